@@ -1,0 +1,194 @@
+/* What the host and the kernels exchange. The bytes are the same in every dialect. */
+#ifndef KERNELS_LAYOUT_H
+#define KERNELS_LAYOUT_H
+
+#include "dialect.h"
+
+/* The host fills the member that the kernel's number type reads. */
+typedef union {
+    float f32;
+    stored_double f64;
+} Number;
+
+typedef struct {
+    Number re, im;
+} NumberPair;
+
+enum {
+    COUNT_INTERIOR = -1, /* did not escape within the limit */
+    COUNT_PENDING = -2,  /* waits for a later slice */
+};
+
+typedef struct ALIGNED(8) {
+    int count;
+    float norm; /* |z|^2 at the escape; for an interior pixel, the steps spent on it */
+} Sample;
+
+/* Written by the detailed kernels only. An escaped pixel has conj(z) dz/dpixel. An interior one
+ * has its orbit's least |z|^2, as x * 2^y. */
+typedef struct ALIGNED(8) {
+    float x, y;
+} Detail;
+
+/* One bounded piece of work. Pixel (column, row) samples origin + u across + v down, where
+ * u = first_u + column stride_u, and v likewise. */
+typedef struct {
+    NumberPair origin, across, down; /* if perturbed: from the reference, in units of 2^scale */
+    NumberPair c;                    /* the Julia constant */
+    Number escape_norm;
+    Number safe_norm; /* an orbit that ends a block within this did not escape inside it */
+    float first_u, first_v, stride_u, stride_v;
+    int scale;
+    int julia;
+    int columns;
+    int limit;
+    int first, end;  /* rows to start, or entries of the queue to resume */
+    int steps_done;  /* by every pixel of this slice; 0 starts pixels, more resumes them */
+    int steps;       /* the most that a pixel may take in this slice */
+    int orbit_start; /* where a pixel joins the reference; the critical orbit starts at 0 */
+    int orbit_end, critical_end;
+} SliceParams;
+
+enum {
+    COLOURING_SMOOTH,
+    COLOURING_HISTOGRAM,
+    COLOURING_DISTANCE,
+    COLOURING_RELIEF,
+};
+
+enum {
+    PALETTE_SIZE = 1024,
+    TALLY_BINS_PER_OCTAVE = 8,
+    TALLY_LOWEST_OCTAVE = -6,
+    TALLY_BINS = (32 - TALLY_LOWEST_OCTAVE) * TALLY_BINS_PER_OCTAVE,
+    TALLY_FRACTION_ONE = 1 << 20,
+};
+
+typedef struct ALIGNED(16) {
+    float r, g, b, alpha; /* sRGB, 0 to 1 */
+} Colour;
+
+typedef struct {
+    Colour palette[PALETTE_SIZE + 1]; /* the last repeats the first */
+    float share_below[TALLY_BINS + 1];
+} PaintTables;
+
+typedef enum {
+    PAINT_SHOW,    /* samples to pixels */
+    PAINT_BEGIN,   /* samples to the sums of linear light */
+    PAINT_ADD,     /* samples onto the sums */
+    PAINT_RESOLVE, /* sums to pixels */
+} PaintStep;
+
+typedef struct {
+    int step;
+    int pixels, ready_pixels; /* those past the ready ones are pending */
+    int pending_is_black;     /* rather than clear */
+    int channel_bits;         /* 8 or 16 */
+    int colouring;
+    int shade_interior;
+    int cycle_length; /* counts to a turn of the palette; 0 follows the view's own range */
+    int base_count;   /* with base_fraction, the lowest smooth count in view */
+    float base_fraction;
+    float inverse_spread;
+    float density, offset;
+    float escape_level; /* log2 log2 R^2 */
+    float image_height; /* in pixels */
+    float sample_weight;
+} PaintParams;
+
+/* How the counts of a view are distributed. It is filled in three steps, each a launch. */
+typedef struct {
+    int least_count;
+    int least_fraction; /* in units of 1 / TALLY_FRACTION_ONE */
+    int late;           /* escapes after TallyParams.late_count */
+    int bins[TALLY_BINS];
+} Tally;
+
+typedef enum {
+    TALLY_LEAST_COUNT,
+    TALLY_LEAST_FRACTION,
+    TALLY_HISTOGRAM,
+} TallyStep;
+
+typedef struct {
+    int step;
+    int pixels;
+    int late_count;
+    float escape_level;
+} TallyParams;
+
+enum {
+    WIDE_ZERO = -(1 << 28), /* the exponent of zero */
+    NATIVE_FLOOR = -40,     /* from 2^this up, squares and products fit a plain float */
+    GATE_SHUT = 1 << 28,
+    WIDE_STEP_COST = 4, /* a step in extended range, counted in native ones */
+};
+
+/* A point Z of a reference orbit.
+ * gate: the native loop stops here if the exponent of |delta|^2 is below it.
+ * link: if positive, the longest skip from here. If negative, Z is too small for native
+ *       arithmetic, and this is the exponent that goes with re and im. */
+typedef struct ALIGNED(16) {
+    float re, im;
+    int gate, link;
+} OrbitPoint32;
+
+typedef struct {
+    stored_double re, im;
+    int gate, link;
+} OrbitPoint64;
+
+/* Many steps at once: delta <- A delta + B delta_c. */
+typedef struct ALIGNED(16) {
+    int delta_exponent, offset_exponent; /* the largest of delta and delta_c that it holds for */
+    int length;
+    int shorter; /* the next skip from the same point, or 0 */
+} SkipRange;
+
+typedef struct {
+    SkipRange range;
+    float a_re, a_im, b_re, b_im;
+    int a_exponent, b_exponent;
+} Skip32;
+
+typedef struct {
+    SkipRange range;
+    stored_double a_re, a_im, b_re, b_im;
+    int a_exponent, b_exponent;
+} Skip64;
+
+/* The buffers of each kind of launch, in the order in which they are passed. */
+typedef struct {
+    GLOBAL Sample *samples;
+    GLOBAL Detail *details;
+    GLOBAL void *states;     /* of pending pixels, by pixel */
+    GLOBAL const int *queue; /* pixels to resume */
+    GLOBAL int *next_queue;  /* pixels left pending */
+    GLOBAL int *next_length;
+    GLOBAL const void *orbit; /* OrbitPoint32 or 64 */
+    GLOBAL const void *skips; /* Skip32 or 64 */
+} SliceBuffers;
+
+typedef struct {
+    GLOBAL const Sample *samples;
+    GLOBAL const Detail *details;
+    GLOBAL const PaintTables *tables;
+    GLOBAL float *sums;      /* three to a pixel */
+    GLOBAL unsigned *pixels; /* RGBA; alpha is 0 where pending */
+} PaintBuffers;
+
+typedef struct {
+    GLOBAL const Sample *samples;
+    GLOBAL Tally *tally;
+} TallyBuffers;
+
+/* Room for a pending pixel, in numbers of the kernel's type. */
+#define STATE_NUMBERS(perturbed, detailed) \
+    ((perturbed) ? ((detailed) ? 15 : 10) : (detailed) ? 5 : 2)
+
+enum {
+    PEAK_CHAINS = 12, /* independent multiply-adds in each round of the peak kernel */
+};
+
+#endif

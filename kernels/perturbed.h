@@ -1,0 +1,233 @@
+/* One pixel by perturbation: z = Z + delta, where Z is a reference orbit made in long arithmetic,
+ *
+ *     delta <- (2 Z + delta) delta + delta_c.
+ *
+ * When z is nearer to 0 than to Z, or the reference ends, the pixel rebases: delta <- z, and Z
+ * restarts at the critical point. docs/deep-zoom.md has the reasoning. */
+#ifndef KERNELS_PERTURBED_H
+#define KERNELS_PERTURBED_H
+
+#include "grid.h"
+#include "wide.h"
+
+/* Slices end only between trips, and a trip's length does not depend on the slice. So the path
+ * that a pixel takes, and with it every rounding, is the same however the work is cut. */
+enum {
+    NATIVE_RUN = 240,
+};
+
+typedef struct {
+    Wide delta;
+    Wide saved_delta; /* with saved_at: the state that a cycle would come back to */
+#if DETAILED
+    Wide slope;    /* dz/dpixel */
+    float nearest; /* the least |z|^2 after the start is nearest * 2^nearest_exponent */
+    int nearest_exponent;
+#endif
+    int at, saved_at; /* places in the reference */
+    int n;
+    int trips;
+} PerturbedState;
+
+STATIC_ASSERT(sizeof(PerturbedState) <= STATE_NUMBERS(true, DETAILED) * sizeof(real));
+
+typedef struct {
+    PerturbedState state;
+    Wide offset; /* delta_c */
+#if DETAILED
+    Wide offset_slope;
+#endif
+    GLOBAL const OrbitPoint *orbit;
+    GLOBAL const Skip *skips;
+} PerturbedPixel;
+
+#if DETAILED
+KERNEL_FN void perturbed_note_distance(PerturbedState *state, real norm, int exponent)
+{
+    Wide distance = wide_from(complex_make(norm, 0), exponent);
+    float mantissa = (float)distance.mantissa.re;
+    if (distance.exponent < state->nearest_exponent ||
+        (distance.exponent == state->nearest_exponent && mantissa < state->nearest)) {
+        state->nearest = mantissa;
+        state->nearest_exponent = distance.exponent;
+    }
+}
+#endif
+
+/* Takes the longest skip from here that holds for this pixel, if there is one. */
+KERNEL_FN void perturbed_skip(PerturbedPixel *pixel, int limit)
+{
+    PerturbedState *state = &pixel->state;
+    int link = pixel->orbit[state->at].link;
+    while (link > 0) {
+        SkipRange range = pixel->skips[link].range;
+        if (state->delta.exponent <= range.delta_exponent &&
+            pixel->offset.exponent <= range.offset_exponent && range.length <= limit - state->n)
+            break;
+        link = range.shorter;
+    }
+    if (link <= 0)
+        return;
+    Skip skip = pixel->skips[link];
+    Wide a = wide_make(skip.a_re, skip.a_im, skip.a_exponent);
+    Wide b = wide_make(skip.b_re, skip.b_im, skip.b_exponent);
+    state->delta = wide_fma(a, state->delta, wide_multiply(b, pixel->offset));
+#if DETAILED
+    state->slope = wide_fma(a, state->slope, wide_multiply(b, pixel->offset_slope));
+#endif
+    state->at += skip.range.length;
+    state->n += skip.range.length;
+}
+
+KERNEL_FN void perturbed_wide_step(PerturbedPixel *pixel, Wide reference, Wide z)
+{
+    PerturbedState *state = &pixel->state;
+#if DETAILED
+    state->slope = wide_fma(wide_twice(z), state->slope, pixel->offset_slope);
+#endif
+    state->delta = wide_fma(wide_add(reference, z), state->delta, pixel->offset);
+    state->at++;
+    state->n++;
+}
+
+/* Steps in plain floating point, until the pixel escapes or the reference's gate stops it: there a
+ * skip is worth taking, the numbers get too small, or the reference ends. Returns the steps. */
+KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *slice,
+                                   Complex reference)
+{
+    PerturbedState *state = &pixel->state;
+    Complex delta = wide_in_units(state->delta, 0);
+    Complex offset = wide_in_units(pixel->offset, 0);
+    Complex z = complex_add(reference, delta);
+#if DETAILED
+    Complex slope = wide_in_units(state->slope, 0);
+    Complex offset_slope = wide_in_units(pixel->offset_slope, 0);
+    real nearest = scalar_from(slice->escape_norm);
+#endif
+    int most = int_min(NATIVE_RUN, slice->limit - state->n);
+    int at = state->at;
+    int steps = 0;
+    NO_UNROLL
+    for (;;) {
+#if DETAILED
+        slope = complex_fma(complex_add(z, z), slope, offset_slope);
+#endif
+        delta = complex_fma(complex_add(reference, z), delta, offset);
+        OrbitPoint point = pixel->orbit[++at];
+        reference = complex_make(point.re, point.im);
+        z = complex_add(reference, delta);
+        real delta_norm = complex_norm(delta);
+        real norm = complex_norm(z);
+        if (++steps == most || scalar_exponent(delta_norm) < point.gate ||
+            norm > scalar_from(slice->escape_norm))
+            break;
+        if (norm < delta_norm) {
+            if (scalar_exponent(norm) < 2 * NATIVE_FLOOR)
+                break;
+            delta = z;
+            reference = complex_zero();
+            at = 0;
+        }
+#if DETAILED
+        nearest = real_min(norm, nearest);
+#endif
+    }
+    state->delta = wide_from(delta, 0);
+#if DETAILED
+    state->slope = wide_from(slope, 0);
+    perturbed_note_distance(state, nearest, 0);
+#endif
+    state->at = at;
+    state->n += steps;
+    return steps;
+}
+
+/* Whether the whole state is one that the pixel had before (Brent's method). */
+KERNEL_FN bool perturbed_cycles(PerturbedState *state)
+{
+    if (state->at == state->saved_at && wide_equal(state->delta, state->saved_delta))
+        return true;
+    state->trips++;
+    if ((state->trips & (state->trips - 1)) == 0) {
+        state->saved_delta = state->delta;
+        state->saved_at = state->at;
+    }
+    return false;
+}
+
+KERNEL_FN PerturbedPixel perturbed_begin(const SliceParams *slice, const SliceBuffers *buffers,
+                                         int column, int row)
+{
+    Wide point = wide_from(grid_point(slice, (real)column, (real)row), slice->scale);
+    PerturbedPixel pixel;
+    pixel.orbit = (GLOBAL const OrbitPoint *)buffers->orbit;
+    pixel.skips = (GLOBAL const Skip *)buffers->skips;
+    pixel.offset = slice->julia ? wide_zero() : point;
+    pixel.state.delta = slice->julia ? point : wide_zero();
+    pixel.state.saved_delta = wide_zero();
+#if DETAILED
+    Wide across = wide_from(complex_from(slice->across), slice->scale);
+    pixel.offset_slope = slice->julia ? wide_zero() : across;
+    pixel.state.slope = slice->julia ? across : wide_zero();
+    pixel.state.nearest = 1;
+    pixel.state.nearest_exponent = -WIDE_ZERO;
+#endif
+    pixel.state.at = slice->orbit_start;
+    pixel.state.saved_at = -1;
+    pixel.state.n = 0;
+    pixel.state.trips = 0;
+    return pixel;
+}
+
+KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buffers, int column,
+                               int row)
+{
+    int index = row * slice->columns + column;
+    GLOBAL PerturbedState *stored = (GLOBAL PerturbedState *)buffers->states + index;
+    PerturbedPixel pixel = perturbed_begin(slice, buffers, column, row);
+    PerturbedState *state = &pixel.state;
+    if (slice->steps_done > 0)
+        *state = *stored;
+
+    NO_UNROLL
+    for (int steps = 0; steps < slice->steps; steps += WIDE_STEP_COST) {
+        perturbed_skip(&pixel, slice->limit);
+        Wide reference = wide_from_point(pixel.orbit[state->at]);
+        Wide z = wide_add(reference, state->delta);
+        Complex plain_z = wide_in_units(z, 0);
+        if (complex_norm(plain_z) > scalar_from(slice->escape_norm)) {
+            store_sample(buffers, index, state->n, (float)complex_norm(plain_z));
+#if DETAILED
+            Complex slope =
+                complex_multiply(complex_conjugate(plain_z), wide_in_units(state->slope, 0));
+            store_detail(buffers, index, (float)slope.re, (float)slope.im);
+#endif
+            return;
+        }
+#if DETAILED
+        if (state->n > 0)
+            perturbed_note_distance(state, complex_norm(z.mantissa), 2 * z.exponent);
+#endif
+        if (complex_norm(z.mantissa) < complex_norm(wide_in_units(state->delta, z.exponent)) ||
+            state->at == slice->orbit_end || state->at == slice->critical_end) {
+            z = state->delta = wide_normal(z);
+            reference = wide_zero();
+            state->at = 0;
+        }
+        if (state->n == slice->limit || perturbed_cycles(state)) {
+            store_sample(buffers, index, COUNT_INTERIOR, (float)state->n);
+#if DETAILED
+            store_detail(buffers, index, state->nearest, (float)state->nearest_exponent);
+#endif
+            return;
+        }
+        if (state->delta.exponent >= NATIVE_FLOOR)
+            steps += perturbed_native_run(&pixel, slice, wide_in_units(reference, 0));
+        else
+            perturbed_wide_step(&pixel, reference, z);
+    }
+    *stored = *state;
+    store_pending(buffers, index);
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* The number type of this translation unit, chosen by REAL_BITS. */
+#ifndef KERNELS_REAL_H
+#define KERNELS_REAL_H
+
+#include "layout.h"
+
+#if REAL_BITS == 32
+typedef float scalar;
+typedef unsigned scalar_bits;
+typedef OrbitPoint32 OrbitPoint;
+typedef Skip32 Skip;
+#define scalar_fma fused_f32
+#define scalar_from(number) ((number).f32)
+enum {
+    MANTISSA_BITS = 23,
+    EXPONENT_BIAS = 127,
+};
+#else
+typedef double scalar;
+typedef u64 scalar_bits;
+typedef OrbitPoint64 OrbitPoint;
+typedef Skip64 Skip;
+#define scalar_fma fused_f64
+#define scalar_from(number) ((number).f64)
+enum {
+    MANTISSA_BITS = 52,
+    EXPONENT_BIAS = 1023,
+};
+#endif
+
+typedef union {
+    scalar value;
+    scalar_bits bits;
+} ScalarBits;
+
+/* floor(log2 |x|), and -EXPONENT_BIAS for zero and subnormals. */
+KERNEL_FN int scalar_exponent(scalar x)
+{
+    ScalarBits number;
+    number.value = x;
+    return (int)((number.bits >> MANTISSA_BITS) & (2 * EXPONENT_BIAS + 1)) - EXPONENT_BIAS;
+}
+
+/* 2^exponent; zero below the normal range, and the largest power above it. */
+KERNEL_FN scalar scalar_power_of_two(int exponent)
+{
+    ScalarBits number;
+    int biased = int_min(int_max(exponent + EXPONENT_BIAS, 0), 2 * EXPONENT_BIAS);
+    number.bits = (scalar_bits)biased << MANTISSA_BITS;
+    return number.value;
+}
+
+/* The mathematics is written in `real`: one scalar, unless a SIMD driver supplies a vector. */
+#ifndef REAL_IS_VECTOR
+typedef scalar real;
+#define real_fma scalar_fma
+
+KERNEL_FN real real_all(scalar x)
+{
+    return x;
+}
+
+KERNEL_FN real real_min(real a, real b)
+{
+    return a < b ? a : b;
+}
+#endif
+
+#endif
