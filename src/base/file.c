@@ -1,0 +1,119 @@
+#include "base/file.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool read_text(FILE *file, char *text, Error *error)
+{
+    size_t size = fread(text, 1, MOST_TEXT_FILE_BYTES + 1, file);
+    if (ferror(file))
+        return REFUSE(error, "%s", strerror(errno));
+    if (size > MOST_TEXT_FILE_BYTES)
+        return REFUSE(error, "the file is larger than the limit of %d MB",
+                      MOST_TEXT_FILE_BYTES >> 20);
+    if (memchr(text, 0, size))
+        return REFUSE(error, "this is not UTF-8 text; if it is UTF-16, save it again as UTF-8");
+    text[size] = '\0';
+    if (strncmp(text, "\xEF\xBB\xBF", 3) == 0)
+        memmove(text, text + 3, size - 2);
+    return true;
+}
+
+char *file_read_text(const char *path, Error *error)
+{
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        error_set(error, ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
+        return NULL;
+    }
+    char *text = malloc(MOST_TEXT_FILE_BYTES + 1);
+    bool read = text ? read_text(file, text, error) : OUT_OF_MEMORY(error);
+    fclose(file);
+    if (read)
+        return text;
+    error_locate(error, "cannot read %s", path);
+    free(text);
+    return NULL;
+}
+
+static bool cannot_write(const char *path, Error *error)
+{
+    return FAIL(error, "cannot write %s: %s; %s", path, strerror(errno),
+                errno == ENOENT   ? "create its folder first"
+                : errno == ENOSPC ? "free some space, or choose another place"
+                                  : "choose another place");
+}
+
+bool output_open(Output *output, const char *path, Error *error)
+{
+    static atomic_uint serial;
+    struct stat existing;
+    bool exists = stat(path, &existing) == 0;
+    if (exists && access(path, W_OK) != 0)
+        return cannot_write(path, error);
+    bool direct = exists && !S_ISREG(existing.st_mode);
+    /* A symbolic link keeps pointing at the file. */
+    *output = (Output){.path = exists && !direct ? realpath(path, NULL) : strdup(path)};
+    if (!output->path)
+        return cannot_write(path, error);
+    if (direct) {
+        output->stream = fopen(path, "wb");
+        return output->stream || cannot_write(path, error);
+    }
+
+    const char *slash = strrchr(output->path, '/');
+    Text temporary = {0};
+    text_add(&temporary, "%.*s.juliascope-%ld-%u.part", slash ? (int)(slash + 1 - output->path) : 0,
+             output->path, (long)getpid(), serial++);
+    output->stream = fopen(text_string(&temporary), "wb");
+    output->temporary = temporary.chars;
+    if (!output->stream)
+        return cannot_write(path, error);
+    if (exists)
+        fchmod(fileno(output->stream), existing.st_mode & 0777);
+    return true;
+}
+
+bool output_write(Output *output, const void *bytes, size_t size, Error *error)
+{
+    return fwrite(bytes, 1, size, output->stream) == size || cannot_write(output->path, error);
+}
+
+bool output_finish(Output *output, Error *error)
+{
+    FILE *stream = output->stream;
+    if (!stream)
+        return true;
+    if (fflush(stream) != 0 || (output->temporary && fsync(fileno(stream)) != 0))
+        return cannot_write(output->path, error);
+    output->stream = NULL;
+    return fclose(stream) == 0 || cannot_write(output->path, error);
+}
+
+bool output_commit(Output *output, Error *error)
+{
+    if (!output_finish(output, error))
+        return false;
+    if (output->temporary && rename(output->temporary, output->path) != 0)
+        return cannot_write(output->path, error);
+    free(output->temporary);
+    output->temporary = NULL;
+    return true;
+}
+
+void output_close(Output *output)
+{
+    if (output->stream)
+        fclose(output->stream);
+    if (output->temporary)
+        remove(output->temporary);
+    free(output->temporary);
+    free(output->path);
+    *output = (Output){0};
+}

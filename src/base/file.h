@@ -1,0 +1,36 @@
+/* Reading a small text file, and writing a file whole or not at all. */
+#ifndef BASE_FILE_H
+#define BASE_FILE_H
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+enum {
+    MOST_TEXT_FILE_BYTES = 4 << 20,
+};
+
+/* The contents without a byte-order mark, to be freed by the caller. */
+char *file_read_text(const char *path, Error *error);
+
+/* Output goes to a temporary file beside the destination, which it replaces only once it is
+ * complete. A device or a pipe is written to directly. Zero is an output that is not open. */
+typedef struct {
+    FILE *stream;
+    char *path;
+    char *temporary;
+} Output;
+
+bool output_open(Output *output, const char *path, Error *error);
+bool output_write(Output *output, const void *bytes, size_t size, Error *error);
+
+/* Flushes and closes the file, so that nothing but the renaming can still fail. */
+bool output_finish(Output *output, Error *error);
+
+/* Finishes the file and puts it in its place. */
+bool output_commit(Output *output, Error *error);
+
+/* Removes what was not committed. */
+void output_close(Output *output);
+
+#endif

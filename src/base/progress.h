@@ -1,0 +1,23 @@
+/* How long work and the thread that waits for it keep in touch. */
+#ifndef BASE_PROGRESS_H
+#define BASE_PROGRESS_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+typedef struct {
+    const atomic_bool *cancelled; /* may be NULL */
+    _Atomic float share;          /* of the work that is done, from 0 to 1 */
+} Progress;
+
+static inline bool progress_cancelled(const Progress *progress)
+{
+    return progress->cancelled && *progress->cancelled;
+}
+
+static inline void progress_report(Progress *progress, double share)
+{
+    atomic_store_explicit(&progress->share, (float)share, memory_order_relaxed);
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* What the operating system provides: time, libraries, and the user's interrupt. */
+#ifndef BASE_SYSTEM_H
+#define BASE_SYSTEM_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+/* Seconds from some fixed moment. */
+double clock_now(void);
+void clock_sleep(double seconds);
+
+/* The processors that this process may use. */
+int system_processors(void);
+
+/* A library stays loaded until the process ends. */
+void *library_open(const char *name, Error *error);
+void *library_symbol(void *library, const char *name);
+
+/* From now on, Ctrl+C and a request to terminate set a flag, so that work can end tidily. */
+void interrupt_catch(void);
+bool interrupt_requested(void);
+
+#endif

@@ -1,0 +1,32 @@
+/* One function at a time, run in the background. Zero is a task that has nothing to do. */
+#ifndef BASE_TASK_H
+#define BASE_TASK_H
+
+#include "base/pool.h"
+#include "base/progress.h"
+
+typedef bool TaskWork(void *context, Progress *progress, Error *error);
+
+typedef struct {
+    bool running; /* until task_wait has given the outcome */
+    Progress progress;
+    Pool *thread;
+    TaskWork *work;
+    void *context;
+    double start;
+    bool succeeded;
+    Error error;
+} Task;
+
+/* The task must not be running. */
+bool task_start(Task *task, TaskWork *work, void *context, Error *error);
+Work task_wait(Task *task, double seconds, Error *error);
+
+/* Since it was started. */
+double task_seconds(const Task *task);
+
+/* Returns when the function has. Its outcome is dropped. */
+void task_cancel(Task *task);
+void task_close(Task *task);
+
+#endif

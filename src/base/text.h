@@ -1,0 +1,35 @@
+/* A string that grows. Zero is the empty text. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef struct {
+    char *chars;
+    size_t length;
+    bool incomplete; /* memory ran out */
+} Text;
+
+PRINTF_LIKE(2) void text_add(Text *text, const char *format, ...);
+
+/* The shortest decimal that reads back as this very number. */
+void text_add_double(Text *text, double value);
+
+/* Adds a name to a list that commas separate. */
+void text_add_item(Text *text, const char *item);
+
+const char *text_string(const Text *text);
+void text_free(Text *text);
+
+/* Cuts the white space from both ends, in place. */
+char *string_trim(char *string);
+
+/* The next line of `*rest`, trimmed in place, or NULL after the last. */
+char *string_next_line(char **rest);
+
+/* Whether the string ends so, in either letter case. */
+bool string_ends_with(const char *string, const char *ending);
+
+#endif

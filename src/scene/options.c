@@ -1,0 +1,312 @@
+#include "scene/options.h"
+
+#include "scene/parse.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+const char *const COLOURING_NAMES[] = {"smooth", "histogram", "distance", "relief", NULL};
+static const char *const INTERIOR_NAMES[] = {"black", "shaded", NULL};
+static const char *const PRECISION_NAMES[] = {"auto", "f32", "f64", NULL};
+
+static bool parse_or_automatic(int *value, const char *text, int most, Error *error)
+{
+    Error cause;
+    if (parse_is_word(text, "auto"))
+        *value = AUTOMATIC;
+    else if (!parse_int(value, text, 1, most, &cause))
+        return REFUSE(error, "%s, or auto", cause.message);
+    return true;
+}
+
+static bool print_or_automatic(Text *text, int value)
+{
+    if (value == AUTOMATIC)
+        text_add(text, "auto");
+    else
+        text_add(text, "%d", value);
+    return true;
+}
+
+static bool print_number(Text *text, double value)
+{
+    text_add_double(text, value);
+    return true;
+}
+
+static bool print_name(Text *text, const char *name)
+{
+    text_add(text, "%s", name);
+    return true;
+}
+
+static bool parse_julia(Scene *scene, const char *text, Error *error)
+{
+    if (!parse_point(&scene->view.c, text, error))
+        return false;
+    scene->view.julia = true;
+    return true;
+}
+
+static bool print_julia(Text *text, const Scene *scene)
+{
+    if (scene->view.julia)
+        point_print(text, &scene->view.c);
+    return scene->view.julia;
+}
+
+static bool parse_mandelbrot(Scene *scene, const char *text, Error *error)
+{
+    if (*text)
+        return REFUSE(error, "it takes no value");
+    scene->view.julia = false;
+    return true;
+}
+
+static bool print_mandelbrot(Text *text, const Scene *scene)
+{
+    (void)text;
+    return !scene->view.julia;
+}
+
+static bool parse_formula(Scene *scene, const char *text, Error *error)
+{
+    (void)scene;
+    const char *expected = "z^2+c";
+    for (text += strspn(text, " "); *text && *text == *expected; text += strspn(text, " ")) {
+        text++;
+        expected++;
+    }
+    return (!*text && !*expected) || REFUSE(error, "this version draws only z^2+c");
+}
+
+static bool print_formula(Text *text, const Scene *scene)
+{
+    (void)text;
+    (void)scene;
+    return false;
+}
+
+static bool parse_center(Scene *scene, const char *text, Error *error)
+{
+    return parse_point(&scene->view.center, text, error);
+}
+
+static bool print_center(Text *text, const Scene *scene)
+{
+    point_print(text, &scene->view.center);
+    return true;
+}
+
+static bool parse_zoom(Scene *scene, const char *text, Error *error)
+{
+    const double rounding = 1e-9;
+    Decimal zoom;
+    decimal_init(&zoom);
+    Error cause;
+    bool good = parse_decimal(&zoom, text, &cause);
+    double power = decimal_log2(&zoom) / log2(10);
+    good = good && ((mpz_sgn(zoom.digits) > 0 && power >= LEAST_ZOOM_POWER - rounding &&
+                     power <= MOST_ZOOM_POWER + rounding) ||
+                    REFUSE(&cause, "out of range"));
+    if (good)
+        decimal_copy(&scene->view.zoom, &zoom);
+    decimal_clear(&zoom);
+    return good || REFUSE(error, "%s; give a number from 1e%d to 1e%d", cause.message,
+                          LEAST_ZOOM_POWER, MOST_ZOOM_POWER);
+}
+
+static bool print_zoom(Text *text, const Scene *scene)
+{
+    decimal_print(text, &scene->view.zoom);
+    return true;
+}
+
+static bool parse_rotate(Scene *scene, const char *text, Error *error)
+{
+    return parse_double(&scene->view.rotate, text, -1e6, 1e6, error);
+}
+
+static bool print_rotate(Text *text, const Scene *scene)
+{
+    return print_number(text, scene->view.rotate);
+}
+
+static bool parse_image_size(Scene *scene, const char *text, Error *error)
+{
+    return parse_size(&scene->width, &scene->height, text, MOST_SIDE, error);
+}
+
+static bool print_image_size(Text *text, const Scene *scene)
+{
+    text_add(text, "%dx%d", scene->width, scene->height);
+    return true;
+}
+
+static bool parse_iterations(Scene *scene, const char *text, Error *error)
+{
+    return parse_or_automatic(&scene->iterations, text, MOST_ITERATIONS, error);
+}
+
+static bool print_iterations(Text *text, const Scene *scene)
+{
+    return print_or_automatic(text, scene->iterations);
+}
+
+/* Above 1e9, the square of the first z outside would overflow fp32. */
+static bool parse_escape_radius(Scene *scene, const char *text, Error *error)
+{
+    return parse_double(&scene->escape_radius, text, 2, 1e9, error);
+}
+
+static bool print_escape_radius(Text *text, const Scene *scene)
+{
+    return print_number(text, scene->escape_radius);
+}
+
+static bool parse_precision(Scene *scene, const char *text, Error *error)
+{
+    int place = 0;
+    if (!parse_choice(&place, text, PRECISION_NAMES, error))
+        return false;
+    scene->precision = 32 * place;
+    return true;
+}
+
+static bool print_precision(Text *text, const Scene *scene)
+{
+    return print_name(text, PRECISION_NAMES[scene->precision / 32]);
+}
+
+static bool parse_samples(Scene *scene, const char *text, Error *error)
+{
+    return parse_int(&scene->samples, text, 1, MOST_SAMPLES, error);
+}
+
+static bool print_samples(Text *text, const Scene *scene)
+{
+    return print_number(text, scene->samples);
+}
+
+static bool parse_palette(Scene *scene, const char *text, Error *error)
+{
+    return palette_load(&scene->look.palette, text, error);
+}
+
+static bool print_palette(Text *text, const Scene *scene)
+{
+    palette_print(text, &scene->look.palette);
+    return true;
+}
+
+static bool parse_colouring(Scene *scene, const char *text, Error *error)
+{
+    return parse_choice(&scene->look.colouring, text, COLOURING_NAMES, error);
+}
+
+static bool print_colouring(Text *text, const Scene *scene)
+{
+    return print_name(text, COLOURING_NAMES[scene->look.colouring]);
+}
+
+static bool parse_interior(Scene *scene, const char *text, Error *error)
+{
+    int place = 0;
+    if (!parse_choice(&place, text, INTERIOR_NAMES, error))
+        return false;
+    scene->look.shade_interior = place;
+    return true;
+}
+
+static bool print_interior(Text *text, const Scene *scene)
+{
+    return print_name(text, INTERIOR_NAMES[scene->look.shade_interior]);
+}
+
+static bool parse_density(Scene *scene, const char *text, Error *error)
+{
+    return parse_double(&scene->look.density, text, LEAST_DENSITY, MOST_DENSITY, error);
+}
+
+static bool print_density(Text *text, const Scene *scene)
+{
+    return print_number(text, scene->look.density);
+}
+
+static bool parse_offset(Scene *scene, const char *text, Error *error)
+{
+    return parse_double(&scene->look.offset, text, -1, 1, error);
+}
+
+static bool print_offset(Text *text, const Scene *scene)
+{
+    return print_number(text, scene->look.offset);
+}
+
+static bool parse_cycle_length(Scene *scene, const char *text, Error *error)
+{
+    return parse_or_automatic(&scene->look.cycle_length, text, 1000000, error);
+}
+
+static bool print_cycle_length(Text *text, const Scene *scene)
+{
+    return print_or_automatic(text, scene->look.cycle_length);
+}
+
+const SceneOption SCENE_OPTIONS[] = {
+    {"julia", "C", "The Julia set of C, as RE,IM or -0.8+0.156i (the default)", parse_julia,
+     print_julia},
+    {"mandelbrot", NULL, "The Mandelbrot set", parse_mandelbrot, print_mandelbrot},
+    {"formula", "F", "z^2+c, the only one in this version", parse_formula, print_formula},
+    {"center", "P", "The point in the middle, with up to 500000 digits", parse_center,
+     print_center},
+    {"zoom", "Z", "The view is 4/Z high; from 1e-3 to 1e200000 (default 1.6)", parse_zoom,
+     print_zoom},
+    {"rotate", "DEGREES", "Turns the view anticlockwise over the plane", parse_rotate,
+     print_rotate},
+    {"size", "WxH", "Of the image or the window; up to 131072 a side", parse_image_size,
+     print_image_size},
+    {"iterations", "N|auto", "The limit, up to 2000000000 (default auto)", parse_iterations,
+     print_iterations},
+    {"escape-radius", "R", "From 2 to 1e9 (default 256)", parse_escape_radius, print_escape_radius},
+    {"precision", "auto|f32|f64", "The mantissa of each pixel's arithmetic", parse_precision,
+     print_precision},
+    {"samples", "N", "Antialiasing samples per pixel, up to 1024 (viewer 8, else 1)", parse_samples,
+     print_samples},
+    {"palette", "NAME|FILE", "See `juliascope list`", parse_palette, print_palette},
+    {"colouring", "NAME", "smooth (the default), histogram, distance or relief", parse_colouring,
+     print_colouring},
+    {"interior", "black|shaded", "How the inside of the set is drawn", parse_interior,
+     print_interior},
+    {"density", "D", "How fast the colours change, from 0.01 to 100 (default 1)", parse_density,
+     print_density},
+    {"offset", "TURNS", "Shifts the palette, from -1 to 1", parse_offset, print_offset},
+    {"cycle-length", "N|auto", "Counts to one turn of the palette; auto follows the view",
+     parse_cycle_length, print_cycle_length},
+    {0},
+};
+
+const SceneOption *option_find(const char *name)
+{
+    for (const SceneOption *option = SCENE_OPTIONS; option->name; option++) {
+        if (strcasecmp(option->name, name) == 0)
+            return option;
+    }
+    return NULL;
+}
+
+void option_blame(Error *error, const char *name, const char *text)
+{
+    const int most_quoted = 80;
+    error_locate(error, "--%s '%.*s%s'", name, most_quoted, text,
+                 strlen(text) > (size_t)most_quoted ? "..." : "");
+}
+
+bool option_apply(const SceneOption *option, Scene *scene, const char *text, Error *error)
+{
+    if (option->parse(scene, text, error))
+        return true;
+    option_blame(error, option->name, text);
+    return false;
+}

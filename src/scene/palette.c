@@ -1,0 +1,170 @@
+#include "scene/palette.h"
+
+#include "base/assets.h"
+#include "base/file.h"
+#include "base/util.h"
+#include "scene/parse.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *const PALETTE_NAMES[] = {
+    "aurora", "ember",  "glacier", "orchid",  "verdigris", "dusk", "coral",
+    "moss",   "gilded", "prism",   "harbour", "ink",       NULL,
+};
+
+enum {
+    BUILT_IN_COUNT = LENGTH(PALETTE_NAMES) - 1,
+};
+
+static const char SEPARATORS[] = " \t,;";
+
+bool palette_add_stop(Palette *palette, Stop stop, Error *error)
+{
+    if (palette->stop_count == MOST_PALETTE_STOPS)
+        return REFUSE(error, "more than %d colours", MOST_PALETTE_STOPS);
+    palette->stops[palette->stop_count++] = stop;
+    return true;
+}
+
+static bool scan_hex_colour(Stop *stop, const char **cursor)
+{
+    const char *digits = *cursor + (**cursor == '#');
+    if (strspn(digits, "0123456789abcdefABCDEF") != 6 || !strchr(SEPARATORS, digits[6]))
+        return false;
+    unsigned long rgb = strtoul(digits, NULL, 16);
+    *stop = (Stop){(unsigned char)(rgb >> 16), (unsigned char)(rgb >> 8), (unsigned char)rgb};
+    *cursor = digits + 6 + strspn(digits + 6, SEPARATORS);
+    return true;
+}
+
+static bool scan_decimal_colour(Stop *stop, const char *cursor)
+{
+    unsigned char levels[3];
+    for (int channel = 0; channel < 3; channel++) {
+        char *end = NULL;
+        unsigned long level = strtoul(cursor, &end, 10);
+        if (!isdigit((unsigned char)*cursor) || level > 255 || !strchr(SEPARATORS, *end))
+            return false;
+        levels[channel] = (unsigned char)level;
+        cursor = end + strspn(end, SEPARATORS);
+    }
+    *stop = (Stop){levels[0], levels[1], levels[2]};
+    return true;
+}
+
+static bool is_comment(const char *text)
+{
+    return !*text || *text == ';' || strncmp(text, "//", 2) == 0 ||
+           (text[0] == '#' && !isalnum((unsigned char)text[1]));
+}
+
+/* Any number of #RRGGBB, or one R G B and whatever remark follows it. */
+static bool read_line(Palette *palette, const char *line, Error *error)
+{
+    Stop stop;
+    if (is_comment(line))
+        return true;
+    if (scan_decimal_colour(&stop, line))
+        return palette_add_stop(palette, stop, error);
+    while (scan_hex_colour(&stop, &line)) {
+        if (!palette_add_stop(palette, stop, error))
+            return false;
+    }
+    return is_comment(line) ||
+           REFUSE(error,
+                  "'%.20s' is not a colour; write #RRGGBB, or R G B from 0 to 255, and start a "
+                  "comment with '# '",
+                  line);
+}
+
+/* Takes the text over. */
+static bool read_lines(Palette *palette, char *text, Error *error)
+{
+    bool good = text || OUT_OF_MEMORY(error);
+    char *rest = text;
+    const char *line = NULL;
+    for (int number = 1; good && (line = string_next_line(&rest)); number++)
+        good = read_line(palette, line, error) || LOCATE(error, "line %d", number);
+    free(text);
+    return good &&
+           (palette->stop_count >= 2 || REFUSE(error, "a palette needs two colours or more"));
+}
+
+const char *palette_source(const char *name)
+{
+    char asset[64];
+    snprintf(asset, sizeof asset, "palettes/%s.txt", name);
+    return asset_find(asset)->data;
+}
+
+static int built_in_place(const char *name)
+{
+    int place = -1;
+    Error unknown;
+    parse_choice(&place, name, PALETTE_NAMES, &unknown);
+    return place;
+}
+
+static bool read_source(Palette *palette, const char *source, Error *error)
+{
+    int place = 0;
+    Error choices;
+    if (parse_choice(&place, source, PALETTE_NAMES, &choices)) {
+        snprintf(palette->name, sizeof palette->name, "%s", PALETTE_NAMES[place]);
+        return read_lines(palette, strdup(palette_source(PALETTE_NAMES[place])), error);
+    }
+    if (source[0] == '#')
+        return read_lines(palette, strdup(source), error);
+    if (access(source, F_OK) != 0)
+        return REFUSE(error, "no such palette or file; %s", choices.message);
+    char *text = file_read_text(source, error);
+    if (strlen(source) < sizeof palette->name)
+        snprintf(palette->name, sizeof palette->name, "%s", source);
+    return text && read_lines(palette, text, error);
+}
+
+bool palette_load(Palette *palette, const char *source, Error *error)
+{
+    Palette read = {0};
+    if (!read_source(&read, source, error))
+        return false;
+    *palette = read;
+    return true;
+}
+
+void palette_print(Text *text, const Palette *palette)
+{
+    if (palette->name[0])
+        text_add(text, "%s", palette->name);
+    else
+        palette_print_whole(text, palette);
+}
+
+void palette_print_whole(Text *text, const Palette *palette)
+{
+    if (built_in_place(palette->name) >= 0) {
+        text_add(text, "%s", palette->name);
+        return;
+    }
+    for (int place = 0; place < palette->stop_count; place++) {
+        Stop stop = palette->stops[place];
+        text_add(text, "%s#%02x%02x%02x", place ? "," : "", stop.r, stop.g, stop.b);
+    }
+}
+
+bool palette_equal(const Palette *a, const Palette *b)
+{
+    return a->stop_count == b->stop_count &&
+           memcmp(a->stops, b->stops, (size_t)a->stop_count * sizeof(Stop)) == 0;
+}
+
+void palette_step(Palette *palette, int direction)
+{
+    int place = built_in_place(palette->name);
+    int next = place < 0 ? 0 : (place + direction + BUILT_IN_COUNT) % BUILT_IN_COUNT;
+    Error ignored; /* the palette stays as it is */
+    palette_load(palette, PALETTE_NAMES[next], &ignored);
+}

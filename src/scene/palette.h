@@ -1,0 +1,44 @@
+/* A palette is a ring of colours. The built-in ones and the user's have the same text format. */
+#ifndef SCENE_PALETTE_H
+#define SCENE_PALETTE_H
+
+#include "base/text.h"
+#include "kernels/layout.h"
+
+enum {
+    MOST_PALETTE_STOPS = 1024,
+    MOST_PALETTE_NAME = 1024,
+};
+
+typedef struct {
+    unsigned char r, g, b; /* sRGB */
+} Stop;
+
+typedef struct {
+    char name[MOST_PALETTE_NAME]; /* built in, a file's path, or empty if it has neither */
+    int stop_count;
+    Stop stops[MOST_PALETTE_STOPS]; /* evenly spaced round the ring */
+} Palette;
+
+/* The built-in ones end with NULL. The first is the default. */
+extern const char *const PALETTE_NAMES[];
+
+/* The text of a built-in one. Its first line is a comment that describes it. */
+const char *palette_source(const char *name);
+
+/* Takes a built-in name, a list of colours such as #102030,#ffe0c0, or the path of a file. */
+bool palette_load(Palette *palette, const char *source, Error *error);
+
+/* The text that palette_load turns into this palette. */
+void palette_print(Text *text, const Palette *palette);
+
+/* The same, but never the path of a file, which may move or change. */
+void palette_print_whole(Text *text, const Palette *palette);
+
+bool palette_add_stop(Palette *palette, Stop stop, Error *error);
+bool palette_equal(const Palette *a, const Palette *b);
+
+/* Goes round the built-in ones. */
+void palette_step(Palette *palette, int direction);
+
+#endif

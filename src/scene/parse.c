@@ -1,0 +1,203 @@
+#include "scene/parse.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Takes the token if it is next, in either letter case. */
+static bool take_exactly(const char **cursor, const char *token)
+{
+    bool found = strncasecmp(*cursor, token, strlen(token)) == 0;
+    *cursor += found ? strlen(token) : 0;
+    return found;
+}
+
+static void skip_spaces(const char **cursor)
+{
+    while (isspace((unsigned char)**cursor) || take_exactly(cursor, "\u00a0"))
+        *cursor += isspace((unsigned char)**cursor) != 0;
+}
+
+static bool take(const char **cursor, const char *token)
+{
+    skip_spaces(cursor);
+    return take_exactly(cursor, token);
+}
+
+static bool at_end(const char *cursor)
+{
+    skip_spaces(&cursor);
+    return *cursor == '\0';
+}
+
+/* 0 if there is none. Typeset text has a minus sign or a dash in the hyphen's place. */
+static int take_sign(const char **cursor)
+{
+    bool minus = take(cursor, "-") || take(cursor, "\u2212") || take(cursor, "\u2013");
+    int sign = minus ? -1 : take(cursor, "+");
+    skip_spaces(cursor);
+    return sign;
+}
+
+static bool scan_signed(Decimal *value, const char **cursor, Error *error)
+{
+    int sign = take_sign(cursor);
+    if (!decimal_scan(value, cursor, error))
+        return false;
+    if (sign < 0)
+        mpz_neg(value->digits, value->digits);
+    return true;
+}
+
+bool parse_decimal(Decimal *value, const char *text, Error *error)
+{
+    Decimal read;
+    decimal_init(&read);
+    bool good = scan_signed(&read, &text, error) &&
+                (at_end(text) || REFUSE(error, "not a number%s",
+                                        *text == ',' ? " (write a point for decimals, and no "
+                                                       "separator for thousands)"
+                                                     : ""));
+    if (good)
+        decimal_copy(value, &read);
+    decimal_clear(&read);
+    return good;
+}
+
+static bool parse_in_range(double *value, const char *text, double least, double most, bool whole,
+                           Error *error)
+{
+    Decimal number;
+    decimal_init(&number);
+    Error cause;
+    bool good = parse_decimal(&number, text, &cause);
+    double read = decimal_to_double(&number);
+    good = good && (!whole || number.exponent >= 0 || REFUSE(&cause, "not whole")) &&
+           ((read >= least && read <= most) || REFUSE(&cause, "out of range"));
+    decimal_clear(&number);
+    if (!good)
+        return REFUSE(error, "%s; give a %snumber from %.10g to %.10g", cause.message,
+                      whole ? "whole " : "", least, most);
+    *value = read;
+    return true;
+}
+
+bool parse_double(double *value, const char *text, double least, double most, Error *error)
+{
+    return parse_in_range(value, text, least, most, false, error);
+}
+
+bool parse_int(int *value, const char *text, int least, int most, Error *error)
+{
+    double read = 0;
+    if (!parse_in_range(&read, text, least, most, true, error))
+        return false;
+    *value = (int)read;
+    return true;
+}
+
+static bool take_unit(const char **cursor)
+{
+    return take(cursor, "i") || take(cursor, "j");
+}
+
+/* One term of a sum: 2, 2i, 2*i, i2 or i. */
+static bool scan_term(Decimal *value, bool *imaginary, const char **cursor, Error *error)
+{
+    int sign = take_sign(cursor);
+    *imaginary = take_unit(cursor);
+    bool times = *imaginary && take(cursor, "*");
+    skip_spaces(cursor);
+    if (*imaginary && !times && !isdigit((unsigned char)**cursor) && **cursor != '.')
+        decimal_set(value, 1, 0);
+    else if (!decimal_scan(value, cursor, error))
+        return false;
+    if (!*imaginary) {
+        times = take(cursor, "*");
+        *imaginary = take_unit(cursor);
+        if (times && !*imaginary)
+            return REFUSE(error, "not a complex number");
+    }
+    if (sign < 0)
+        mpz_neg(value->digits, value->digits);
+    return true;
+}
+
+static bool scan_point(Point *point, const char *cursor, Error *error)
+{
+    bool bracketed = take(&cursor, "(");
+    bool first_imaginary = false;
+    if (!scan_term(&point->re, &first_imaginary, &cursor, error))
+        return false;
+    bool pair = take(&cursor, ",");
+    const char *ahead = cursor;
+    bool well_formed = true;
+    if (pair || take_sign(&ahead) != 0) {
+        bool second_imaginary = false;
+        if (!scan_term(&point->im, &second_imaginary, &cursor, error))
+            return false;
+        well_formed = pair ? !first_imaginary : first_imaginary != second_imaginary;
+    }
+    if (!well_formed || (bracketed && !take(&cursor, ")")) || !at_end(cursor))
+        return REFUSE(error, "not a complex number");
+    if (first_imaginary)
+        *point = (Point){point->im, point->re};
+    return point_in_range(point) || REFUSE(error, "out of range");
+}
+
+bool parse_point(Point *value, const char *text, Error *error)
+{
+    Point read;
+    point_init(&read);
+    Error cause;
+    bool good = scan_point(&read, text, &cause);
+    if (good)
+        point_copy(value, &read);
+    point_clear(&read);
+    return good || REFUSE(error, "%s; write RE,IM or -0.8+0.156i, each part from %d to %d",
+                          cause.message, -MOST_COORDINATE, MOST_COORDINATE);
+}
+
+static bool scan_side(int *side, const char **cursor, int most)
+{
+    skip_spaces(cursor);
+    if (!isdigit((unsigned char)**cursor))
+        return false;
+    char *end = NULL;
+    long read = strtol(*cursor, &end, 10);
+    *cursor = end;
+    *side = (int)read;
+    return read >= 1 && read <= most;
+}
+
+bool parse_size(int *width, int *height, const char *text, int most, Error *error)
+{
+    int across = 0;
+    int down = 0;
+    if (!scan_side(&across, &text, most) || !(take(&text, "x") || take(&text, "\u00d7")) ||
+        !scan_side(&down, &text, most) || !at_end(text))
+        return REFUSE(error, "write WIDTHxHEIGHT, such as 1920x1080, each from 1 to %d", most);
+    *width = across;
+    *height = down;
+    return true;
+}
+
+bool parse_is_word(const char *text, const char *word)
+{
+    return take(&text, word) && at_end(text);
+}
+
+bool parse_choice(int *value, const char *text, const char *const *names, Error *error)
+{
+    Text list = {0};
+    int place = 0;
+    for (; names[place] && !parse_is_word(text, names[place]); place++)
+        text_add_item(&list, names[place]);
+    if (names[place])
+        *value = place;
+    else
+        error_set(error, ERROR_INPUT, "choose one of %s", text_string(&list));
+    text_free(&list);
+    return names[place] != NULL;
+}

@@ -1,0 +1,238 @@
+#include "scene/view.h"
+
+#include "base/util.h"
+
+#include <float.h>
+#include <math.h>
+
+enum {
+    ZOOM_DIGITS = 9,
+    MATCHING_DEPTH = 10,     /* of a Mandelbrot view; above it, whole sets are shown */
+    PLACES_BELOW_HEIGHT = 9, /* a ten-thousandth of a pixel, on the largest image */
+};
+
+void view_init(View *view)
+{
+    *view = (View){.julia = true};
+    point_init(&view->c);
+    point_init(&view->center);
+    decimal_init(&view->zoom);
+    decimal_set(&view->c.re, -8, -1);
+    decimal_set(&view->c.im, 156, -3);
+    view_go_home(view);
+}
+
+void view_clear(View *view)
+{
+    point_clear(&view->c);
+    point_clear(&view->center);
+    decimal_clear(&view->zoom);
+}
+
+void view_copy(View *to, const View *from)
+{
+    to->julia = from->julia;
+    to->rotate = from->rotate;
+    point_copy(&to->c, &from->c);
+    point_copy(&to->center, &from->center);
+    decimal_copy(&to->zoom, &from->zoom);
+}
+
+bool view_same_set(const View *a, const View *b)
+{
+    return a->julia == b->julia && (!a->julia || point_equal(&a->c, &b->c));
+}
+
+bool view_equal(const View *a, const View *b)
+{
+    return view_same_set(a, b) && point_equal(&a->center, &b->center) &&
+           decimal_equal(&a->zoom, &b->zoom) && a->rotate == b->rotate;
+}
+
+void view_go_home(View *view)
+{
+    decimal_set(&view->center.re, view->julia ? 0 : -6, -1);
+    decimal_set(&view->center.im, 0, 0);
+    decimal_set(&view->zoom, 16, -1);
+    view->rotate = 0;
+}
+
+void view_of_julia(View *to, const View *from, const Point *c)
+{
+    to->julia = true;
+    point_copy(&to->c, c);
+    view_go_home(to);
+    if (view_depth(from) > MATCHING_DEPTH)
+        view_set_depth(to, (view_depth(from) + 1) / 2);
+}
+
+void view_of_parameter(View *to, const View *from)
+{
+    view_copy(to, from);
+    to->julia = false;
+    view_go_home(to);
+    /* Away from 0, the Julia set moves about as far as c does. */
+    Point zero;
+    point_init(&zero);
+    Offset origin = view_offset_of(from, &zero);
+    point_clear(&zero);
+    double depth = hypot(origin.x, origin.y) < 1 ? 2 * view_depth(from) - 1 : view_depth(from);
+    if (depth > MATCHING_DEPTH) {
+        point_copy(&to->center, &from->c);
+        view_set_depth(to, depth);
+    }
+}
+
+static void height_to_mpfr(mpfr_t height, const View *view)
+{
+    decimal_to_mpfr(height, &view->zoom);
+    mpfr_ui_div(height, 4, height, MPFR_RNDN);
+}
+
+Length view_height(const View *view)
+{
+    MPFR_DECL_INIT(height, 2L * DBL_MANT_DIG);
+    height_to_mpfr(height, view);
+    long exponent = 0;
+    double mantissa = mpfr_get_d_2exp(&exponent, height, MPFR_RNDN);
+    return (Length){mantissa, (int)exponent};
+}
+
+Offset view_turn(const View *view)
+{
+    static const Offset right_angles[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
+    double degrees = fmod(view->rotate, 360);
+    if (fmod(degrees, 90) == 0)
+        return right_angles[((int)degrees / 90 + 4) % 4];
+    MPFR_DECL_INIT(angle, DBL_MANT_DIG);
+    MPFR_DECL_INIT(sine, DBL_MANT_DIG);
+    MPFR_DECL_INIT(cosine, DBL_MANT_DIG);
+    mpfr_set_d(angle, degrees * (PI / 180), MPFR_RNDN);
+    mpfr_sin_cos(sine, cosine, angle, MPFR_RNDN);
+    return (Offset){mpfr_get_d(cosine, MPFR_RNDN), mpfr_get_d(sine, MPFR_RNDN)};
+}
+
+double view_depth(const View *view)
+{
+    return decimal_log2(&view->zoom);
+}
+
+void view_set_depth(View *view, double depth)
+{
+    decimal_from_log2(&view->zoom,
+                      clamp(depth, LEAST_ZOOM_POWER * log2(10), MOST_ZOOM_POWER * log2(10)),
+                      ZOOM_DIGITS);
+}
+
+static long last_place(const View *view)
+{
+    return -(long)ceil(view_depth(view) / log2(10)) - PLACES_BELOW_HEIGHT;
+}
+
+/* to = from + heights * the view's height */
+static void move_coordinate(Decimal *to, const Decimal *from, double heights, const View *view)
+{
+    MPFR_DECL_INIT(distance, 2L * DBL_MANT_DIG);
+    height_to_mpfr(distance, view);
+    mpfr_mul_d(distance, distance, heights, MPFR_RNDN);
+    Decimal step;
+    decimal_init(&step);
+    decimal_from_mpfr(&step, distance, last_place(view));
+    decimal_add(to, from, 1, &step);
+    decimal_clear(&step);
+}
+
+static void move_point(Point *to, const Point *from, Offset offset, const View *view)
+{
+    Offset turned = offset_multiply(offset, view_turn(view));
+    move_coordinate(&to->re, &from->re, turned.x, view);
+    move_coordinate(&to->im, &from->im, turned.y, view);
+}
+
+void view_point_at(const View *view, Offset offset, Point *point)
+{
+    move_point(point, &view->center, offset, view);
+}
+
+void view_place(View *view, const Point *point, Offset offset)
+{
+    move_point(&view->center, point, (Offset){-offset.x, -offset.y}, view);
+}
+
+/* (a - b) / the view's height */
+static double heights_apart(const Decimal *a, const Decimal *b, const View *view)
+{
+    Decimal difference;
+    decimal_init(&difference);
+    decimal_add(&difference, a, -1, b);
+    mpz_mul(difference.digits, difference.digits, view->zoom.digits);
+    difference.exponent += view->zoom.exponent;
+    double heights = decimal_to_double(&difference) / 4;
+    decimal_clear(&difference);
+    return heights;
+}
+
+Offset view_offset_of(const View *view, const Point *point)
+{
+    Offset turned = {heights_apart(&point->re, &view->center.re, view),
+                     heights_apart(&point->im, &view->center.im, view)};
+    if (!isfinite(turned.x) || !isfinite(turned.y))
+        return (Offset){INFINITY, INFINITY};
+    Offset turn = view_turn(view);
+    return offset_multiply(turned, (Offset){turn.x, -turn.y});
+}
+
+/* between = start + (end - start) 2^log2_share */
+static void mix_coordinate(Decimal *between, const Decimal *start, const Decimal *end,
+                           double log2_share, long place)
+{
+    Decimal step;
+    decimal_init(&step);
+    if (isfinite(log2_share)) {
+        decimal_add(&step, end, -1, start);
+        MPFR_DECL_INIT(distance, 2L * DBL_MANT_DIG);
+        decimal_to_mpfr(distance, &step);
+        mpfr_mul_d(distance, distance, exp2(log2_share - floor(log2_share)), MPFR_RNDN);
+        mpfr_mul_2si(distance, distance, (long)floor(log2_share), MPFR_RNDN);
+        decimal_from_mpfr(&step, distance, place);
+    }
+    decimal_add(between, start, 1, &step);
+    decimal_clear(&step);
+}
+
+static void mix_point(Point *between, const Point *start, const Point *end, double log2_share,
+                      long place)
+{
+    mix_coordinate(&between->re, &start->re, &end->re, log2_share, place);
+    mix_coordinate(&between->im, &start->im, &end->im, log2_share, place);
+}
+
+void view_between(View *view, const View *from, const View *to, double share)
+{
+    if (share <= 0 || share >= 1) {
+        view_copy(view, share <= 0 ? from : to);
+        return;
+    }
+    /* Measured from the deeper view, where the precision is needed. */
+    double descent = view_depth(to) - view_depth(from);
+    const View *deep = descent >= 0 ? to : from;
+    const View *wide = descent >= 0 ? from : to;
+    double outward = descent >= 0 ? 1 - share : share;
+    double span = fabs(descent);
+    /* (2^(outward span) - 1) / (2^span - 1), in a form that cannot overflow */
+    double log2_way =
+        span < 1e-9
+            ? log2(outward)
+            : (outward - 1) * span + log2(expm1(-outward * span * log(2)) / expm1(-span * log(2)));
+    View between;
+    view_init(&between);
+    view_copy(&between, to);
+    if (descent != 0)
+        view_set_depth(&between, view_depth(deep) - outward * span);
+    between.rotate = from->rotate + remainder(to->rotate - from->rotate, 360) * share;
+    mix_point(&between.center, &deep->center, &wide->center, log2_way, last_place(&between));
+    if (to->julia && from->julia)
+        mix_point(&between.c, &deep->c, &wide->c, log2_way, last_place(&between));
+    view_copy(view, &between);
+    view_clear(&between);
+}

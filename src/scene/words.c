@@ -1,0 +1,101 @@
+#include "scene/words.h"
+
+#include "scene/options.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void add_quoted(Text *text, const char *value)
+{
+    bool plain = true;
+    for (const char *at = value; *at; at++)
+        plain = plain && (isalnum((unsigned char)*at) || strchr("+-.,/_#", *at));
+    if (plain) {
+        text_add(text, "%s", value);
+        return;
+    }
+    text_add(text, "'");
+    for (const char *at = value; *at; at++) {
+        if (*at == '\'')
+            text_add(text, "'\"'\"'");
+        else
+            text_add(text, "%c", *at);
+    }
+    text_add(text, "'");
+}
+
+void words_print(Text *text, const Scene *scene)
+{
+    const char *space = "";
+    for (const SceneOption *option = SCENE_OPTIONS; option->name; option++) {
+        Text value = {0};
+        if (option->print(&value, scene)) {
+            text_add(text, "%s--%s%s", space, option->name, option->argument ? "=" : "");
+            add_quoted(text, text_string(&value));
+            space = " ";
+        }
+        text->incomplete |= value.incomplete;
+        text_free(&value);
+    }
+}
+
+static bool starts_option(const char *text)
+{
+    return isspace((unsigned char)text[0]) && strncmp(text + 1, "--", 2) == 0;
+}
+
+/* Cuts the value out in place, without its quotes, and moves to the next option. */
+static char *take_value(char **cursor)
+{
+    char *value = *cursor;
+    char *written = value;
+    char quote = 0;
+    char *at = value;
+    for (; *at && (quote || !starts_option(at)); at++) {
+        if (quote ? *at == quote : *at == '\'' || *at == '"')
+            quote = (char)(quote ? 0 : *at);
+        else
+            *written++ = *at;
+    }
+    *cursor = at + (*at != '\0');
+    *written = '\0';
+    return string_trim(value);
+}
+
+static bool apply_each(Scene *scene, char *cursor, Error *error)
+{
+    while (*cursor) {
+        cursor += strspn(cursor, "-");
+        char name[32];
+        size_t length = strcspn(cursor, "=: \t\r\n");
+        snprintf(name, sizeof name, "%.*s", (int)length, cursor);
+        const SceneOption *option = option_find(strcmp(name, "c") == 0        ? "julia"
+                                                : strcmp(name, "centre") == 0 ? "center"
+                                                : strcmp(name, "limit") == 0  ? "iterations"
+                                                                              : name);
+        if (!option)
+            return REFUSE(error, "'%s' is not an option; try center, zoom, c or limit", name);
+        cursor += length;
+        char *value = take_value(&cursor);
+        if (!option_apply(option, scene, value + (*value == '=' || *value == ':'), error))
+            return false;
+    }
+    return true;
+}
+
+bool words_apply(Scene *scene, const char *line, Error *error)
+{
+    char *copy = strdup(line);
+    if (!copy)
+        return OUT_OF_MEMORY(error);
+    Scene changed;
+    scene_init(&changed);
+    scene_copy(&changed, scene);
+    bool good = apply_each(&changed, string_trim(copy), error);
+    if (good)
+        scene_copy(scene, &changed);
+    scene_clear(&changed);
+    free(copy);
+    return good;
+}
