@@ -1,0 +1,14 @@
+#ifndef BACKEND_CUDA_CUDA_H
+#define BACKEND_CUDA_CUDA_H
+
+#include "backend/backend.h"
+
+typedef struct {
+    int version; /* 1000 major + 10 minor: the newest CUDA that the driver runs */
+    int cards;
+} CudaDriverInfo;
+
+bool cuda_driver_info(CudaDriverInfo *info, Error *error);
+Device *cuda_open(int index, Error *error);
+
+#endif

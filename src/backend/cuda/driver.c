@@ -1,0 +1,92 @@
+#include "backend/cuda/driver.h"
+
+#include "base/system.h"
+#include "base/util.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CUDA_SYMBOL(name, ...) {#name, offsetof(Driver, name)},
+
+static const struct {
+    const char *name;
+    size_t place;
+} SYMBOLS[] = {CUDA_FUNCTIONS(CUDA_SYMBOL)};
+
+static Driver driver;
+static bool usable;
+static Error failure;
+
+static const char *cure_for(CuResult result)
+{
+    switch (result) {
+    case CU_OUT_OF_MEMORY:
+        return "close other programs that use the GPU, or use a smaller size";
+    case CU_NO_DEVICE:
+        return getenv("CUDA_VISIBLE_DEVICES") ? "CUDA_VISIBLE_DEVICES hides the cards; unset it"
+                                              : "check that nvidia-smi lists a card";
+    case CU_STUB_LIBRARY:
+        return "the toolkit's stub was loaded; take its stubs folder out of LD_LIBRARY_PATH";
+    case CU_OLD_DRIVER:
+    case CU_INVALID_IMAGE:
+    case CU_NEWER_PTX:
+        return "the driver is older than the toolkit that built this program; update the driver";
+    case CU_NO_BINARY_FOR_GPU:
+        return "the card is older than the toolkit that built this program; build with CUDA 12";
+    case CU_DRIVER_MISMATCH:
+        return "the driver was updated while it ran; restart the computer";
+    case CU_LAUNCH_TIMEOUT:
+        return "the display's watchdog reset the GPU; restart the program to use it again";
+    case CU_ILLEGAL_ADDRESS:
+    case CU_LAUNCH_FAILED:
+        return "restart the program to use the GPU again";
+    default:
+        return "check the driver with nvidia-smi";
+    }
+}
+
+bool driver_check(CuResult result, const char *doing, Error *error)
+{
+    if (result == CU_SUCCESS)
+        return true;
+    const char *text = NULL;
+    driver.cuGetErrorString(result, &text);
+    error_set(error, ERROR_WORK, "CUDA cannot %s: %s (error %d); %s", doing,
+              text ? text : "unknown", result, cure_for(result));
+    error->from_gpu = true;
+    return false;
+}
+
+static bool load(Error *error)
+{
+    Error cause;
+    void *library = library_open("libcuda.so.1", &cause);
+    if (!library)
+        return FAIL(error,
+                    "no NVIDIA driver (%s); if this machine has an NVIDIA card, install its "
+                    "driver",
+                    cause.message);
+    for (int symbol = 0; symbol < LENGTH(SYMBOLS); symbol++) {
+        void *function = library_symbol(library, SYMBOLS[symbol].name);
+        if (!function)
+            return FAIL(error, "the NVIDIA driver is too old (it lacks %s); update it",
+                        SYMBOLS[symbol].name);
+        memcpy((char *)&driver + SYMBOLS[symbol].place, &function, sizeof function);
+    }
+    return driver_check(driver.cuInit(0), "start", error);
+}
+
+static void load_once(void)
+{
+    usable = load(&failure);
+}
+
+const Driver *driver_get(Error *error)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_once);
+    if (!usable)
+        *error = failure;
+    return usable ? &driver : NULL;
+}
