@@ -1,0 +1,34 @@
+/* z <- z^2 + c in fixed point, at a precision that may change with every step. */
+#ifndef DEEP_FIXED_H
+#define DEEP_FIXED_H
+
+#include "deep/extended.h"
+#include "scene/decimal.h"
+
+typedef struct {
+    mpz_t re, im;
+    long bits; /* after the point */
+} FixedPoint;
+
+typedef struct {
+    FixedPoint z;
+    FixedPoint c; /* converted again whenever more bits are asked for */
+    FixedPoint mark;
+    const Point *exact_c;
+    mpz_t sum, difference, product;
+} FixedOrbit;
+
+/* `start` may be NULL for 0. `c` must outlive the orbit. */
+void fixed_begin(FixedOrbit *orbit, const Point *start, const Point *c, long bits);
+void fixed_end(FixedOrbit *orbit);
+
+/* The new z has at least this many bits after the point. */
+void fixed_step(FixedOrbit *orbit, long bits);
+
+Wide fixed_value(const FixedOrbit *orbit);
+
+/* Remembers z, and tells how far it has since moved. The precision must stay the same. */
+void fixed_mark(FixedOrbit *orbit);
+Wide fixed_from_mark(FixedOrbit *orbit);
+
+#endif

@@ -1,0 +1,193 @@
+/* An orbit is followed together with its spread D: how far from it, to first order, the pixels of
+ * the view have moved. The spread says how many bits the next step needs, and when the orbit may
+ * end: once |Z| <= D, pixels lose nothing by rebasing. So one period of a periodic orbit is enough.
+ */
+#include "deep/orbit.h"
+
+#include "base/util.h"
+#include "deep/fixed.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    GUARD_BITS = 80,         /* below the spread */
+    ATTRACTION_OCTAVES = 64, /* of shrinking, beyond what the nearest pass by 0 explains */
+    FIRST_CAPACITY = 4096,
+    REPORT_INTERVAL = 256,
+};
+
+typedef struct {
+    Reference *reference;
+    int capacity;
+    Progress *progress;
+    Error *error;
+} Builder;
+
+/* Sizes are given as log2. */
+typedef struct {
+    FixedOrbit fixed;
+    int first;     /* the place of its first point */
+    bool critical; /* it starts at 0 */
+    Wide spread;
+    Wide added; /* to the spread at each step, in the Mandelbrot plane */
+    double first_spread, least_spread, last_spread;
+    Wide stretch;   /* dZ / dZ at the start */
+    double nearest; /* the least |Z| */
+} Trace;
+
+static bool append(Builder *builder, Wide z)
+{
+    Reference *reference = builder->reference;
+    if (reference->point_count == builder->capacity) {
+        builder->capacity = builder->capacity ? 2 * builder->capacity : FIRST_CAPACITY;
+        void *grown =
+            builder->capacity > MOST_ORBIT_POINTS
+                ? NULL
+                : realloc(reference->points, (size_t)builder->capacity * sizeof(OrbitPoint64));
+        if (!grown)
+            return FAIL(builder->error,
+                        "the reference orbit is too long for memory (over %d steps); lower the "
+                        "limit, or centre the view on a small copy of the set",
+                        reference->point_count);
+        reference->points = grown;
+    }
+    Complex plain = wide_in_units(z, 0);
+    ((OrbitPoint64 *)reference->points)[reference->point_count++] =
+        z.exponent < NATIVE_FLOOR
+            ? (OrbitPoint64){z.mantissa.re, z.mantissa.im, GATE_SHUT, z.exponent}
+            : (OrbitPoint64){plain.re, plain.im, 2 * NATIVE_FLOOR, 0};
+    return true;
+}
+
+static long bits_for(double spread)
+{
+    return (long)fmax(-spread, 0) + GUARD_BITS;
+}
+
+/* An orbit that has settled on a cycle ends where the cycle is nearest to 0. Rounding there is
+ * small beside the cycle's own scale. */
+static void end_near_zero(Reference *reference, int first)
+{
+    const OrbitPoint64 *points = reference->points;
+    int best = reference->point_count - 1;
+    for (int place = best - 1; place > first + (reference->point_count - first) / 2; place--) {
+        if (wide_log2(wide_from_point(points[place])) <
+            wide_log2(wide_from_point(points[best])) - 1)
+            best = place;
+    }
+    reference->point_count = best + 1;
+}
+
+static void advance(Trace *trace, Wide z, double size)
+{
+    if (trace->critical && z.exponent == WIDE_ZERO) {
+        trace->spread = wide_make(1, 0, (int)trace->first_spread);
+    } else {
+        trace->spread = wide_fma(wide_twice(z), trace->spread, trace->added);
+        trace->stretch = wide_normal(wide_multiply(wide_twice(z), trace->stretch));
+        trace->nearest = fmin(trace->nearest, size);
+    }
+    trace->last_spread = fmax(wide_log2(trace->spread), trace->added.exponent);
+    trace->least_spread = fmin(trace->least_spread, trace->last_spread);
+    fixed_step(&trace->fixed, bits_for(trace->last_spread));
+}
+
+static bool follow(Builder *builder, Trace *trace)
+{
+    Reference *reference = builder->reference;
+    const ReferenceSpec *spec = &reference->spec;
+    int limit = spec->limit == AUTOMATIC ? MOST_AUTOMATIC_ORBIT : spec->limit;
+    for (int n = 0; !progress_cancelled(builder->progress); n++) {
+        Wide z = fixed_value(&trace->fixed);
+        if (!append(builder, z))
+            return false;
+        double size = wide_log2(z);
+        bool escaped =
+            complex_norm(wide_in_units(z, 0)) > spec->escape_radius * spec->escape_radius;
+        if (escaped || (size <= trace->last_spread && !(trace->critical && n == 0)))
+            return true;
+        if (trace->stretch.exponent < 2 * trace->nearest - ATTRACTION_OCTAVES) {
+            end_near_zero(reference, trace->first);
+            return true;
+        }
+        if (n == limit) {
+            reference->unfinished = true;
+            return true;
+        }
+        if (n % REPORT_INTERVAL == 0)
+            progress_report(builder->progress, clamp(1 - trace->last_spread / trace->first_spread,
+                                                     (double)n / limit, 1));
+        advance(trace, z, size);
+    }
+    return FAIL(builder->error, "interrupted");
+}
+
+/* Appends the orbit of `start`, or of 0 if it is NULL, for pixels within 2^radius_exponent. */
+static bool trace_orbit(Builder *builder, Trace *trace, const Point *start, int radius_exponent)
+{
+    const View *view = &builder->reference->spec.view;
+    Wide radius = wide_make(1, 0, radius_exponent);
+    *trace = (Trace){
+        .first = builder->reference->point_count,
+        .critical = !start,
+        .spread = radius,
+        .stretch = wide_make(1, 0, 0),
+        .added = view->julia ? wide_zero() : radius,
+        .first_spread = radius_exponent,
+        .least_spread = radius_exponent,
+        .last_spread = radius_exponent,
+    };
+    fixed_begin(&trace->fixed, start, view->julia ? &view->c : &view->center,
+                bits_for(radius_exponent));
+    bool good = follow(builder, trace);
+    fixed_end(&trace->fixed);
+    if (good)
+        ((OrbitPoint64 *)builder->reference->points)[builder->reference->point_count - 1].gate =
+            GATE_SHUT;
+    return good;
+}
+
+static void reverse(OrbitPoint64 *points, int count)
+{
+    for (int low = 0, high = count - 1; low < high; low++, high--) {
+        OrbitPoint64 kept = points[low];
+        points[low] = points[high];
+        points[high] = kept;
+    }
+}
+
+/* The centre's orbit is traced first, since it tells how closely pixels will pass by 0. */
+static bool trace_julia(Builder *builder)
+{
+    Reference *reference = builder->reference;
+    Trace trace;
+    if (!trace_orbit(builder, &trace, &reference->spec.view.center,
+                     reference->spec.radius_exponent))
+        return false;
+    int centre_points = reference->point_count;
+    if (!trace_orbit(builder, &trace, NULL,
+                     (int)floor(fmin(trace.least_spread, 2 * trace.last_spread))))
+        return false;
+    OrbitPoint64 *points = reference->points;
+    reference->orbit_start = reference->point_count - centre_points;
+    reference->critical_end = reference->orbit_start - 1;
+    /* Three reversals bring the critical orbit to the front, where the kernel rebases to. */
+    reverse(points, reference->point_count);
+    reverse(points, reference->orbit_start);
+    reverse(points + reference->orbit_start, centre_points);
+    return true;
+}
+
+bool orbits_compute(Reference *reference, Progress *progress, Error *error)
+{
+    Builder builder = {.reference = reference, .progress = progress, .error = error};
+    Trace trace;
+    bool julia = reference->spec.view.julia;
+    bool good = julia ? trace_julia(&builder)
+                      : trace_orbit(&builder, &trace, NULL, reference->spec.radius_exponent);
+    reference->orbit_end = reference->point_count - 1;
+    if (!julia)
+        reference->critical_end = reference->orbit_end;
+    return good;
+}

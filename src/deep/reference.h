@@ -1,0 +1,50 @@
+/* A reference is what perturbed pixels follow: the orbit of the critical point, for a Julia set
+ * that of the view's centre after it, and the skips along both. docs/deep-zoom.md explains it. */
+#ifndef DEEP_REFERENCE_H
+#define DEEP_REFERENCE_H
+
+#include "base/progress.h"
+#include "scene/scene.h"
+
+enum {
+    MOST_ORBIT_POINTS = 1 << 26,
+    MOST_AUTOMATIC_ORBIT = 1 << 24, /* under an automatic limit */
+};
+
+/* All that a reference depends on. */
+typedef struct {
+    View view;           /* of which the set and the centre count */
+    int radius_exponent; /* every pixel is within 2^this of the centre */
+    int limit;           /* may be AUTOMATIC */
+    double escape_radius;
+    int bits;
+} ReferenceSpec;
+
+typedef struct {
+    ReferenceSpec spec;
+    void *points; /* OrbitPoint32 or 64, by spec.bits */
+    void *skips;  /* Skip32 or 64; the first is not used */
+    int point_count, skip_count;
+    int critical_end, orbit_start, orbit_end;
+    bool unfinished; /* the limit ended an orbit, so it serves no higher one */
+    double orbit_seconds, table_seconds;
+} Reference;
+
+/* The spec borrows the scene's numbers. */
+ReferenceSpec reference_spec(const Scene *scene, int bits);
+bool reference_spec_equal(const ReferenceSpec *a, const ReferenceSpec *b);
+
+/* Whether a reference made for another view gives right pixels for this one. */
+bool reference_serves(const Reference *reference, const ReferenceSpec *wanted);
+
+void reference_init(Reference *reference, const ReferenceSpec *spec);
+bool reference_compute(Reference *reference, Progress *progress, Error *error);
+void reference_clear(Reference *reference);
+
+/* Copies all but the arrays. The view in `to` must be initialised. */
+void reference_copy_layout(Reference *to, const Reference *from);
+
+size_t reference_point_bytes(const Reference *reference);
+size_t reference_skip_bytes(const Reference *reference);
+
+#endif

@@ -1,0 +1,106 @@
+#include "render/lattice.h"
+
+#include "base/util.h"
+
+#include <math.h>
+
+Region region_whole(const Scene *scene, int stride)
+{
+    return (Region){0, scene->height, stride, stride};
+}
+
+/* Roberts's sequence, from the plastic number: any first few of its points are well spread. */
+static Offset jitter_of(int sample)
+{
+    double x = 0.5 + sample * 0.7548776662466927;
+    double y = 0.5 + sample * 0.5698402909980532;
+    return (Offset){x - floor(x) - 0.5, y - floor(y) - 0.5};
+}
+
+Lattice lattice_of_region(const Scene *scene, Region region, int sample)
+{
+    return (Lattice){
+        .columns = divide_up(scene->width, region.column_stride),
+        .rows = divide_up(region.rows, region.row_stride),
+        .units_across = scene->height,
+        .units_down = scene->height,
+        .first_u = (float)(region.column_stride - scene->width) / 2,
+        .first_v = (float)(2 * region.first_row + region.row_stride - scene->height) / 2,
+        .stride_u = (float)region.column_stride,
+        .stride_v = (float)region.row_stride,
+        .jitter = jitter_of(sample),
+    };
+}
+
+Lattice lattice_across_view(const Scene *scene, int side)
+{
+    return (Lattice){
+        .columns = side,
+        .rows = side,
+        .units_across = (side - 1) * ((double)scene->height / scene->width),
+        .units_down = side - 1,
+        .first_u = (float)(1 - side) / 2,
+        .first_v = (float)(1 - side) / 2,
+        .stride_u = 1,
+        .stride_v = 1,
+    };
+}
+
+static Number number_of(double value, int bits)
+{
+    return bits == 32 ? (Number){.f32 = (float)value} : (Number){.f64 = value};
+}
+
+static NumberPair pair_of(Offset value, int bits)
+{
+    return (NumberPair){number_of(value.x, bits), number_of(value.y, bits)};
+}
+
+static Offset plain_point(const Point *point)
+{
+    return (Offset){decimal_to_double(&point->re), decimal_to_double(&point->im)};
+}
+
+/* Once |z| > R it keeps growing, provided that R^2 - R >= |c|. Else no block is safe. */
+static double safe_norm(const Scene *scene, Offset c)
+{
+    double radius = scene->escape_radius;
+    bool may_return = scene->view.julia && hypot(c.x, c.y) > radius * radius - radius;
+    return may_return ? -1 : radius * radius * (1 - 0x1p-10);
+}
+
+SliceParams lattice_params(const Lattice *lattice, const Scene *scene, Plan plan,
+                           const Reference *reference)
+{
+    const View *view = &scene->view;
+    Length height = view_height(view);
+    double size = plan.perturbed ? height.mantissa : ldexp(height.mantissa, height.exponent);
+    Offset turn = view_turn(view);
+    Offset across = offset_multiply(turn, (Offset){size / lattice->units_across, 0});
+    Offset down = offset_multiply(turn, (Offset){0, -size / lattice->units_down});
+    Offset origin = plan.perturbed
+                        ? offset_multiply(view_offset_of(view, &reference->spec.view.center),
+                                          offset_multiply(turn, (Offset){-size, 0}))
+                        : plain_point(&view->center);
+    origin.x += across.x * lattice->jitter.x + down.x * lattice->jitter.y;
+    origin.y += across.y * lattice->jitter.x + down.y * lattice->jitter.y;
+    Offset c = plain_point(&view->c);
+    return (SliceParams){
+        .origin = pair_of(origin, plan.bits),
+        .across = pair_of(across, plan.bits),
+        .down = pair_of(down, plan.bits),
+        .c = pair_of(c, plan.bits),
+        .escape_norm = number_of(scene->escape_radius * scene->escape_radius, plan.bits),
+        .safe_norm = number_of(safe_norm(scene, c), plan.bits),
+        .first_u = lattice->first_u,
+        .first_v = lattice->first_v,
+        .stride_u = lattice->stride_u,
+        .stride_v = lattice->stride_v,
+        .scale = height.exponent,
+        .julia = view->julia,
+        .columns = lattice->columns,
+        .orbit_start = plan.perturbed ? reference->orbit_start : 0,
+        .orbit_end = plan.perturbed ? reference->orbit_end : 0,
+        .critical_end = plan.perturbed ? reference->critical_end : 0,
+    };
+}

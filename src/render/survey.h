@@ -1,0 +1,36 @@
+/* A survey samples a view coarsely before its pixels are drawn. That gives the automatic limit and
+ * the range of counts that the colours follow. It does not depend on the image's size, so strips,
+ * previews and exports of any size all get the same colours. */
+#ifndef RENDER_SURVEY_H
+#define RENDER_SURVEY_H
+
+#include "render/sweep.h"
+
+enum {
+    SURVEY_SIDE = 96,
+};
+
+typedef struct {
+    int limit;      /* that leaves almost no escaping pixel black */
+    int base_count; /* with base_fraction, the lowest smooth count */
+    float base_fraction;
+    float spread; /* a typical excess over that */
+    float share_below[TALLY_BINS + 1];
+} Spectrum;
+
+typedef struct {
+    Launch launch;
+    int first_limit, most_limit;
+    float escape_level;
+    Spectrum spectrum;
+    Buffer samples, tally;
+} Survey;
+
+/* The launch is for a lattice of SURVEY_SIDE squared, and its limit is the highest allowed.
+ * Few pixels are expected to escape before `least_count`. */
+bool survey_begin(Survey *survey, Sweep *sweep, const Launch *launch, int least_count,
+                  float escape_level, Error *error);
+Work survey_advance(Survey *survey, Sweep *sweep, double deadline, Error *error);
+void survey_close(Survey *survey, Device *device);
+
+#endif
