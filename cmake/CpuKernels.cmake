@@ -1,0 +1,30 @@
+# The kernels are compiled once for each instruction set, number type and detail.
+# src/backend/cpu/features.c chooses among the builds at run time.
+function(add_cpu_object target name source definitions options)
+    add_library(${name} OBJECT ${PROJECT_SOURCE_DIR}/src/backend/cpu/${source})
+    target_compile_definitions(${name} PRIVATE ${definitions})
+    target_compile_options(${name} PRIVATE -fno-trapping-math ${options})
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+function(add_cpu_build target set source)
+    set(painter PAINT_ROUTINE=${set}_paint)
+    add_cpu_object(${target} ${set}_paint painter.c ${painter} "${ARGN}")
+    foreach(bits 32 64)
+        foreach(detailed 0 1)
+            set(name ${set}_${bits}_${detailed})
+            add_cpu_object(${target} ${name} ${source}
+                           "${painter};ROUTINES=${name};REAL_BITS=${bits};DETAILED=${detailed}" "${ARGN}")
+        endforeach()
+    endforeach()
+endfunction()
+
+function(add_cpu_kernels target)
+    add_cpu_build(${target} portable scalar.c)
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+        add_cpu_build(${target} fma scalar.c -mfma)
+        add_cpu_build(${target} avx2 lanes.c -mfma -mavx2)
+        add_cpu_build(${target} avx512 lanes.c -mfma -mavx512f -mavx512dq)
+    endif()
+endfunction()

@@ -1,0 +1,46 @@
+# nvcc compiles kernels/*.cu to fatbins, which are embedded and given to the driver at run time.
+# Nothing links against CUDA, so the program also starts where there is no driver.
+set(JULIASCOPE_CUDA_ARCH all-major CACHE STRING
+    "nvcc's -arch: all-major has code for every generation and PTX for later ones")
+
+function(add_cuda_kernels images_variable)
+    set(${images_variable} "" PARENT_SCOPE)
+    if(NOT JULIASCOPE_CUDA)
+        return()
+    endif()
+    find_program(NVCC nvcc PATHS ENV CUDA_PATH ENV CUDA_HOME /usr/local/cuda /opt/cuda
+                 PATH_SUFFIXES bin)
+    if(NOT NVCC)
+        message(STATUS "No nvcc was found, so this build computes on the CPU only. To add CUDA, "
+                       "install the CUDA Toolkit (11.5 or later), put nvcc on PATH, and build again.")
+        return()
+    endif()
+    message(STATUS "CUDA kernels: ${NVCC}")
+
+    # No host code is compiled, so the host compiler's version does not matter.
+    set(flags -fatbin -arch=${JULIASCOPE_CUDA_ARCH} --fmad=false --allow-unsupported-compiler
+              -Wno-deprecated-gpu-targets)
+    if(JULIASCOPE_WERROR)
+        list(APPEND flags -Werror=all-warnings)
+    endif()
+    file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.h)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/cuda)
+    set(images "")
+    foreach(build 32_0 32_1 64_0 64_1 paint)
+        set(source ${PROJECT_SOURCE_DIR}/kernels/paint.cu)
+        set(definitions "")
+        if(build MATCHES "(..)_(.)")
+            set(source ${PROJECT_SOURCE_DIR}/kernels/iterate.cu)
+            set(definitions -DREAL_BITS=${CMAKE_MATCH_1} -DDETAILED=${CMAKE_MATCH_2})
+        endif()
+        set(image ${PROJECT_BINARY_DIR}/cuda/${build}.fatbin)
+        add_custom_command(
+            OUTPUT ${image}
+            COMMAND ${NVCC} ${flags} ${definitions} ${source} -o ${image}
+            DEPENDS ${source} ${headers}
+            COMMENT "Compiling CUDA kernels ${build}"
+            VERBATIM)
+        list(APPEND images ${image})
+    endforeach()
+    set(${images_variable} ${images} PARENT_SCOPE)
+endfunction()

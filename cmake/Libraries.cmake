@@ -1,0 +1,27 @@
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+function(require_library name module)
+    pkg_check_modules(${name} QUIET IMPORTED_TARGET GLOBAL ${module})
+    if(NOT ${name}_FOUND)
+        message(FATAL_ERROR "The library ${module} is missing. scripts/run installs all that is "
+                            "needed on Debian and Ubuntu, and lists it elsewhere.")
+    endif()
+endfunction()
+
+require_library(GMP gmp)
+require_library(MPFR mpfr)
+require_library(PNG libpng)
+require_library(ZLIB zlib)
+require_library(JANSSON jansson)
+pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
+
+if(JULIASCOPE_VIEWER)
+    set(OpenGL_GL_PREFERENCE LEGACY)
+    find_package(OpenGL REQUIRED)
+    find_package(GLUT REQUIRED)
+    find_package(GLEW REQUIRED)
+    find_package(X11 REQUIRED)
+    require_library(STB stb)
+endif()

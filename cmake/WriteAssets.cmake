@@ -1,0 +1,13 @@
+# Run by the build. LISTING has a name and a path on alternate lines; SOURCE is the C file to write.
+file(STRINGS ${LISTING} lines ENCODING UTF-8)
+file(WRITE ${SOURCE} "#include \"base/assets.h\"\n")
+set(table "")
+while(lines)
+    list(POP_FRONT lines name path)
+    string(MAKE_C_IDENTIFIER ${name} array)
+    file(READ ${path} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    file(APPEND ${SOURCE} "static _Alignas(16) const unsigned char ${array}[] = {${bytes}0};\n")
+    string(APPEND table "    {\"${name}\", ${array}, sizeof ${array} - 1},\n")
+endwhile()
+file(APPEND ${SOURCE} "const Asset ASSETS[] = {\n${table}    {0},\n};\n")

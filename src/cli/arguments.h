@@ -1,0 +1,10 @@
+#ifndef CLI_ARGUMENTS_H
+#define CLI_ARGUMENTS_H
+
+#include "cli/request.h"
+
+/* The request is to be cleared even after a refusal. */
+bool request_parse(Request *request, int argc, char **argv, Error *error);
+void request_clear(Request *request);
+
+#endif

@@ -1,0 +1,52 @@
+#include "cli/cli.h"
+
+#include "base/system.h"
+#include "cli/arguments.h"
+#include "cli/bench.h"
+#include "cli/doctor.h"
+#include "cli/help.h"
+#include "cli/render.h"
+
+#include <errno.h>
+#include <string.h>
+
+static bool run(const Request *request, const Frontend *frontend, Error *error)
+{
+    if (request->help) {
+        help_print(request->command);
+        return true;
+    }
+    if (request->version) {
+        printf("Juliascope %s\n", JULIASCOPE_VERSION);
+        return true;
+    }
+    switch (request->command) {
+    case COMMAND_RENDER:
+        return command_render(request, error);
+    case COMMAND_BENCH:
+        return command_bench(request, error);
+    case COMMAND_DOCTOR:
+        return command_doctor(request, frontend ? frontend->examine_graphics : NULL, error);
+    case COMMAND_LIST:
+        help_list();
+        return true;
+    default:
+        return frontend ? frontend->view(request, error)
+                        : REFUSE(error, "this program has no window; run `juliascope` for the "
+                                        "viewer, or give a command such as render (see --help)");
+    }
+}
+
+int cli_main(int argc, char **argv, const Frontend *frontend)
+{
+    interrupt_catch();
+    Request request;
+    Error error;
+    bool good = request_parse(&request, argc, argv, &error) && run(&request, frontend, &error) &&
+                ((fflush(stdout) == 0 && !ferror(stdout)) ||
+                 FAIL(&error, "cannot write to standard output: %s", strerror(errno)));
+    request_clear(&request);
+    if (!good)
+        fprintf(stderr, "juliascope: %s\n", error.message);
+    return good ? 0 : (int)error.kind;
+}

@@ -1,0 +1,11 @@
+#ifndef CLI_HELP_H
+#define CLI_HELP_H
+
+#include "cli/request.h"
+
+void help_print(Command command);
+
+/* The gallery's views and the palettes. */
+void help_list(void);
+
+#endif

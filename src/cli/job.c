@@ -1,0 +1,76 @@
+#include "cli/job.h"
+
+#include "base/system.h"
+
+#include <unistd.h>
+
+enum {
+    BAR_CELLS = 30,
+};
+
+typedef struct {
+    const Request *request;
+    JobWork *work;
+    Device *device;
+} Job;
+
+static bool do_work(void *context, Progress *progress, Error *error)
+{
+    const Job *job = context;
+    Picture picture;
+    picture_init(&picture, job->device);
+    picture.progress = progress;
+    bool good = job->work(job->request, &picture, error);
+    picture_clear(&picture);
+    return good;
+}
+
+static void show_progress(double share, double elapsed, bool in_place)
+{
+    char bar[BAR_CELLS + 1] = {0};
+    for (int cell = 0; cell < BAR_CELLS; cell++)
+        bar[cell] = cell < share * BAR_CELLS - 0.5 ? '#' : '-';
+    fprintf(stderr, "[%s] %3d%%", bar, (int)(share * 100));
+    if (share > 0) {
+        int left = (int)(elapsed * (1 - share) / share + 0.5);
+        fprintf(stderr, ", %d:%02d left", left / 60, left % 60);
+    }
+    fputs(in_place ? "\033[K\r" : "\n", stderr);
+}
+
+static bool watch(Job *job, Error *error)
+{
+    bool terminal = isatty(STDERR_FILENO);
+    double interval = terminal ? 0.5 : 5;
+    double start = clock_now();
+    Task task = {0};
+    Work work = task_start(&task, do_work, job, error) ? WORK_BUSY : WORK_FAILED;
+    while (work == WORK_BUSY && (work = task_wait(&task, interval, error)) == WORK_BUSY)
+        show_progress(task.progress.share, clock_now() - start, terminal);
+    if (terminal)
+        fputs("\033[K", stderr);
+    task_close(&task);
+    return work == WORK_DONE;
+}
+
+bool job_run(const Request *request, JobWork *work, Error *error)
+{
+    DeviceChoice choice = request->device;
+    for (;;) {
+        Job job = {request, work, device_open(choice, error)};
+        if (!job.device)
+            return false;
+        bool automatic = choice.kind == DEVICE_AUTO;
+        if (automatic && job.device->info.is_host)
+            fprintf(stderr, "juliascope: using the CPU: %s\n", error->message);
+        if (!job.device->info.fused)
+            fprintf(stderr, "juliascope: this CPU has no FMA, so a few pixels may differ from "
+                            "other devices'\n");
+        bool good = watch(&job, error);
+        device_close(job.device);
+        if (good || !automatic || !error->from_gpu)
+            return good;
+        fprintf(stderr, "juliascope: starting again on the CPU: %s\n", error->message);
+        choice.kind = DEVICE_CPU;
+    }
+}

@@ -1,0 +1,13 @@
+/* Long work of a command: the choice of its device, and a progress bar while it runs. */
+#ifndef CLI_JOB_H
+#define CLI_JOB_H
+
+#include "cli/request.h"
+#include "render/picture.h"
+
+typedef bool JobWork(const Request *request, Picture *picture, Error *error);
+
+/* If a GPU that was not asked for by name fails, the work is done again on the CPU. */
+bool job_run(const Request *request, JobWork *work, Error *error);
+
+#endif

@@ -1,0 +1,127 @@
+#include "cli/settings.h"
+
+#include "scene/parse.h"
+
+#include <string.h>
+
+const CommandInfo COMMANDS[COMMAND_COUNT] = {
+    [COMMAND_VIEW] = {"", "[options]", "Open the viewer; press h there for its keys", true},
+    [COMMAND_RENDER] = {"render", "[options] -o OUT.png", "Draw an image; needs no display", true},
+    [COMMAND_BENCH] = {"bench", "[options]", "Time the CPU against the GPU", false},
+    [COMMAND_DOCTOR] = {"doctor", "[--json]", "Check this machine, and say how to mend it", false},
+    [COMMAND_LIST] = {"list", "", "Name the gallery's views and the palettes", false},
+};
+
+static bool parse_path(const char **path, const char *text, Error *error)
+{
+    *path = text;
+    return *text || REFUSE(error, "give a file's name");
+}
+
+static bool parse_output(Request *request, const char *text, Error *error)
+{
+    return parse_path(&request->output, text, error);
+}
+
+static bool parse_counts(Request *request, const char *text, Error *error)
+{
+    return parse_path(&request->counts, text, error);
+}
+
+static bool parse_device(Request *request, const char *text, Error *error)
+{
+    const int most_index = 255;
+    char name[16];
+    size_t length = strcspn(text, ":");
+    snprintf(name, sizeof name, "%.*s", (int)length, text);
+    int kind = 0;
+    request->device.index = 0;
+    if (!parse_choice(&kind, name, DEVICE_NAMES, error) ||
+        (text[length] &&
+         (kind < DEVICE_CUDA ||
+          !parse_int(&request->device.index, text + length + 1, 0, most_index, error))))
+        return REFUSE(error, "choose auto, cpu, cuda, or a card such as cuda:1");
+    request->device.kind = (DeviceKind)kind;
+    return true;
+}
+
+static bool parse_threads(Request *request, const char *text, Error *error)
+{
+    return parse_int(&request->device.threads, text, 1, MOST_THREADS, error);
+}
+
+static bool parse_simd(Request *request, const char *text, Error *error)
+{
+    int level = 0;
+    bool good = parse_choice(&level, text, SIMD_NAMES, error);
+    request->device.simd = (SimdLevel)level;
+    return good;
+}
+
+static bool parse_run_seconds(Request *request, const char *text, Error *error)
+{
+    return parse_double(&request->run_seconds, text, 0.001, 1000, error);
+}
+
+static bool parse_text_scale(Request *request, const char *text, Error *error)
+{
+    return parse_double(&request->text_scale, text, 0.5, 4, error);
+}
+
+static bool parse_gallery(Request *request, const char *text, Error *error)
+{
+    request->gallery = text;
+    return *text || REFUSE(error, "give a name from `juliascope list`");
+}
+
+static bool parse_bench_scene(Request *request, const char *text, Error *error)
+{
+    request->bench_scene = text;
+    return *text || REFUSE(error, "give a scene's name");
+}
+
+static bool parse_json(Request *request, const char *text, Error *error)
+{
+    (void)text;
+    (void)error;
+    return request->json = true;
+}
+
+static bool parse_help(Request *request, const char *text, Error *error)
+{
+    (void)text;
+    (void)error;
+    return request->help = true;
+}
+
+static bool parse_version(Request *request, const char *text, Error *error)
+{
+    (void)text;
+    (void)error;
+    return request->version = true;
+}
+
+enum {
+    DRAWING = FOR(COMMAND_VIEW) | FOR(COMMAND_RENDER),
+    COMPUTING = DRAWING | FOR(COMMAND_BENCH),
+    EVERY = FOR(COMMAND_COUNT) - 1,
+};
+
+const Setting SETTINGS[] = {
+    {"output", 'o', FOR(COMMAND_RENDER), "FILE", "Where the result goes", parse_output},
+    {"counts", 0, FOR(COMMAND_RENDER), "OUT.npy", "The escape counts, with or without -o",
+     parse_counts},
+    {"gallery", 0, DRAWING, "NAME", "Start from a view of `juliascope list`", parse_gallery},
+    {"scene", 0, FOR(COMMAND_BENCH), "NAME", "Only this scene", parse_bench_scene},
+    {"run-seconds", 0, FOR(COMMAND_BENCH), "S",
+     "Slower runs are timed on every k-th row (default 0.25)", parse_run_seconds},
+    {"json", 0, FOR(COMMAND_BENCH) | FOR(COMMAND_DOCTOR), NULL, "Print JSON", parse_json},
+    {"device", 0, COMPUTING, "auto|cpu|cuda[:N]", "Only auto falls back to the CPU", parse_device},
+    {"threads", 0, COMPUTING, "N", "For the CPU (default: one for each processor)", parse_threads},
+    {"simd", 0, COMPUTING, "LEVEL", "For the CPU: auto, none, avx2 or avx512", parse_simd},
+    {"text-scale", 0, FOR(COMMAND_VIEW), "S", "From 0.5 to 4 (default: as the desktop's text)",
+     parse_text_scale},
+    {"help", 'h', EVERY, NULL, "Print this help", parse_help},
+    {"version", 0, EVERY, NULL, "Print the version", parse_version},
+    {0},
+};

@@ -1,0 +1,227 @@
+/* libpng compresses on one thread, which is slower than drawing. So it writes the chunks, and the
+ * rows are deflated here in bands that each end on a byte boundary, and join into one stream. */
+#include "io/png_writer.h"
+
+#include "base/pool.h"
+#include "base/util.h"
+
+#include <math.h>
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum {
+    BAND_BYTES = 256 << 10,
+    FLUSH_BYTES = 16,
+    RAW_DEFLATE = -MAX_WBITS,
+};
+
+typedef struct {
+    unsigned char *packed; /* NULL if memory ran out */
+    size_t packed_size, raw_size;
+    uLong checksum;
+} Band;
+
+struct PngWriter {
+    PngFormat format;
+    Output *output;
+    Error *error; /* of the call under way */
+    png_structp png;
+    png_infop info;
+    Pool *pool;
+    size_t row_bytes;
+    int band_rows;
+    const unsigned char *strip;
+    int strip_rows;
+    Band *bands;
+    int band_count;
+    uLong checksum;
+};
+
+static void on_error(png_structp png, png_const_charp message)
+{
+    const PngWriter *writer = png_get_error_ptr(png);
+    error_set(writer->error, ERROR_WORK, "cannot write %s: %s", writer->output->path, message);
+    png_longjmp(png, 1);
+}
+
+static void on_write(png_structp png, png_bytep bytes, size_t size)
+{
+    const PngWriter *writer = png_get_io_ptr(png);
+    if (!output_write(writer->output, bytes, size, writer->error))
+        png_longjmp(png, 1);
+}
+
+static bool write_chunk(PngWriter *writer, const char *name, const void *bytes, size_t size)
+{
+    if (setjmp(png_jmpbuf(writer->png)))
+        return false;
+    png_write_chunk(writer->png, (png_const_bytep)name, bytes, size);
+    return true;
+}
+
+static bool write_header(PngWriter *writer)
+{
+    const PngFormat *format = &writer->format;
+    if (setjmp(png_jmpbuf(writer->png)))
+        return false;
+    png_set_write_fn(writer->png, writer, on_write, NULL);
+    png_set_IHDR(writer->png, writer->info, (png_uint_32)format->width, (png_uint_32)format->height,
+                 format->channel_bits, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_sRGB(writer->png, writer->info, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_text text = {.compression = PNG_TEXT_COMPRESSION_NONE,
+                     .key = PNG_SCENE_KEYWORD,
+                     .text = (png_charp)format->scene};
+    png_set_text(writer->png, writer->info, &text, format->scene != NULL);
+    png_write_info(writer->png, writer->info);
+    return true;
+}
+
+/* RGBA in the host's order, to RGB with the high byte first. */
+static void pack_row(const PngWriter *writer, unsigned char *restrict to, int row)
+{
+    size_t width = (size_t)writer->format.width;
+    if (writer->format.channel_bits == 8) {
+        const unsigned char *from = writer->strip + (size_t)row * width * 4;
+        for (size_t pixel = 0; pixel < width; pixel++)
+            memcpy(to + 3 * pixel, from + 4 * pixel, 3);
+        return;
+    }
+    const png_uint_16 *from = (const png_uint_16 *)writer->strip + (size_t)row * width * 4;
+    for (size_t pixel = 0; pixel < width; pixel++) {
+        for (size_t channel = 0; channel < 3; channel++)
+            png_save_uint_16(to + 6 * pixel + 2 * channel, from[4 * pixel + channel]);
+    }
+}
+
+/* Each row becomes its difference from the one above, or the strip's first from its own left. */
+static void filter_band(const PngWriter *writer, unsigned char *lines, int first, int rows)
+{
+    size_t line = writer->row_bytes + 1;
+    size_t pixel = 3 * (size_t)writer->format.channel_bits / 8;
+    for (int row = first > 0 ? -1 : 0; row < rows; row++)
+        pack_row(writer, lines + (size_t)(row + 1) * line + 1, first + row);
+    for (int row = rows - 1; row >= 0; row--) {
+        unsigned char *restrict bytes = lines + (size_t)(row + 1) * line;
+        const unsigned char *restrict above = lines + (size_t)row * line;
+        bytes[0] = first + row > 0 ? PNG_FILTER_VALUE_UP : PNG_FILTER_VALUE_SUB;
+        if (first + row > 0) {
+            for (size_t place = 1; place < line; place++)
+                bytes[place] = (unsigned char)(bytes[place] - above[place]);
+        } else {
+            for (size_t place = line - 1; place > pixel; place--)
+                bytes[place] = (unsigned char)(bytes[place] - bytes[place - pixel]);
+        }
+    }
+}
+
+static void compress_band(void *context, int item, const atomic_bool *cancelled)
+{
+    (void)cancelled;
+    const PngWriter *writer = context;
+    Band *band = &writer->bands[item];
+    int first = item * writer->band_rows;
+    int rows = (int)fmin(writer->band_rows, writer->strip_rows - first);
+    size_t line = writer->row_bytes + 1;
+    band->raw_size = (size_t)rows * line;
+    unsigned char *lines = malloc(band->raw_size + line);
+    z_stream stream = {0};
+    if (lines && deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, RAW_DEFLATE, MAX_MEM_LEVEL - 1,
+                              Z_DEFAULT_STRATEGY) == Z_OK) {
+        filter_band(writer, lines, first, rows);
+        stream.next_in = lines + line;
+        stream.avail_in = (uInt)band->raw_size;
+        stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in) + FLUSH_BYTES;
+        stream.next_out = band->packed = malloc(stream.avail_out);
+        band->checksum = adler32(1, stream.next_in, stream.avail_in);
+        deflate(&stream, Z_SYNC_FLUSH);
+        band->packed_size = stream.total_out;
+        deflateEnd(&stream);
+    }
+    free(lines);
+}
+
+static void free_bands(PngWriter *writer)
+{
+    for (int band = 0; band < writer->band_count; band++)
+        free(writer->bands[band].packed);
+    free(writer->bands);
+    writer->bands = NULL;
+    writer->band_count = 0;
+}
+
+static bool write_bands(PngWriter *writer)
+{
+    pool_wait(writer->pool, INFINITY);
+    for (int place = 0; place < writer->band_count; place++) {
+        const Band *band = &writer->bands[place];
+        if (!band->packed)
+            return OUT_OF_MEMORY(writer->error);
+        if (!write_chunk(writer, "IDAT", band->packed, band->packed_size))
+            return false;
+        writer->checksum =
+            adler32_combine(writer->checksum, band->checksum, (z_off_t)band->raw_size);
+    }
+    free_bands(writer);
+    return true;
+}
+
+PngWriter *png_writer_open(Output *output, const PngFormat *format, Error *error)
+{
+    const unsigned char zlib_header[] = {0x78, 0x01};
+    PngWriter *writer = malloc(sizeof *writer);
+    if (!writer) {
+        (void)OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    *writer = (PngWriter){.format = *format, .output = output, .error = error, .checksum = 1};
+    writer->row_bytes = (size_t)format->width * 3 * (size_t)format->channel_bits / 8;
+    writer->band_rows = divide_up(BAND_BYTES, (int)writer->row_bytes);
+    writer->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, writer, on_error, NULL);
+    writer->info = png_create_info_struct(writer->png);
+    writer->pool = pool_open(format->threads, error);
+    if (writer->pool && (writer->info || OUT_OF_MEMORY(error)) && write_header(writer) &&
+        write_chunk(writer, "IDAT", zlib_header, sizeof zlib_header))
+        return writer;
+    png_writer_close(writer);
+    return NULL;
+}
+
+bool png_writer_add(PngWriter *writer, const void *pixels, int rows, Error *error)
+{
+    writer->error = error;
+    if (!write_bands(writer))
+        return false;
+    int count = divide_up(rows, writer->band_rows);
+    writer->bands = calloc((size_t)count, sizeof *writer->bands);
+    if (!writer->bands)
+        return OUT_OF_MEMORY(error);
+    writer->band_count = count;
+    writer->strip = pixels;
+    writer->strip_rows = rows;
+    pool_start(writer->pool, compress_band, writer, count);
+    return true;
+}
+
+bool png_writer_finish(PngWriter *writer, Error *error)
+{
+    writer->error = error;
+    if (!write_bands(writer))
+        return false;
+    unsigned char ending[6] = {0x03, 0x00}; /* an empty last block, then the checksum */
+    png_save_uint_32(ending + 2, (png_uint_32)writer->checksum);
+    return write_chunk(writer, "IDAT", ending, sizeof ending) &&
+           write_chunk(writer, "IEND", NULL, 0);
+}
+
+void png_writer_close(PngWriter *writer)
+{
+    if (!writer)
+        return;
+    pool_close(writer->pool);
+    free_bands(writer);
+    png_destroy_write_struct(&writer->png, &writer->info);
+    free(writer);
+}
