@@ -1,0 +1,7 @@
+#include "cli/cli.h"
+#include "viewer/viewer.h"
+
+int main(int argc, char **argv)
+{
+    return cli_main(argc, argv, &(Frontend){viewer_run, viewer_examine_graphics});
+}

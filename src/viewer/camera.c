@@ -1,0 +1,201 @@
+#include "viewer/camera.h"
+
+#include "base/util.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double GLIDE_LAG = 0.07;
+static const double DRAG_LAG = 0.015;
+static const double OCTAVES_PER_NOTCH = 0.5;
+static const double CLOSE_ENOUGH = 2e-4; /* heights, octaves and radians */
+
+static void for_each_view(Camera *camera, void (*act)(View *view))
+{
+    act(&camera->target);
+    act(&camera->shown);
+    act(&camera->origin);
+    act(&camera->anchor);
+    for (int place = 0; place < HISTORY_LENGTH; place++)
+        act(&camera->history[place]);
+}
+
+void camera_init(Camera *camera, const View *view)
+{
+    *camera = (Camera){.history_count = 1};
+    for_each_view(camera, view_init);
+    point_init(&camera->held);
+    view_copy(&camera->target, view);
+    view_copy(&camera->shown, view);
+    view_copy(&camera->history[0], view);
+}
+
+void camera_clear(Camera *camera)
+{
+    for_each_view(camera, view_clear);
+    point_clear(&camera->held);
+}
+
+void camera_remember(Camera *camera)
+{
+    camera->zooming = false;
+    if (view_equal(&camera->history[camera->history_place], &camera->target))
+        return;
+    if (camera->history_place == HISTORY_LENGTH - 1) {
+        View oldest = camera->history[0];
+        memmove(camera->history, camera->history + 1, (HISTORY_LENGTH - 1) * sizeof(View));
+        camera->history[HISTORY_LENGTH - 1] = oldest;
+    } else {
+        camera->history_place++;
+    }
+    view_copy(&camera->history[camera->history_place], &camera->target);
+    camera->history_count = camera->history_place + 1;
+}
+
+void camera_halt(Camera *camera)
+{
+    if (camera->flight_seconds > 0)
+        view_copy(&camera->target, &camera->shown);
+    camera->flight_seconds = 0;
+}
+
+static void begin_gesture(Camera *camera, Offset at, double lag)
+{
+    camera_halt(camera);
+    camera_remember(camera);
+    view_copy(&camera->anchor, &camera->target);
+    view_point_at(&camera->anchor, at, &camera->held);
+    camera->held_at = at;
+    camera->lag = lag;
+}
+
+static void place_held(Camera *camera, Offset at)
+{
+    view_place(&camera->target, &camera->held, at);
+    if (!point_in_range(&camera->target.center))
+        point_copy(&camera->target.center, &camera->anchor.center);
+}
+
+void camera_zoom(Camera *camera, Offset about, int notches)
+{
+    if (!camera->zooming || about.x != camera->held_at.x || about.y != camera->held_at.y) {
+        begin_gesture(camera, about, GLIDE_LAG);
+        camera->notches = 0;
+        camera->zooming = true;
+    }
+    double before = view_depth(&camera->target);
+    view_set_depth(&camera->target,
+                   view_depth(&camera->anchor) + (camera->notches + notches) * OCTAVES_PER_NOTCH);
+    /* Notches past a limit are not counted, so that turning back works at once. */
+    if (view_depth(&camera->target) != before)
+        camera->notches += notches;
+    if (camera->notches == 0)
+        view_copy(&camera->target, &camera->anchor);
+    else
+        place_held(camera, about);
+}
+
+void camera_zoom_to_box(Camera *camera, Offset corner, Offset opposite, double aspect)
+{
+    double heights = fmax(fabs(corner.x - opposite.x) / aspect, fabs(corner.y - opposite.y));
+    begin_gesture(camera, (Offset){(corner.x + opposite.x) / 2, (corner.y + opposite.y) / 2},
+                  GLIDE_LAG);
+    view_set_depth(&camera->target, view_depth(&camera->anchor) - log2(heights));
+    place_held(camera, (Offset){0, 0});
+}
+
+void camera_grab(Camera *camera, Offset at)
+{
+    begin_gesture(camera, at, camera->lag);
+}
+
+void camera_drag(Camera *camera, Offset to)
+{
+    camera->lag = DRAG_LAG;
+    camera->zooming = false;
+    place_held(camera, to);
+}
+
+void camera_pan(Camera *camera, Offset by)
+{
+    begin_gesture(camera, by, GLIDE_LAG);
+    place_held(camera, (Offset){0, 0});
+}
+
+void camera_rotate(Camera *camera, double degrees)
+{
+    begin_gesture(camera, (Offset){0, 0}, GLIDE_LAG);
+    camera->target.rotate = remainder(camera->target.rotate + degrees, 360) + 0.0; /* never -0 */
+}
+
+/* How far apart the centres are, in heights of the wider view. */
+static double centres_apart(const View *a, const View *b)
+{
+    Offset apart = view_depth(a) < view_depth(b) ? view_offset_of(a, &b->center)
+                                                 : view_offset_of(b, &a->center);
+    return hypot(apart.x, apart.y);
+}
+
+static void travel(Camera *camera, const View *view)
+{
+    const double most_heights_apart = 3;
+    view_copy(&camera->target, view);
+    view_copy(&camera->origin, &camera->shown);
+    camera->flown_seconds = 0;
+    camera->flight_seconds =
+        fmin(0.3 + 0.06 * fabs(view_depth(view) - view_depth(&camera->shown)), 3);
+    if (!view_same_set(view, &camera->shown) ||
+        centres_apart(view, &camera->shown) > most_heights_apart) {
+        view_copy(&camera->shown, view);
+        camera->flight_seconds = 0;
+    }
+}
+
+void camera_go(Camera *camera, const View *view)
+{
+    camera_remember(camera);
+    travel(camera, view);
+}
+
+void camera_set_constant(Camera *camera, const Point *c)
+{
+    if (!point_in_range(c))
+        return;
+    View *views[] = {&camera->target, &camera->shown, &camera->origin, &camera->anchor};
+    for (int view = 0; view < LENGTH(views); view++)
+        point_copy(&views[view]->c, c);
+}
+
+bool camera_retrace(Camera *camera, int direction)
+{
+    camera_remember(camera);
+    int place = camera->history_place + direction;
+    if (place < 0 || place >= camera->history_count)
+        return false;
+    camera->history_place = place;
+    travel(camera, &camera->history[place]);
+    return true;
+}
+
+bool camera_is_moving(const Camera *camera)
+{
+    return !view_equal(&camera->shown, &camera->target);
+}
+
+void camera_advance(Camera *camera, double seconds)
+{
+    View *shown = &camera->shown;
+    const View *target = &camera->target;
+    if (camera->flight_seconds > 0) {
+        camera->flown_seconds += seconds;
+        double time = fmin(camera->flown_seconds / camera->flight_seconds, 1);
+        view_between(shown, &camera->origin, target, time * time * (3 - 2 * time));
+        if (time == 1)
+            camera->flight_seconds = 0;
+    } else if (camera_is_moving(camera)) {
+        double rest = centres_apart(shown, target) + fabs(view_depth(target) - view_depth(shown)) +
+                      fabs(remainder(target->rotate - shown->rotate, 360)) * (PI / 180);
+        view_between(shown, shown, target,
+                     rest < CLOSE_ENOUGH ? 1 : -expm1(-seconds / camera->lag));
+    }
+}

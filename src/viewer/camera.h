@@ -1,0 +1,57 @@
+/* Where the user is looking. Input changes the target at once, and the shown view glides to it. */
+#ifndef VIEWER_CAMERA_H
+#define VIEWER_CAMERA_H
+
+#include "scene/view.h"
+
+enum {
+    HISTORY_LENGTH = 128,
+};
+
+typedef struct {
+    View target, shown;
+    double lag; /* seconds in which the glide covers most of its way */
+    /* A flight follows the clock from its origin, instead of gliding. */
+    View origin;
+    double flight_seconds, flown_seconds;
+    /* A gesture works from the view at its start, so that undoing it by hand is exact. */
+    View anchor;
+    Point held;
+    Offset held_at;
+    int notches;
+    bool zooming;
+    View history[HISTORY_LENGTH];
+    int history_count, history_place;
+} Camera;
+
+void camera_init(Camera *camera, const View *view);
+void camera_clear(Camera *camera);
+
+/* Two notches double the zoom. The point at `about` stays where it is. */
+void camera_zoom(Camera *camera, Offset about, int notches);
+void camera_zoom_to_box(Camera *camera, Offset corner, Offset opposite, double aspect);
+
+void camera_grab(Camera *camera, Offset at);
+void camera_drag(Camera *camera, Offset to);
+void camera_pan(Camera *camera, Offset by);
+void camera_rotate(Camera *camera, double degrees);
+
+/* Flies if one view lies within the other, and jumps if not. */
+void camera_go(Camera *camera, const View *view);
+
+/* Takes effect at once, and is no step in the history. */
+void camera_set_constant(Camera *camera, const Point *c);
+
+/* Makes the target a step in the history. The other functions do so before they change it. */
+void camera_remember(Camera *camera);
+
+/* Back (-1) or forward (1) through the history. Returns false at its end. */
+bool camera_retrace(Camera *camera, int direction);
+
+/* Stops where it now is. */
+void camera_halt(Camera *camera);
+
+void camera_advance(Camera *camera, double seconds);
+bool camera_is_moving(const Camera *camera);
+
+#endif

@@ -1,0 +1,30 @@
+/* OpenGL 2.1, through GLEW and freeglut. */
+#ifndef VIEWER_GL_H
+#define VIEWER_GL_H
+
+#include "base/error.h"
+
+#include <GL/glew.h> /* before any other OpenGL header */
+
+#include <GL/freeglut.h>
+
+/* In the window's pixels, from its top left corner. */
+typedef struct {
+    float x, y, width, height;
+} Box;
+
+static inline bool box_holds(Box box, double x, double y)
+{
+    return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
+}
+
+/* Opens a window with a current context, or says why it cannot. */
+bool gl_open_window(int width, int height, Error *error);
+
+/* From shaders/NAME.vert and shaders/NAME.frag. Returns 0 on failure. */
+GLuint gl_program(const char *name, Error *error);
+
+/* A bound texture that is filtered, and repeats its edges. */
+GLuint gl_texture(void);
+
+#endif

@@ -1,0 +1,242 @@
+/* The GLUT loop. Input changes the App; a timer advances it and draws, and only a slow heartbeat
+ * is left once there is nothing to do. */
+#include "viewer/viewer.h"
+
+#include "base/system.h"
+#include "scene/words.h"
+#include "viewer/actions.h"
+#include "viewer/hud.h"
+#include "viewer/inset.h"
+#include "viewer/pointer.h"
+#include "viewer/prompt.h"
+#include "viewer/sheet.h"
+#include "viewer/stage.h"
+#include "viewer/tracer.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_WINDOW_SIDE = 16384,
+    HEARTBEAT_MILLISECONDS = 250, /* notices an interrupt, and a message that has had its time */
+    WHEEL_UP = 3,                 /* as buttons, which is how some servers report the wheel */
+    WHEEL_DOWN = 4,
+};
+
+static const double TICK_SECONDS = 1.0 / 125;
+static const double PROGRESS_SECONDS = 0.2; /* between drawings while nothing else changes */
+
+/* GLUT's callbacks take no context. */
+static App app;
+static struct {
+    int timer; /* the serial of the one that counts: GLUT cannot cancel the others */
+    bool resting, woken;
+    double last_tick, last_draw;
+    Text title;
+} loop;
+
+static void draw(void)
+{
+    const double room_needed[] = {1000, 570}; /* by the help and the menu, at scale 1 */
+    const double least_scale = 0.6;
+    int width = app.scene.width;
+    int height = app.scene.height;
+    glClear(GL_COLOR_BUFFER_BIT);
+    stage_draw(&app);
+    inset_draw_picture(&app);
+
+    double fitting = fmin(width / room_needed[0], height / room_needed[1]);
+    ink_begin(&app.ink, width, height, fmax(fmin(app.text_scale, fitting), least_scale));
+    float margin = roundf(1.5F * app.ink.cell);
+    Box area = {margin, margin, (float)width - 2 * margin, (float)height - 2 * margin};
+    tracer_draw(&app, area);
+    inset_draw_marks(&app);
+    pointer_draw_box(&app);
+    if (!app.hud_hidden)
+        hud_draw(&app, area);
+    hud_draw_notices(&app, area);
+    prompt_draw(&app, area);
+    sheet_draw(&app);
+    app.dirty = false;
+    loop.last_draw = clock_now();
+}
+
+static void on_display(void)
+{
+    draw();
+    glutSwapBuffers();
+}
+
+static void update_title(void)
+{
+    Text title = {0};
+    hud_title(&app, &title);
+    if (strcmp(text_string(&title), text_string(&loop.title)) != 0)
+        glutSetWindowTitle(text_string(&title));
+    text_free(&loop.title);
+    loop.title = title;
+}
+
+static void on_timer(int serial)
+{
+    if (serial != loop.timer || !glutGetWindow())
+        return;
+    if (interrupt_requested())
+        glutLeaveMainLoop();
+    double start = clock_now();
+    app_advance(&app, loop.resting ? TICK_SECONDS : start - loop.last_tick, start + TICK_SECONDS);
+    loop.last_tick = start;
+    loop.woken = false;
+    if (app.dirty || (app.busy && start - loop.last_draw > PROGRESS_SECONDS)) {
+        draw();
+        glFinish();
+        app.frame_seconds += (clock_now() - start - app.frame_seconds) / 16;
+        glutSwapBuffers();
+    }
+    update_title();
+    loop.resting = !app.busy && !app_is_moving(&app);
+    double wait = fmax(start + TICK_SECONDS - clock_now(), 0);
+    glutTimerFunc(loop.resting ? HEARTBEAT_MILLISECONDS : (unsigned)(wait * 1e3), on_timer,
+                  ++loop.timer);
+}
+
+static void wake(void)
+{
+    if (loop.resting && !loop.woken)
+        glutTimerFunc(0, on_timer, ++loop.timer);
+    loop.woken = true;
+}
+
+static void after_input(void)
+{
+    app.hinting = false;
+    app.dirty = true;
+    wake();
+}
+
+static void on_key(unsigned char key, int x, int y)
+{
+    pointer_move(&app, x, y);
+    if (app.prompt.open) {
+        prompt_key(&app, key);
+    } else if (app.sheet.kind == SHEET_MENU && key == KEY_ENTER) {
+        sheet_confirm(&app);
+    } else {
+        if (app.sheet.kind == SHEET_MENU && key != KEY_ESCAPE)
+            app.sheet.kind = SHEET_NONE;
+        actions_press(&app, key);
+    }
+    after_input();
+}
+
+static void on_special_key(int key, int x, int y)
+{
+    pointer_move(&app, x, y);
+    if (app.sheet.kind == SHEET_MENU && (key == GLUT_KEY_UP || key == GLUT_KEY_DOWN))
+        sheet_step(&app, key == GLUT_KEY_UP ? -1 : 1);
+    else if (!app.prompt.open)
+        actions_press(&app, SPECIAL(key));
+    after_input();
+}
+
+static void on_wheel(int wheel, int direction, int x, int y)
+{
+    pointer_move(&app, x, y);
+    if (wheel == 0)
+        pointer_wheel(&app, direction);
+    after_input();
+}
+
+static void on_button(int button, int state, int x, int y)
+{
+    pointer_move(&app, x, y);
+    if (button == GLUT_LEFT_BUTTON && state == GLUT_UP)
+        pointer_release_left(&app);
+    else if (button == GLUT_LEFT_BUTTON)
+        pointer_press_left(&app, glutGetModifiers());
+    else if (button == GLUT_RIGHT_BUTTON && state == GLUT_DOWN)
+        pointer_press_right(&app);
+    else if ((button == WHEEL_UP || button == WHEEL_DOWN) && state == GLUT_DOWN)
+        pointer_wheel(&app, button == WHEEL_UP ? 1 : -1);
+    after_input();
+}
+
+static void on_drag(int x, int y)
+{
+    pointer_move(&app, x, y);
+    wake();
+}
+
+/* No button is down, even if its release never reached us. */
+static void on_hover(int x, int y)
+{
+    app.dirty |= app.pointer.drag != DRAG_NONE;
+    app.pointer.drag = DRAG_NONE;
+    on_drag(x, y);
+}
+
+static void on_entry(int state)
+{
+    if (state == GLUT_LEFT)
+        app.pointer.inside = false;
+}
+
+static void on_reshape(int width, int height)
+{
+    app.scene.width = int_min(int_max(width, 1), MOST_WINDOW_SIDE);
+    app.scene.height = int_min(int_max(height, 1), MOST_WINDOW_SIDE);
+    app.dirty = true;
+    wake();
+}
+
+static void on_close(void)
+{
+    app_close_graphics(&app);
+}
+
+static void print_view(void)
+{
+    Scene scene;
+    scene_init(&scene);
+    app_target_scene(&app, &scene);
+    Text words = {0};
+    words_print(&words, &scene);
+    puts(text_string(&words));
+    fflush(stdout);
+    text_free(&words);
+    scene_clear(&scene);
+}
+
+bool viewer_run(const Request *request, Error *error)
+{
+    const Scene *scene = &request->scene;
+    if (int_max(scene->width, scene->height) > MOST_WINDOW_SIDE)
+        return REFUSE(error, "--size: a window is at most %d a side; use render for a larger image",
+                      MOST_WINDOW_SIDE);
+    if (!gl_open_window(scene->width, scene->height, error))
+        return false;
+    bool good = app_open(&app, request, error);
+    if (good) {
+        glutDisplayFunc(on_display);
+        glutReshapeFunc(on_reshape);
+        glutKeyboardFunc(on_key);
+        glutSpecialFunc(on_special_key);
+        glutMouseFunc(on_button);
+        glutMouseWheelFunc(on_wheel);
+        glutMotionFunc(on_drag);
+        glutPassiveMotionFunc(on_hover);
+        glutEntryFunc(on_entry);
+        glutCloseFunc(on_close);
+        app.busy = loop.resting = true;
+        update_title();
+        wake();
+        glutMainLoop();
+        print_view();
+    } else {
+        app_close_graphics(&app);
+        glutExit();
+    }
+    app_close(&app);
+    text_free(&loop.title);
+    return good;
+}
