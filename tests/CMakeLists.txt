@@ -1,0 +1,22 @@
+# unit/ holds cmocka programs that call the libraries. program/ holds Python scripts that run the
+# built programs as a user would, the viewer under Xvfb.
+add_library(test_support STATIC support/support.c support/truth.c)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC cli PkgConfig::CMOCKA)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source IN LISTS unit_sources)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+find_package(Python3 COMPONENTS Interpreter REQUIRED)
+file(GLOB scripts CONFIGURE_DEPENDS program/test_*.py)
+foreach(script IN LISTS scripts)
+    get_filename_component(name ${script} NAME_WE)
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/program)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT JULIASCOPE_BUILD=${PROJECT_BINARY_DIR})
+endforeach()

@@ -1,0 +1,115 @@
+"""Drives the viewer in a real window, under Xvfb, with xdotool."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import time
+import unittest
+
+from harness import VIEWER, Picture, ProgramTest
+
+LEFT, RIGHT, WHEEL_IN, WHEEL_OUT = 1, 3, 4, 5
+
+
+class WindowTest(ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        missing = [tool for tool in ("Xvfb", "xdotool", "xwd", str(VIEWER)) if not shutil.which(tool)]
+        if missing:
+            raise unittest.SkipTest(f"needs {', '.join(missing)}")
+        server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "2000x1200x24", "-noreset"],
+                                  stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        cls.addClassCleanup(server.communicate)
+        cls.addClassCleanup(server.terminate)
+        cls.display = ":" + server.stdout.readline().strip()
+
+    def setUp(self):
+        super().setUp()
+        self.environment["DISPLAY"] = self.display
+        # Mesa keeps its memory until the process ends.
+        self.environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+
+    def tool(self, *arguments, **options):
+        return subprocess.run([str(word) for word in arguments], env=self.environment, check=True,
+                              stdout=subprocess.PIPE, timeout=120, **options).stdout
+
+    def xdotool(self, *arguments):
+        return self.tool("xdotool", *arguments).decode().strip()
+
+    def open(self, *arguments, size="400x300", settle=True, environment=None):
+        self.viewer = subprocess.Popen([VIEWER, "--size", size, "--samples=1", *arguments], text=True,
+                                       cwd=self.folder, env={**self.environment, **(environment or {})},
+                                       stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        self.addCleanup(self.end, self.viewer)
+        self.window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "^Juliascope - ")
+        self.xdotool("windowmove", self.window, 0, 0)
+        self.move(100, 100)
+        if settle:
+            self.settle()
+
+    @staticmethod
+    def end(viewer):
+        if viewer.returncode is None:
+            viewer.kill()
+            viewer.communicate()
+
+    def title(self):
+        return self.xdotool("getwindowname", self.window)
+
+    def wait_until(self, condition, seconds=120):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            self.assertIsNone(self.viewer.poll(), "the viewer has ended")
+            self.assertLess(time.monotonic(), deadline, self.title())
+            time.sleep(0.02)
+
+    def settle(self):
+        """Waits until the title has said for a while that nothing is being drawn."""
+        calm = [time.monotonic()]
+
+        def has_rested():
+            if self.title().endswith("drawing"):
+                calm[0] = time.monotonic()
+            return time.monotonic() - calm[0] > 0.3
+
+        self.wait_until(has_rested)
+
+    def move(self, x, y):
+        self.xdotool("mousemove", x, y)
+
+    def keys(self, *names):
+        self.xdotool("key", *names)
+
+    def click(self, button, times=1, milliseconds=1):
+        self.xdotool("click", "--repeat", times, "--delay", milliseconds, button)
+
+    def drag(self, start, end, modifier=None):
+        steps = ["mousemove", *start, "mousedown", LEFT, "mousemove", *end, "mouseup", LEFT]
+        self.xdotool(*(["keydown", modifier, *steps, "keyup", modifier] if modifier else steps))
+
+    def type_line(self, line):
+        self.keys("Return")
+        self.xdotool("type", "--", line)
+        self.keys("Return")
+
+    def grab(self):
+        return Picture("xwd:-", self.tool("xwd", "-silent", "-id", self.window))
+
+    def bare_picture(self):
+        """The settled frame, with the display and any message put away for the moment."""
+        self.keys("u")
+        self.settle()
+        picture = self.grab()
+        self.keys("u")
+        return picture
+
+    def quit(self):
+        """Returns the options that the viewer prints, by name. self.words has them as a list."""
+        self.move(0, 0)
+        self.keys("q")
+        output, self.messages = self.viewer.communicate(timeout=120)
+        self.assertEqual(self.viewer.returncode, 0, self.messages)
+        self.assertEqual(output.count("\n"), 1, output)
+        self.words = shlex.split(output)
+        return {word[2:].partition("=")[0]: word.partition("=")[2] for word in self.words}

@@ -1,0 +1,111 @@
+#include "support/support.h"
+
+#include "scene/words.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static _Noreturn void fail_at(const char *file, int line)
+{
+    _fail(file, line);
+    abort();
+}
+
+void require(bool worked, const Error *error, const char *file, int line)
+{
+    if (worked)
+        return;
+    print_error("%s\n", error->message);
+    fail_at(file, line);
+}
+
+void require_refusal(bool worked, const Error *error, const char *words, const char *file, int line)
+{
+    if (!worked && error->kind == ERROR_INPUT && strstr(error->message, words))
+        return;
+    print_error("expected a refusal with '%s', but got: %s\n", words,
+                worked ? "success" : error->message);
+    fail_at(file, line);
+}
+
+void require_near(double value, double expected, double tolerance, const char *file, int line)
+{
+    if (fabs(value - expected) <= tolerance)
+        return;
+    print_error("%.17g is not within %g of %.17g\n", value, tolerance, expected);
+    fail_at(file, line);
+}
+
+Scene scene_of(const char *format, ...)
+{
+    char *words = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    assert_true(vasprintf(&words, format, arguments) >= 0);
+    va_end(arguments);
+    Scene scene;
+    scene_init(&scene);
+    scene.width = 96;
+    scene.height = 64;
+    Error error;
+    assert_works(words_apply(&scene, words, &error));
+    free(words);
+    return scene;
+}
+
+Device *open_or_skip(DeviceChoice choice)
+{
+    Error error;
+    Device *device = device_open(choice, &error);
+    if (!device) {
+        print_message("skipped: %s\n", error.message);
+        skip();
+    }
+    return device;
+}
+
+Image image_draw(Device *device, const Scene *scene, Method method)
+{
+    Picture picture;
+    picture_init(&picture, device);
+    renderer_prepare(&picture.renderer, scene, method);
+    Error error;
+    assert_works(picture_draw(&picture, region_whole(scene, 1), 8, &error));
+    size_t count = (size_t)scene->width * (size_t)scene->height;
+    Image image = {scene->width,
+                   scene->height,
+                   picture.renderer.plan,
+                   picture.renderer.limit,
+                   calloc(count, sizeof(Sample)),
+                   calloc(count, sizeof(uint32_t))};
+    assert_works(renderer_read(&picture.renderer, image.samples, &error));
+    assert_works(picture_read_pixels(&picture, image.pixels, 8, &error));
+    picture_clear(&picture);
+    return image;
+}
+
+void image_free(Image *image)
+{
+    free(image->samples);
+    free(image->pixels);
+}
+
+void assert_same_image(const Image *a, const Image *b)
+{
+    assert_int_equal(a->width, b->width);
+    assert_int_equal(a->height, b->height);
+    for (int pixel = 0; pixel < a->width * a->height; pixel++) {
+        if (a->samples[pixel].count != b->samples[pixel].count ||
+            a->pixels[pixel] != b->pixels[pixel])
+            fail_msg("pixel %d has count %d and colour %08x in one, but %d and %08x in the other",
+                     pixel, a->samples[pixel].count, a->pixels[pixel], b->samples[pixel].count,
+                     b->pixels[pixel]);
+    }
+}
+
+double random_share(uint64_t *seed)
+{
+    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
+    return (double)(*seed >> 11) * 0x1p-53;
+}
