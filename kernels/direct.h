@@ -43,8 +43,8 @@ KERNEL_FN void direct_walk(DirectPixel *pixel, const SliceParams *slice, int unt
 KERNEL_FN bool direct_run(DirectPixel *pixel, const SliceParams *slice, int until, int block)
 {
     Complex saved = pixel->orbit.z;
-    int first = pixel->n;
-    int saved_age = 0;
+    unsigned first = (unsigned)pixel->n;
+    unsigned renewal = first;
     NO_UNROLL
     while (pixel->n <= until - block && !pixel->cycles) {
         Orbit ahead = pixel->orbit;
@@ -56,9 +56,9 @@ KERNEL_FN bool direct_run(DirectPixel *pixel, const SliceParams *slice, int unti
         pixel->orbit = ahead;
         pixel->n += block;
         pixel->cycles = ahead.z.re == saved.re && ahead.z.im == saved.im;
-        if (block == SHORT_BLOCK || (pixel->n - first) / 2 >= saved_age) {
+        if (block == SHORT_BLOCK || (unsigned)pixel->n >= renewal) {
             saved = ahead.z;
-            saved_age = pixel->n - first;
+            renewal = 2 * (unsigned)pixel->n - first;
         }
     }
     return true;
@@ -109,12 +109,18 @@ KERNEL_FN void direct_pixel(const SliceParams *slice, const SliceBuffers *buffer
     if (slice->steps_done > 0)
         pixel.orbit = ((GLOBAL const Orbit *)buffers->states)[index];
 
-    if (!tuned)
+    if (!tuned) {
         direct_walk(&pixel, slice, until);
-    else if (!DETAILED && !slice->julia && quadratic_known_interior(point) < 0)
-        pixel.cycles = true;
-    else
+    } else if (slice->julia) {
+        /* A copy of the loop in which c is the same for all. A GPU then keeps it out of the
+         * registers, whose ports cannot feed three operands to every instruction. */
+        pixel.parameter.c = complex_from(slice->c);
         direct_leap(&pixel, slice, until);
+    } else if (!DETAILED && quadratic_known_interior(point) < 0) {
+        pixel.cycles = true;
+    } else {
+        direct_leap(&pixel, slice, until);
+    }
     direct_store(&pixel, slice, buffers, index);
 }
 

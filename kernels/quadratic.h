@@ -33,7 +33,7 @@ KERNEL_FN Complex quadratic_two_steps(Complex z, Complex c)
     real re = real_fma(z.re, z.re, real_fma(-z.im, z.im, c.re));
     real half_im = real_fma(z.re, z.im, c.im * real_all(0.5F));
     real twice_im = half_im * real_all(4);
-    return complex_make(real_fma(re, re, real_fma(-twice_im, half_im, c.re)),
+    return complex_make(real_fma(re, re, real_fma(twice_im, -half_im, c.re)),
                         real_fma(re, twice_im, c.im));
 }
 

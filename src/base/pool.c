@@ -31,6 +31,7 @@ struct Pool {
 static void *serve(void *argument)
 {
     Pool *pool = argument;
+    system_use_all_processors();
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
         if (pool->vacancies == 0) {

@@ -19,10 +19,21 @@ void clock_sleep(double seconds)
     nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
 }
 
+static cpu_set_t processors;
+
+__attribute__((constructor)) static void note_processors(void)
+{
+    sched_getaffinity(0, sizeof processors, &processors);
+}
+
 int system_processors(void)
 {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return CPU_COUNT(&processors) > 0 ? CPU_COUNT(&processors) : 1;
+}
+
+void system_use_all_processors(void)
+{
+    sched_setaffinity(0, sizeof processors, &processors);
 }
 
 void *library_open(const char *name, Error *error)

@@ -10,8 +10,10 @@
 double clock_now(void);
 void clock_sleep(double seconds);
 
-/* The processors that this process may use. */
+/* The processors that this process could use when it started. Some graphics drivers later confine
+ * the thread that calls them to a few, and new threads inherit that. */
 int system_processors(void);
+void system_use_all_processors(void);
 
 /* A library stays loaded until the process ends. */
 void *library_open(const char *name, Error *error);

@@ -8,11 +8,11 @@
 
 enum {
     SURVEY_PIXELS = SURVEY_SIDE * SURVEY_SIDE,
-    FIRST_LIMIT = 256,
+    FIRST_LIMIT = 1024,
     GROWTH = 4,
     LATE_ONE_IN = 200,    /* more escapes than this in the limit's second half: raise it */
-    SEARCH_FACTOR = 4096, /* how far past the first limit to look for any escape at all */
-    INTERIOR_FACTOR = 16, /* the limit, over the first, for a view where nothing escapes */
+    SEARCH_FACTOR = 1024, /* how far past the first limit to look for any escape at all */
+    INTERIOR_FACTOR = 4,  /* the limit, over the first, for a view where nothing escapes */
 };
 
 static const float SPREAD_QUANTILE = 0.2F;
