@@ -39,19 +39,19 @@ KERNEL_FN float turns_by_cycle(const PaintParams *paint, int count, float fracti
     return ((float)(count % paint->cycle_length) + fraction) * paint->inverse_spread;
 }
 
-/* Logarithmic in the excess over the view's lowest count, and scaled by the typical excess. So
- * every view spreads over the palette, and the steep counts near the set do not turn to noise. */
-KERNEL_FN float turns_by_view(const PaintParams *paint, float excess)
+/* Logarithmic in the excess over the view's lowest count, and scaled by the typical excess, so
+ * that the steep counts near the set do not turn to noise. */
+KERNEL_FN float turns_by_logarithm(const PaintParams *paint, float excess)
 {
-    return 0.19F * portable_log2(1 + float_max(excess * paint->inverse_spread, -0.5F));
+    return portable_log2(1 + float_max(excess * paint->inverse_spread, -0.5F));
 }
 
+/* The share of the view that has a lower count. */
 KERNEL_FN float turns_by_histogram(GLOBAL const PaintTables *tables, float excess)
 {
     float place = float_min(tally_place(excess), TALLY_BINS - 1);
     int bin = (int)place;
-    return 0.8F *
-           float_mix(tables->share_below[bin], tables->share_below[bin + 1], place - (float)bin);
+    return float_mix(tables->share_below[bin], tables->share_below[bin + 1], place - (float)bin);
 }
 
 /* Safe for any sample, though it means something only for one that escaped. */
@@ -61,9 +61,8 @@ KERNEL_FN float sample_turns(const PaintParams *paint, GLOBAL const PaintTables 
     if (paint->cycle_length > 0)
         return turns_by_cycle(paint, count, fraction);
     float excess = smooth_excess(count, fraction, paint->base_count, paint->base_fraction);
-    return paint->density * (paint->colouring == COLOURING_HISTOGRAM
-                                 ? turns_by_histogram(tables, excess)
-                                 : turns_by_view(paint, excess));
+    return paint->logarithm_turns * turns_by_logarithm(paint, excess) +
+           paint->histogram_turns * turns_by_histogram(tables, excess);
 }
 
 /* |z| ln|z| / |dz/dpixel|: about the distance to the set, in pixels. A derivative that overflowed
@@ -80,8 +79,8 @@ KERNEL_FN float distance_estimate(Sample sample, Detail detail)
 /* Draws the set in ink on a paler ground, however thin it is. */
 KERNEL_FN Colour ink_by_distance(Colour colour, float distance)
 {
-    Colour ground = colour_mix(colour, colour_grey(1), 0.3F);
-    return colour_mix(colour_grey(0), ground, root_f32(float_min(distance * 0.8F, 1)));
+    Colour ground = colour_mix(colour, colour_grey(1), 0.12F);
+    return colour_mix(colour_grey(0), ground, root_f32(float_min(distance * 1.6F, 1)));
 }
 
 /* Lights a landscape that rises towards the set, from the upper left. */

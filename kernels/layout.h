@@ -58,7 +58,7 @@ enum {
 
 enum {
     PALETTE_SIZE = 1024,
-    TALLY_BINS_PER_OCTAVE = 8,
+    TALLY_BINS_PER_OCTAVE = 48,
     TALLY_LOWEST_OCTAVE = -6,
     TALLY_BINS = (32 - TALLY_LOWEST_OCTAVE) * TALLY_BINS_PER_OCTAVE,
     TALLY_FRACTION_ONE = 1 << 20,
@@ -91,7 +91,8 @@ typedef struct {
     int base_count;   /* with base_fraction, the lowest smooth count in view */
     float base_fraction;
     float inverse_spread;
-    float density, offset;
+    float logarithm_turns, histogram_turns; /* their weights in the place on the palette */
+    float offset;
     float escape_level; /* log2 log2 R^2 */
     float image_height; /* in pixels */
     float sample_weight;

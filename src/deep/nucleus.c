@@ -9,7 +9,8 @@
 
 enum {
     MOST_PERIOD = 20000000,
-    MOST_CANDIDATES = 40,
+    MOST_STARTS = 100,
+    MOST_CANDIDATES = 40, /* from each */
     MOST_NEWTON_STEPS = 64,
     GUARD_BITS = 96,
     SETTLED_OCTAVES = 36, /* the last step, below the copy's size */
@@ -122,12 +123,13 @@ static bool converge(View *view, int period, Wide *scale, Progress *progress)
     return false;
 }
 
-static bool try_period(View *view, int period, Progress *progress)
+static bool try_period(View *view, const Point *start, int period, Progress *progress)
 {
     const double most_heights_away = 2;
     View found;
     view_init(&found);
     view_copy(&found, view);
+    point_copy(&found.center, start);
     Wide scale = wide_zero();
     bool good = converge(&found, period, &scale, progress);
     Offset away = view_offset_of(view, &found.center);
@@ -147,12 +149,12 @@ static bool try_period(View *view, int period, Progress *progress)
     return good;
 }
 
-bool nucleus_find(View *view, int *period, Progress *progress, Error *error)
+static bool search_from(View *view, Offset offset, int *period, Progress *progress)
 {
     double radius = 1 - view_depth(view);
     Point start;
     point_init(&start);
-    point_copy(&start, &view->center);
+    view_point_at(view, offset, &start);
     Walk walk;
     walk_begin(&walk, &start, 2 * view_depth(view));
     bool found = false;
@@ -160,13 +162,25 @@ bool nucleus_find(View *view, int *period, Progress *progress, Error *error)
                         walk.by_z.exponent > -walk.bits && !progress_cancelled(progress) &&
                         walk_step(&walk);) {
         if (newton_distance(&walk) < fmin(radius, walk.nearest)) {
-            found = try_period(view, walk.n, progress);
+            found = try_period(view, &start, walk.n, progress);
             tried++;
         }
     }
     *period = walk.n;
     fixed_end(&walk.fixed);
     point_clear(&start);
-    return found || FAIL(error, "no smaller copy is near the centre; move the centre onto some "
-                                "detail outside the set");
+    return found;
+}
+
+/* A start inside the set, or far from it, may find nothing; so the starts spiral outwards. */
+bool nucleus_find(View *view, int *period, Progress *progress, Error *error)
+{
+    const double golden_angle = PI * (3 - sqrt(5));
+    for (int start = 0; start < MOST_STARTS && !progress_cancelled(progress); start++) {
+        double reach = 0.6 * start / MOST_STARTS;
+        Offset offset = {reach * cos(start * golden_angle), reach * sin(start * golden_angle)};
+        if (search_from(view, offset, period, progress))
+            return true;
+    }
+    return FAIL(error, "no smaller copy was found here; bring the edge of the set into view");
 }

@@ -5,8 +5,8 @@
 #include "base/progress.h"
 #include "scene/view.h"
 
-/* Changes a view of the Mandelbrot set to one that frames the most prominent copy near its centre,
- * of those that are smaller than the view. */
+/* Changes a view of the Mandelbrot set to one that frames a copy which is smaller than the view:
+ * the one of lowest period that is found nearest to its centre. */
 bool nucleus_find(View *view, int *period, Progress *progress, Error *error);
 
 #endif

@@ -85,6 +85,9 @@ PaintParams style_params(const Scene *scene, const Spectrum *spectrum)
     int cycle_length = look->cycle_length == AUTOMATIC
                            ? 0
                            : int_max((int)lround(look->cycle_length / look->density), 1);
+    /* Smooth colouring takes a little of the histogram too: deep views have wide plateaus of
+     * nearly equal counts, which would else be flat. */
+    bool equalised = look->colouring == COLOURING_HISTOGRAM;
     return (PaintParams){
         .colouring = look->colouring,
         .shade_interior = look->shade_interior,
@@ -92,7 +95,8 @@ PaintParams style_params(const Scene *scene, const Spectrum *spectrum)
         .base_count = spectrum->base_count,
         .base_fraction = spectrum->base_fraction,
         .inverse_spread = 1 / (cycle_length ? (float)cycle_length : spectrum->spread),
-        .density = (float)look->density,
+        .logarithm_turns = (float)(look->density * (equalised ? 0 : 0.13)),
+        .histogram_turns = (float)(look->density * (equalised ? 0.9 : 0.3)),
         .offset = (float)look->offset,
         .escape_level = style_escape_level(scene),
         .image_height = (float)scene->height,

@@ -15,7 +15,7 @@ static void unshare(Canvas *canvas)
     glDeleteBuffers(1, &canvas->pixel_buffer);
     canvas->pixel_buffer = 0;
     canvas->link = NULL;
-    canvas->mapped = false;
+    canvas->mapped = NULL;
     canvas->shared_size = 0;
 }
 
@@ -52,10 +52,11 @@ void *canvas_begin(Canvas *canvas, int pixels, Error *error)
     Device *device = canvas->device;
     size_t size = (size_t)pixels * PIXEL_BYTES;
     if (canvas->shared && share(canvas, size)) {
-        void *memory = device->ops->interop->map(device, canvas->link, &canvas->why_not_shared);
-        canvas->mapped = memory != NULL;
-        if (memory)
-            return memory;
+        if (!canvas->mapped)
+            canvas->mapped =
+                device->ops->interop->map(device, canvas->link, &canvas->why_not_shared);
+        if (canvas->mapped)
+            return canvas->mapped;
     }
     canvas->shared = false;
     return buffer_reserve(&canvas->pixels, device, size, error) ? canvas->pixels.memory : NULL;
@@ -67,7 +68,7 @@ bool canvas_end(Canvas *canvas, int columns, int rows, Error *error)
     size_t size = (size_t)columns * (size_t)rows * PIXEL_BYTES;
     const void *source = canvas->pixels.memory;
     if (canvas->shared) {
-        canvas->mapped = false;
+        canvas->mapped = NULL;
         if (!device->ops->interop->unmap(device, canvas->link, error))
             return false;
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, canvas->pixel_buffer);

@@ -13,7 +13,7 @@ typedef struct {
     GLuint pixel_buffer;
     void *link;
     size_t shared_size;
-    bool mapped;
+    void *mapped;
     Buffer pixels, staging;
 } Canvas;
 
@@ -21,7 +21,7 @@ typedef struct {
 void canvas_init(Canvas *canvas, Device *device);
 void canvas_clear(Canvas *canvas);
 
-/* The device's memory to paint this many pixels into. */
+/* The device's memory to paint this many pixels into. It may be asked for again before the end. */
 void *canvas_begin(Canvas *canvas, int pixels, Error *error);
 
 /* Once the painting has ended: fills the bound texture, which has this size. */

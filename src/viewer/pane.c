@@ -117,14 +117,13 @@ static void begin_next_pass(Pane *pane, const Scene *scene, bool moving)
     }
 }
 
-static bool begin_paint(Pane *pane, bool complete, Error *error)
+static bool begin_paint(Pane *pane, void *pixels, bool complete, Error *error)
 {
     if (!complete)
         pane->pass_seconds += pane->device->ops->take_time(pane->device).busy;
     pane->pass_complete = complete;
     pane->stage = PANE_PAINTING;
-    void *pixels = canvas_begin(&pane->canvas, renderer_pixels(&pane->renderer), error);
-    return pixels && renderer_paint(&pane->renderer, pixels, 8, error);
+    return renderer_paint(&pane->renderer, pixels, 8, error);
 }
 
 static void note_times(Pane *pane, double copy_seconds)
@@ -167,13 +166,18 @@ static Work finish_paint(Pane *pane, double deadline, Error *error)
 static Work compute(Pane *pane, double deadline, Error *error)
 {
     Renderer *renderer = &pane->renderer;
+    /* Mapped now, so that the wait for OpenGL does not count as the kernels' time. */
+    void *pixels = canvas_begin(&pane->canvas, renderer_pixels(renderer), error);
+    if (!pixels)
+        return WORK_FAILED;
     bool show_growth = renderer->phase == PHASE_PIXELS && renderer->samples_done == 0 &&
                        renderer->sweep.items > 0 &&
                        renderer->sweep.slices != pane->slices_painted &&
                        clock_now() - pane->last_paint > GROWTH_INTERVAL;
     Work work = show_growth ? renderer_settle(renderer, deadline, error)
                             : renderer_advance(renderer, deadline, error);
-    return work == WORK_DONE && !begin_paint(pane, !show_growth, error) ? WORK_FAILED : work;
+    return work == WORK_DONE && !begin_paint(pane, pixels, !show_growth, error) ? WORK_FAILED
+                                                                                : work;
 }
 
 static Work work_on(Pane *pane, const Scene *scene, bool moving, double deadline, Error *error)
