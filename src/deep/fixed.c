@@ -23,14 +23,25 @@ static void convert(FixedPoint *to, const Point *from, long bits)
     to->bits = bits;
 }
 
+static bool is_whole(const Point *point)
+{
+    return point->re.exponent >= 0 && point->im.exponent >= 0;
+}
+
+static long bits_needed(const FixedOrbit *orbit, long bits)
+{
+    return whole_limbs(orbit->whole ? 1 : bits);
+}
+
 void fixed_begin(FixedOrbit *orbit, const Point *start, const Point *c, long bits)
 {
     mpz_inits(orbit->z.re, orbit->z.im, orbit->c.re, orbit->c.im, orbit->mark.re, orbit->mark.im,
               orbit->sum, orbit->difference, orbit->product, NULL);
     orbit->exact_c = c;
+    orbit->whole = is_whole(c) && (!start || is_whole(start));
     orbit->z.bits = orbit->c.bits = 0;
     if (start)
-        convert(&orbit->z, start, whole_limbs(bits));
+        convert(&orbit->z, start, bits_needed(orbit, bits));
 }
 
 void fixed_end(FixedOrbit *orbit)
@@ -61,7 +72,7 @@ static void shift_and_add(mpz_t to, mpz_t product, long shift, const mpz_t const
 void fixed_step(FixedOrbit *orbit, long bits)
 {
     FixedPoint *z = &orbit->z;
-    bits = whole_limbs(bits);
+    bits = bits_needed(orbit, bits);
     if (bits > orbit->c.bits)
         convert(&orbit->c, orbit->exact_c, whole_limbs(bits + bits / 4));
     long shift = bits - 2 * z->bits;

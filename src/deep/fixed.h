@@ -15,6 +15,7 @@ typedef struct {
     FixedPoint c; /* converted again whenever more bits are asked for */
     FixedPoint mark;
     const Point *exact_c;
+    bool whole; /* such as the orbits of i and -2, which are exact with no fraction at all */
     mpz_t sum, difference, product;
 } FixedOrbit;
 
