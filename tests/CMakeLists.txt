@@ -20,3 +20,11 @@ foreach(script IN LISTS scripts)
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/program)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT JULIASCOPE_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
+
+add_library(stand_in SHARED driver/stand_in.c)
+set_target_properties(base backend PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/stand_in)
+target_compile_options(stand_in PRIVATE -Wno-unused-parameter)
+target_link_options(stand_in PRIVATE -Wl,--exclude-libs,ALL)
+target_link_libraries(stand_in PRIVATE backend)

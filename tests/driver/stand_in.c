@@ -1,0 +1,175 @@
+/* A stand-in for libcuda.so.1 that runs the kernels on the CPU, so that the CUDA back end and its
+ * failures can be tested without a GPU.
+ *
+ * STAND_IN_FAULT="cuMemAlloc_v2 3 2" makes that function fail with error 2 from its third call on.
+ */
+#include "backend/cpu/features.h"
+#include "backend/cuda/driver.h"
+#include "base/system.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the name is being declared */
+#define PROTOTYPE(name, ...) CuResult name(__VA_ARGS__);
+CUDA_FUNCTIONS(PROTOTYPE)
+
+static CuResult outcome(const char *function)
+{
+    static atomic_long calls;
+    const char *fault = getenv("STAND_IN_FAULT");
+    size_t length = strlen(function);
+    if (!fault || strncmp(fault, function, length) != 0 || fault[length] != ' ')
+        return CU_SUCCESS;
+    char *rest = NULL;
+    return ++calls >= strtol(fault + length, &rest, 10) ? (CuResult)strtol(rest, NULL, 10)
+                                                        : CU_SUCCESS;
+}
+
+#define OUTCOME outcome(__func__)
+
+/* NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter): they are the driver's */
+#define DOES_NOTHING(name, ...) \
+    CuResult name(__VA_ARGS__)  \
+    {                           \
+        return OUTCOME;         \
+    }
+
+DOES_NOTHING(cuInit, unsigned flags)
+DOES_NOTHING(cuDevicePrimaryCtxRelease_v2, int card)
+DOES_NOTHING(cuCtxSetCurrent, CuHandle context)
+DOES_NOTHING(cuModuleUnload, CuHandle module)
+DOES_NOTHING(cuStreamDestroy_v2, CuHandle stream)
+DOES_NOTHING(cuStreamSynchronize, CuHandle stream)
+DOES_NOTHING(cuEventQuery, CuHandle event)
+DOES_NOTHING(cuGraphicsUnregisterResource, CuHandle resource)
+DOES_NOTHING(cuGraphicsMapResources, unsigned count, CuHandle *resources, CuHandle stream)
+DOES_NOTHING(cuGraphicsUnmapResources, unsigned count, CuHandle *resources, CuHandle stream)
+DOES_NOTHING(cuGraphicsResourceGetMappedPointer_v2, void **memory, size_t *size, CuHandle resource)
+
+static char handle;
+
+static CuResult give_number(int *to, int value, CuResult result)
+{
+    *to = value;
+    return result;
+}
+
+static CuResult give_handle(CuHandle *to, CuResult result)
+{
+    *to = result ? NULL : &handle;
+    return result;
+}
+
+static CuResult give_memory(void **to, size_t size, CuResult result)
+{
+    *to = result ? NULL : malloc(size);
+    return result;
+}
+
+static CuResult take_memory(void *memory)
+{
+    free(memory);
+    return CU_SUCCESS;
+}
+
+static CuResult copy(void *to, const void *from, size_t size, CuResult result)
+{
+    memcpy(to, from, size);
+    return result;
+}
+
+#define RETURNS(value, name, ...) \
+    CuResult name(__VA_ARGS__)    \
+    {                             \
+        return value;             \
+    }
+
+RETURNS(give_number(version, 13000, OUTCOME), cuDriverGetVersion, int *version)
+RETURNS(give_number(count, 1, OUTCOME), cuDeviceGetCount, int *count)
+RETURNS(give_number(card, index, OUTCOME), cuDeviceGet, int *card, int index)
+RETURNS(give_handle(context, OUTCOME), cuDevicePrimaryCtxRetain, CuHandle *context, int card)
+RETURNS(give_handle(module, OUTCOME), cuModuleLoadData, CuHandle *module, const void *image)
+RETURNS(give_handle(stream, OUTCOME), cuStreamCreate, CuHandle *stream, unsigned flags)
+RETURNS(give_memory(memory, size, OUTCOME), cuMemAlloc_v2, void **memory, size_t size)
+RETURNS(give_memory(memory, size, OUTCOME), cuMemAllocHost_v2, void **memory, size_t size)
+RETURNS(give_memory(event, sizeof(double), OUTCOME), cuEventCreate, CuHandle *event, unsigned flags)
+RETURNS(take_memory(memory), cuMemFree_v2, void *memory)
+RETURNS(take_memory(memory), cuMemFreeHost, void *memory)
+RETURNS(take_memory(event), cuEventDestroy_v2, CuHandle event)
+RETURNS(copy(to, from, size, OUTCOME), cuMemcpyHtoDAsync_v2, void *to, const void *from,
+        size_t size, CuHandle stream)
+RETURNS(copy(to, from, size, OUTCOME), cuMemcpyDtoHAsync_v2, void *to, const void *from,
+        size_t size, CuHandle stream)
+/* As a real driver answers when OpenGL runs on Mesa. */
+RETURNS(CU_OPERATING_SYSTEM, cuGraphicsGLRegisterBuffer, CuHandle *resource, unsigned buffer,
+        unsigned flags)
+
+CuResult cuGetErrorString(CuResult result, const char **text)
+{
+    *text = "a staged fault";
+    return CU_SUCCESS;
+}
+
+CuResult cuDeviceGetName(char *name, int size, int card)
+{
+    snprintf(name, (size_t)size, "Stand-in");
+    return OUTCOME;
+}
+
+CuResult cuDeviceGetAttribute(int *value, int attribute, int card)
+{
+    int ratio = getenv("STAND_IN_GEFORCE") ? 64 : 2;
+    *value = attribute == CU_ATTRIBUTE_CLOCK_KHZ            ? 1000000
+             : attribute == CU_ATTRIBUTE_FP32_TO_FP64_RATIO ? ratio
+                                                            : 1;
+    return OUTCOME;
+}
+
+CuResult cuEventRecord(CuHandle event, CuHandle stream)
+{
+    *(double *)event = clock_now();
+    return OUTCOME;
+}
+
+CuResult cuEventElapsedTime(float *milliseconds, CuHandle start, CuHandle end)
+{
+    *milliseconds = (float)((*(double *)end - *(double *)start) * 1e3);
+    return OUTCOME;
+}
+
+CuResult cuModuleGetFunction(CuHandle *function, CuHandle module, const char *name)
+{
+    static const char *const kernels[] = {"plain", "tuned", "perturbed", "peak", "paint", "tally"};
+    static char functions[KERNEL_TALLY + 1][4];
+    for (int kernel = 0; kernel <= KERNEL_TALLY; kernel++) {
+        if (strstr(name, kernels[kernel]))
+            *function = &functions[kernel][2 * (strstr(name, "_64") != NULL) +
+                                           (strstr(name, "_1") != NULL)];
+    }
+    *(char *)*function = (char)((char *)*function - &functions[0][0]);
+    return OUTCOME;
+}
+
+/* Only the pixels that the grid covers are computed, so a grid that is too small shows. */
+CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                        CuHandle stream, void **arguments, void **extra)
+{
+    int code = *(unsigned char *)function;
+    Launch launch = {
+        .kernel = (Kernel)(code / 4), .bits = code & 2 ? 64 : 32, .detailed = code & 1};
+    memcpy(&launch.params, arguments[0], sizeof launch.params);
+    memcpy(&launch.buffers, arguments[1], sizeof launch.buffers);
+    const SliceParams *slice = &launch.params.slice;
+    int unit = slice->steps_done == 0 ? slice->columns : 1;
+    int first = launch.kernel < KERNEL_PAINT ? slice->first * unit : 0;
+    int end = launch.kernel < KERNEL_PAINT    ? slice->end * unit
+              : launch.kernel == KERNEL_PAINT ? launch.params.paint.pixels
+                                              : launch.params.tally.pixels;
+    end = int_min(end, first + (int)(grid_x * grid_y * block_x));
+    cpu_routine(&launch, SIMD_NONE)(&launch, first, end, &(atomic_bool){false});
+    return OUTCOME;
+}
+/* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

@@ -1,0 +1,97 @@
+"""The CUDA back end against a stand-in driver, which can be made to fail."""
+
+import json
+
+from harness import BUILD, VIEWER, ProgramTest
+from window import WindowTest
+
+SMALL = ("--size=70x50", "--samples=2")
+
+
+def driver(fault="", **more):
+    return {"LD_LIBRARY_PATH": str(BUILD / "tests/stand_in"), "STAND_IN_FAULT": fault, **more}
+
+
+class NeedsKernels(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        if "no CUDA kernels" in self.run_program("doctor", environment=driver()).stdout:
+            self.skipTest("this build has no CUDA kernels")
+
+
+class Commands(NeedsKernels):
+    def test_the_pixels_equal_the_cpus(self):
+        for view in ("--zoom=2", "--gallery=anemone"):
+            self.assert_same_picture(self.render(*SMALL, view, "--device=cuda", environment=driver()),
+                                     self.render(*SMALL, view, "--device=cpu"))
+
+    def test_each_fault_has_its_cure_and_auto_goes_on(self):
+        expected = self.render(*SMALL, "--device=cpu")
+        for fault, cure in (("cuInit 1 100", "card"), ("cuInit 1 803", "restart the computer"),
+                            ("cuModuleLoadData 1 209", "CUDA 12"), ("cuModuleLoadData 2 222", "update the driver"),
+                            ("cuDevicePrimaryCtxRetain 1 2", "close other programs"),
+                            ("cuEventCreate 2 999", "nvidia-smi"), ("cuMemAlloc_v2 1 2", "smaller size"),
+                            ("cuMemAlloc_v2 5 2", "smaller size"), ("cuMemAllocHost_v2 1 2", "smaller size"),
+                            ("cuLaunchKernel 6 719", "restart the program"), ("cuEventQuery 2 702", "watchdog"),
+                            ("cuMemcpyDtoHAsync_v2 1 700", "restart the program")):
+            with self.subTest(fault):
+                refusal = self.run_program("render", *SMALL, "--device=cuda", "-o", "no.png", status=1,
+                                           environment=driver(fault))
+                self.assertIn(cure, refusal.stderr)
+                self.assertEqual(self.files(), ["rendered.png"])
+                fallback = self.run_program("render", *SMALL, "-o", "rendered.png", environment=driver(fault))
+                self.assertRegex(fallback.stderr, "the CPU: CUDA cannot")
+                self.assert_same_picture(self.render(*SMALL, environment=driver(fault)), expected)
+
+    def test_a_card_that_is_not_there(self):
+        result = self.run_program("render", "--device=cuda:3", "-o", "x.png", status=1, environment=driver())
+        self.assertIn("cuda:0", result.stderr)
+
+    def test_auto_keeps_to_fp32_where_fp64_is_slow_and_fp32_is_enough(self):
+        slow = driver(STAND_IN_GEFORCE="1")
+        for view, environment, plan in (
+                (["--gallery=anemone"], driver(), "f64 perturbed"), (["--gallery=anemone"], slow, "f32 perturbed"),
+                (["--mandelbrot", "--center=-0.75,0.0003", "--zoom=1e7"], slow, "f64")):
+            self.assertIn(plan, self.run_program("render", *SMALL, *view, "-o", "x.png", environment=environment).stderr)
+
+    def test_doctor_reports_a_failing_card(self):
+        result = self.run_program("doctor", "--json", status=1, environment=driver("cuEventQuery 1 702"))
+        problem, = (finding for finding in json.loads(result.stdout) if finding["status"] == "problem")
+        self.assertEqual(problem["topic"], "cuda:0")
+        self.assertIn("watchdog", problem["cure"])
+
+
+class Window(WindowTest, NeedsKernels):
+    def test_without_interop_cuda_computes_through_a_copy(self):
+        self.open(environment=driver())
+        self.assertIn("CUDA", self.title())
+        picture = self.bare_picture()
+        self.quit()
+        self.assertIn("copied through the host: OpenGL runs on another GPU", self.messages)
+        self.assert_same_picture(picture, self.render(*self.words, "--device=cpu"))
+        self.assertIn("__NV_PRIME", self.run_program("doctor", program=VIEWER, environment=driver()).stdout)
+
+    def test_switching_devices_keeps_the_view(self):
+        self.open(environment=driver())
+        self.keys("g")
+        self.wait_until(lambda: "CPU" in self.title())
+        self.keys("j", "plus")
+        on_cpu = self.bare_picture()
+        self.keys("g")
+        self.wait_until(lambda: "CUDA" in self.title())
+        self.assert_same_picture(self.bare_picture(), on_cpu)
+        self.keys("b")
+        self.wait_until(lambda: "differ" in self.title())
+        self.assertRegex(self.title(), "CPU and CUDA .* 0 pixels differ")
+
+    def test_a_gpu_that_fails_hands_over_to_the_cpu(self):
+        self.open(environment=driver("cuLaunchKernel 30 719"))
+        self.assertIn("CUDA", self.title())
+        while "CUDA" in self.title():
+            self.keys("Left")
+        self.settle()
+        self.keys("Escape")
+        picture = self.bare_picture()
+        self.quit()
+        self.assertIn("going on with the CPU", self.messages)
+        self.assert_same_picture(picture, self.render(*self.words, "--device=cpu"))

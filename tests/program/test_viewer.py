@@ -1,0 +1,312 @@
+"""The viewer in a real window: each interaction, and the view or the pixels that result."""
+
+import decimal
+import pathlib
+import re
+import shutil
+import time
+
+from harness import SOURCE, VIEWER, Picture
+from window import LEFT, RIGHT, WHEEL_IN, WHEEL_OUT, WindowTest
+
+SIEGEL = "--julia=-0.390540870218,-0.586787907347"
+PIXEL = 4 / 1.6 / 300  # in the default window
+
+
+def point(text):
+    return complex(*map(float, text.split(",")))
+
+
+def under(view, x, y):
+    """The point at a pixel of a view that is not rotated."""
+    width, height = map(int, view["size"].split("x"))
+    spacing = 4 / float(view["zoom"]) / height
+    return point(view["center"]) + spacing * complex(x + 0.5 - width / 2, height / 2 - y - 0.5)
+
+
+HOME = {"size": "400x300", "zoom": "1.6", "center": "0,0"}
+
+
+class Navigation(WindowTest):
+    def test_the_wheel_keeps_the_point_under_the_pointer(self):
+        self.open()
+        self.move(123, 77)
+        self.click(WHEEL_IN, 40)
+        view = self.quit()
+        self.assertAlmostEqual(float(view["zoom"]), 1.6 * 2**20, delta=1)
+        self.assertLess(abs(under(view, 123, 77) - under(HOME, 123, 77)), PIXEL / 2**20 / 100)
+
+    def test_300_notches_in_and_out_return_to_the_first_view(self):
+        # The pointer is on i, which has detail at every depth.
+        self.open("--mandelbrot", "--center=0,1", size="201x151")
+        self.move(100, 75)
+        first = self.bare_picture()
+        self.keys("u")
+        for button in (WHEEL_IN, WHEEL_OUT):
+            for _ in range(10):
+                self.click(button, 30, 5)
+                self.assertGreater(len(self.grab().colours()), 20)
+            self.wait_until(lambda: ("e45" in self.title()) == (button == WHEEL_IN))
+        self.keys("u")
+        self.assert_same_picture(self.bare_picture(), first)
+        view = self.quit()
+        self.assertEqual((view["center"], view["zoom"]), ("0,1", "1.6"))
+
+    def test_zoom_is_clamped_at_both_ends(self):
+        self.open(size="60x40")
+        self.move(10, 10)
+        self.click(WHEEL_OUT, 2000, 0)
+        self.wait_until(lambda: "zoom 0.001" in self.title())
+        self.click(WHEEL_IN, 4)
+        self.assertAlmostEqual(float(self.quit()["zoom"]), 0.004, delta=0.0013)
+        self.open("--zoom=5e199999", size="60x40", settle=False)
+        self.keys("plus", "plus", "plus", "plus", "minus")
+        self.assertLess(decimal.Decimal(self.quit()["zoom"]), decimal.Decimal("8e199999"))
+
+    def test_the_settled_frame_equals_a_fresh_render(self):
+        for view in (["--samples=3"], ["--gallery=anemone", "--samples=2"]):
+            self.open(*view, size="200x150")
+            self.move(105, 70)
+            self.click(WHEEL_IN, 30 if len(view) == 1 else 3, 10)
+            self.drag((100, 100), (130, 90))
+            picture = self.bare_picture()
+            self.quit()
+            self.assert_same_picture(picture, self.render(*self.words))
+
+    def test_a_drag_moves_a_rotated_picture_with_the_pointer(self):
+        self.open("--cycle-length=40", "--iterations=50", "--precision=f64")
+        self.keys(*["period"] * 6)
+        before = self.bare_picture()
+        self.drag((50, 150), (150, 150))
+        after = self.bare_picture()
+        moved = sum(before.at(x, y) == after.at(x + 100, y) for x in range(0, 300, 3) for y in range(0, 300, 3))
+        self.assertGreater(moved, 9900)
+        self.assertEqual(self.quit()["rotate"], "90")
+
+    def test_a_release_outside_the_window_stops_the_motion(self):
+        self.open()
+        self.drag((100, 100), (500, 100))
+        self.move(200, 200)
+        self.settle()
+        self.assertAlmostEqual(point(self.quit()["center"]), -400 * PIXEL, places=6)
+
+    def test_box_zoom_double_click_and_arrows(self):
+        self.open()
+        self.drag((100, 100), (140, 130), "shift")
+        view = self.quit()
+        self.assertAlmostEqual(float(view["zoom"]), 16, places=5)
+        self.assertAlmostEqual(point(view["center"]), under(HOME, 120, 115), places=6)
+        self.open()
+        self.click(LEFT, 2, 60)
+        view = self.quit()
+        self.assertEqual(view["zoom"], "6.4")
+        self.assertAlmostEqual(under(view, 100, 100), under(HOME, 100, 100), places=6)
+        self.open("--iterations=100")
+        self.keys("Right", "Right", "Left", "Up", "plus", "bracketright", "bracketright", "bracketleft")
+        view = self.quit()
+        self.assertEqual((view["center"], view["zoom"], view["iterations"]), ("0.3125,0.3125", "3.2", "200"))
+
+    def test_history_and_reset(self):
+        for keys, center in ((["z"], "0.3125,0"), (["z", "z", "z", "y"], "0.3125,0"), (["r"], "0,0"),
+                             (["r", "z"], "0.3125,0.3125"), (["z", "Down", "y"], "0.3125,-0.3125")):
+            self.open(settle=False)
+            self.keys("Right", "Up", *keys)
+            self.assertEqual(self.quit()["center"], center)
+
+    def test_resizing_during_a_render(self):
+        self.open("--iterations=300", settle=False)
+        for size in ((1, 1), (1921, 1081), (958, 1056)):
+            self.xdotool("windowsize", "--sync", self.window, *size)
+        picture = self.bare_picture()
+        self.assertEqual(self.quit()["size"], "958x1056")
+        self.assert_same_picture(picture, self.render(*self.words))
+
+
+class Sets(WindowTest):
+    def test_j_from_a_deep_view_and_back(self):
+        self.open("--gallery=brooch", size="161x121")
+        self.move(80, 60)
+        first = self.bare_picture()
+        self.keys("j")
+        self.assertGreater(len(self.bare_picture().colours()), 1000)
+        self.assertRegex(self.title(), r"Julia, zoom \S+e63")
+        self.keys("j")
+        self.assert_same_picture(self.bare_picture(), first)
+        center = self.quit()["center"]
+        self.open("--gallery=brooch", size="161x121", settle=False)
+        self.move(80, 60)
+        self.keys("j")
+        self.assertEqual(self.quit()["julia"], center)
+
+    def test_the_constant_is_animated_and_dragged(self):
+        self.open()
+        self.keys("space")
+        first = self.grab()
+        self.wait_until(lambda: self.grab().at(200, 150) != first.at(200, 150))
+        self.keys("space")
+        self.settle()
+        self.assertTrue(0 < abs(point(self.quit()["julia"]) - complex(-0.8, 0.156)) < 0.05)
+        self.open()
+        self.drag((100, 100), (160, 100), "ctrl")
+        view = self.quit()
+        self.assertEqual((view["julia"], view["center"]), ("-0.7,0.156", "0,0"))
+
+    def test_the_insets(self):
+        # At this size the inset is 148x106, with its middle at (714, 415).
+        self.open("--text-scale=1", size="800x480")
+        self.drag((700, 400), (714, 415))
+        self.assertLess(abs(point(self.quit()["julia"]) + 0.6), 0.03)
+        self.open("--mandelbrot", "--text-scale=1", size="800x480")
+        for x, y, connected in ((480, 240, True), (700, 100, False)):
+            self.move(x, y)
+            self.settle()
+            self.assertEqual(self.grab().at(714, 415) == (0, 0, 0), connected)
+
+    def test_the_orbit_overlay(self):
+        self.open("--mandelbrot", "--escape-radius=2")
+        before = self.grab()
+        self.keys("o")
+        for x, y, words in ((257, 60, "period 3"), (152, 150, "period 2"), (392, 140, "count 2")):
+            self.move(x, y)
+            self.wait_until(lambda: words in self.title())
+        self.settle()
+        self.assertNotEqual(self.grab().at(392, 140), before.at(392, 140))
+
+    def test_finding_a_small_copy(self):
+        self.open("--mandelbrot", "--center=0,1", "--zoom=1e20", size="120x90")
+        self.keys("m")
+        self.wait_until(lambda: "e20" not in self.title())
+        self.settle()
+        self.keys("Escape")
+        picture = self.bare_picture()
+        self.assertEqual(picture.at(60, 45), (0, 0, 0))
+        self.assertNotEqual(picture.at(5, 5), (0, 0, 0))
+        self.assertGreater(float(self.quit()["zoom"]), 1e35)
+
+    def test_side_by_side(self):
+        self.open(size="640x400")
+        self.keys("b")
+        self.wait_until(lambda: "differ" in self.title())
+        self.assertIn(" 0 pixels differ", self.title())
+        self.drag((320, 150), (200, 150))
+        self.settle()
+        self.assertGreater(min(self.grab().at(200, 150)), 230)
+        self.assertEqual(self.quit()["center"], "0,0")
+
+
+class Controls(WindowTest):
+    def test_looks(self):
+        self.open(size="200x150")
+        self.keys("p", "p", "P", "c", "c", "c", "n", "d", "d", "d", "e")
+        self.settle()
+        self.keys("Escape")
+        picture = self.bare_picture()
+        view = self.quit()
+        self.assertEqual([view[name] for name in ("palette", "colouring", "interior", "density", "offset")],
+                         ["ember", "relief", "shaded", "2", "0.03125"])
+        self.assert_same_picture(picture, self.render(*self.words))
+        self.open()
+        first = self.grab()
+        self.keys("k")
+        self.wait_until(lambda: self.grab().at(390, 150) != first.at(390, 150))
+        self.assertNotEqual(self.quit()["offset"], "0")
+
+    def test_the_prompt(self):
+        self.open()
+        for line in ("centre -0.5 + 0.1i", "zoom 1e3", "c=0.285, 0.01", "limit 321"):
+            self.type_line(line)
+        self.type_line("zoom quick")
+        self.keys("Escape", "Escape", "Escape")
+        view = self.quit()
+        self.assertEqual([view[name] for name in ("center", "zoom", "julia", "iterations")],
+                         ["-0.5,0.1", "1000", "0.285,0.01", "321"])
+        self.assertIn("--zoom 'quick'", self.messages)
+
+    def test_copy_and_paste(self):
+        if not shutil.which("xclip"):
+            self.skipTest("needs xclip")
+        self.open("--gallery=abyss", size="80x60")
+        self.keys("ctrl+c")
+        copied = self.quit()
+        self.open(size="80x60")
+        self.keys("ctrl+v")
+        self.assertEqual(self.quit(), copied)
+
+    def test_the_menu_and_the_help(self):
+        self.open(size="1100x640")
+        self.keys("i")
+        self.settle()
+        plain = self.grab()
+        self.keys("F1")
+        self.settle()
+        self.assertLess(max(self.grab().at(550, 110)), 40)
+        self.keys("Escape", "Escape")
+        self.settle()
+        self.assert_same_picture(self.grab(), plain)
+        self.move(20, 20)
+        self.click(RIGHT)
+        self.move(60, 55)  # Zoom in
+        self.click(LEFT)
+        self.wait_until(lambda: "zoom 3.2" in self.title())
+        self.click(RIGHT)
+        self.keys("Up", "Return")  # the last row is the gallery's last view
+        self.assertEqual(self.quit()["zoom"], "1e1000")
+
+    def test_text_follows_the_desktops_size(self):
+        def display_height(*arguments):
+            self.open(*arguments, size="2000x1150", settle=False, environment={"XENVIRONMENT": str(resources)})
+            self.wait_until(lambda: self.grab().at(1000, 1) != (0, 0, 0))
+            picture = self.grab()
+            self.quit()
+            return sum(max(picture.at(34, y)) < 80 for y in range(1150))
+
+        resources = self.folder / "resources"
+        resources.write_text("Xft.dpi: 192\n")
+        white = ("--palette=#ffffff,#ffffff", "--iterations=20")
+        self.assertGreater(display_height(*white), 1.7 * display_height(*white, "--text-scale=1") > 0)
+
+    def test_screenshots_never_overwrite(self):
+        self.open("--samples=2", size="200x150")
+        self.keys("s", "s", "s")
+        self.quit()
+        shots = self.files()
+        self.assertEqual(len(shots), 3)
+        self.assert_same_picture(Picture(self.folder / shots[0]), self.render(*self.words))
+
+    def test_the_manual_has_every_key(self):
+        table = (SOURCE / "src/viewer/actions.c").read_text()
+        manual = (SOURCE / "docs/controls.md").read_text()
+        keys = re.findall(r'^    \{"[^"]+",\s+"([^"]+)"', table, re.M)
+        self.assertGreater(len(keys), 40)
+        for key in keys:
+            self.assertIn(f"`{key}`", manual)
+
+
+class SetUp(WindowTest):
+    def test_it_answers_during_an_endless_render(self):
+        self.open(SIEGEL, "--iterations=2000000000", "--precision=f64", settle=False)
+        self.wait_until(lambda: len(self.grab().colours()) > 500)
+        self.drag((100, 100), (130, 100))
+        self.assertIn("drawing", self.title())
+        self.assertAlmostEqual(point(self.quit()["center"]), -30 * PIXEL, places=6)
+
+    def test_at_rest_it_computes_nothing(self):
+        self.open("--samples=4")
+
+        def ticks():
+            fields = pathlib.Path(f"/proc/{self.viewer.pid}/stat").read_text().rpartition(")")[2].split()
+            return int(fields[11]) + int(fields[12])
+
+        before = ticks()
+        time.sleep(2)
+        self.assertLessEqual(ticks() - before, 3)
+
+    def test_without_a_usable_display_it_points_to_render(self):
+        for environment in ({"DISPLAY": ""}, {"MESA_GL_VERSION_OVERRIDE": "1.1"}):
+            result = self.run_program(program=VIEWER, environment=environment, status=1)
+            self.assertIn("juliascope render", result.stderr)
+
+    def test_an_interrupt_prints_the_view(self):
+        self.open("--zoom=7")
+        self.viewer.terminate()
+        self.assertIn("--zoom=7 ", self.viewer.communicate(timeout=60)[0])
