@@ -1,15 +1,20 @@
 #include "cli/arguments.h"
 
 #include "cli/settings.h"
+#include "io/last_view.h"
+#include "io/scene_file.h"
 #include "scene/catalogue.h"
 #include "scene/options.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     MOST_OPTIONS = 64,
-    OPERAND = 1, /* what getopt returns for a word that is no option */
+    MOST_OPENING_SIDE = 4096, /* of a window whose size comes from a file */
+    OPERAND = 1,              /* what getopt returns for a word that is no option */
     FIRST_SETTING = 0x100,
     FIRST_SCENE_OPTION = 0x200,
 };
@@ -82,6 +87,63 @@ static bool is_given(const Parser *parser, const char *name)
     return parser->scene_texts[option_find(name) - SCENE_OPTIONS] != NULL;
 }
 
+static bool load_start(Request *request, Error *error)
+{
+    Scene *scene = &request->scene;
+    const char *file = request->file;
+    if ((file != NULL) + (request->gallery != NULL) + request->resume > 1)
+        return REFUSE(error, "FILE, --gallery and --resume each say where to start; give one");
+    if (request->entry && !file)
+        return REFUSE(error, "--entry needs the .par file that it is in");
+    if (file && !strpbrk(file, "./") && access(file, F_OK) != 0)
+        return REFUSE(
+            error, "'%.80s' is not a command or a file; a command comes first, see --help", file);
+    if (file)
+        return scene_file_load(scene, file, request->entry, error);
+    if (request->resume)
+        return last_view_load(scene, error);
+    if (request->gallery && !catalogue_load(GALLERY, request->gallery, scene, error)) {
+        option_blame(error, "gallery", request->gallery);
+        return false;
+    }
+    return true;
+}
+
+static bool load_from(Request *request, Error *error)
+{
+    if (!request->from)
+        return !request->from_entry || REFUSE(error, "--from-entry needs --from and its .par file");
+    Scene from;
+    scene_init(&from);
+    scene_copy(&from, &request->scene);
+    bool good = scene_file_load(&from, request->from, request->from_entry, error) ||
+                LOCATE(error, "--from");
+    view_copy(&request->start, &from.view);
+    scene_clear(&from);
+    return good;
+}
+
+/* A poster opens in a window of its shape, and stays the size for the next one. */
+static void shrink_window(Request *request)
+{
+    Scene *scene = &request->scene;
+    if (int_max(scene->width, scene->height) <= MOST_OPENING_SIDE)
+        return;
+    if (request->poster_width == 0) {
+        request->poster_width = scene->width;
+        request->poster_height = scene->height;
+    }
+    double scale = fmin(1280.0 / scene->width, 720.0 / scene->height);
+    scene->width = int_max((int)lround(scene->width * scale), 1);
+    scene->height = int_max((int)lround(scene->height * scale), 1);
+}
+
+static bool apply_given(Scene *scene, const Parser *parser, const SceneOption *option, Error *error)
+{
+    const char *text = parser->scene_texts[option - SCENE_OPTIONS];
+    return !text || option_apply(option, scene, text, error);
+}
+
 /* Defaults come first, then the file or the gallery's view, then the options. */
 static bool build_scene(Request *request, const Parser *parser, Error *error)
 {
@@ -97,23 +159,22 @@ static bool build_scene(Request *request, const Parser *parser, Error *error)
         return REFUSE(error, "--julia and --mandelbrot are different sets; give one");
     scene->view.julia = !is_given(parser, "mandelbrot");
     view_go_home(&scene->view);
-    if (request->file)
-        return REFUSE(error, "'%.80s' is not a command; see --help", request->file);
-    if (request->gallery && !catalogue_load(GALLERY, request->gallery, scene, error)) {
-        option_blame(error, "gallery", request->gallery);
+    /* Some files fit their view to the image's shape. */
+    if (!apply_given(scene, parser, option_find("size"), error) || !load_start(request, error))
         return false;
-    }
-    for (int place = 0; SCENE_OPTIONS[place].name; place++) {
-        const char *text = parser->scene_texts[place];
-        if (text && !option_apply(&SCENE_OPTIONS[place], scene, text, error))
+    for (const SceneOption *option = SCENE_OPTIONS; option->name; option++) {
+        if (!apply_given(scene, parser, option, error))
             return false;
     }
-    return true;
+    if (request->command == COMMAND_VIEW && !is_given(parser, "size"))
+        shrink_window(request);
+    return load_from(request, error);
 }
 
 bool request_parse(Request *request, int argc, char **argv, Error *error)
 {
-    *request = (Request){.run_seconds = 0.25};
+    *request = (Request){.run_seconds = 0.25, .channel_bits = 8, .seconds = 10, .fps = 30};
+    view_init(&request->start);
     scene_init(&request->scene);
     for (int command = COMMAND_RENDER; argc > 1 && command < COMMAND_COUNT; command++) {
         if (strcmp(argv[1], COMMANDS[command].name) == 0)
@@ -141,4 +202,5 @@ bool request_parse(Request *request, int argc, char **argv, Error *error)
 void request_clear(Request *request)
 {
     scene_clear(&request->scene);
+    view_clear(&request->start);
 }

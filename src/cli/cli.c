@@ -6,6 +6,7 @@
 #include "cli/doctor.h"
 #include "cli/help.h"
 #include "cli/render.h"
+#include "cli/video.h"
 
 #include <errno.h>
 #include <string.h>
@@ -23,6 +24,8 @@ static bool run(const Request *request, const Frontend *frontend, Error *error)
     switch (request->command) {
     case COMMAND_RENDER:
         return command_render(request, error);
+    case COMMAND_VIDEO:
+        return command_video(request, error);
     case COMMAND_BENCH:
         return command_bench(request, error);
     case COMMAND_DOCTOR:

@@ -34,6 +34,9 @@ void help_print(Command command)
         for (const SceneOption *option = SCENE_OPTIONS; option->name; option++)
             print_option(0, option->name, option->argument, option->help);
     }
+    if (COMMANDS[command].takes_scene)
+        printf("\nFILE is a scene (.json), a PNG that carries one, or a .kfr, .par or .xpf file.\n"
+               "An option overrides it.\n");
     printf("\nOptions:\n");
     for (const Setting *setting = SETTINGS; setting->name; setting++) {
         if (setting->commands & FOR(command))

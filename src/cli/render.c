@@ -2,12 +2,34 @@
 
 #include "cli/job.h"
 #include "io/export.h"
+#include "io/scene_file.h"
 
 #include <string.h>
 
+static bool needs_survey(const Request *request)
+{
+    return request->saved_scene && scene_file_needs_limit(&request->scene, request->saved_scene);
+}
+
+static bool save_surveyed(const Request *request, Picture *picture, Error *error)
+{
+    picture->last_share = 0;
+    bool good =
+        export_survey(&request->scene, (Method){0}, picture, error) &&
+        scene_file_save(&request->scene, picture->renderer.limit, request->saved_scene, error);
+    picture->last_share = 1;
+    return good;
+}
+
 static bool draw(const Request *request, Picture *picture, Error *error)
 {
-    Export job = {.image_path = request->output, .counts_path = request->counts, .channel_bits = 8};
+    if (needs_survey(request) && !save_surveyed(request, picture, error))
+        return false;
+    if (!request->output && !request->counts)
+        return true;
+    Export job = {.image_path = request->output,
+                  .counts_path = request->counts,
+                  .channel_bits = request->channel_bits};
     if (!export_scene(&job, &request->scene, picture, error))
         return false;
     const Renderer *renderer = &picture->renderer;
@@ -19,8 +41,9 @@ static bool draw(const Request *request, Picture *picture, Error *error)
 
 static bool has_other_extension(const char *path)
 {
-    static const char *const others[] = {".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp",
-                                         ".ppm", ".exr",  ".pdf", ".mp4", ".npy", ".json", NULL};
+    static const char *const others[] = {".jpg",  ".jpeg", ".gif", ".bmp", ".tif", ".tiff",
+                                         ".webp", ".ppm",  ".exr", ".pdf", ".mp4", ".npy",
+                                         ".json", ".kfr",  ".par", ".xpf", NULL};
     for (const char *const *other = others; *other; other++) {
         if (string_ends_with(path, *other))
             return true;
@@ -28,13 +51,28 @@ static bool has_other_extension(const char *path)
     return false;
 }
 
+static bool same_name(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) == 0;
+}
+
 bool command_render(const Request *request, Error *error)
 {
-    if (!request->output && !request->counts)
-        return REFUSE(error, "render needs -o OUT.png or --counts OUT.npy");
+    const char *saved = request->saved_scene;
+    bool draws = request->output || request->counts;
+    if (!draws && !saved)
+        return REFUSE(error, "render needs -o OUT.png, --counts OUT.npy or --save-scene OUT.json");
     if (request->output && has_other_extension(request->output))
         return REFUSE(error, "-o '%s': render writes PNG; end the name in .png", request->output);
-    if (request->output && request->counts && strcmp(request->output, request->counts) == 0)
+    if (same_name(request->output, request->counts))
         return REFUSE(error, "-o and --counts name the same file; give each its own");
-    return job_run(request, draw, error);
+    if (same_name(saved, request->output) || same_name(saved, request->counts))
+        return REFUSE(error, "--save-scene names the same file as another option; give it its own");
+    if (saved && !scene_file_check(&request->scene, saved, error))
+        return false;
+    if (needs_survey(request))
+        return job_run(request, draw, error);
+    /* The scene comes first, so that it is safe whatever becomes of a long render. */
+    return (!saved || scene_file_save(&request->scene, 0, saved, error)) &&
+           (!draws || job_run(request, draw, error));
 }

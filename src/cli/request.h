@@ -8,6 +8,7 @@
 typedef enum {
     COMMAND_VIEW,
     COMMAND_RENDER,
+    COMMAND_VIDEO,
     COMMAND_BENCH,
     COMMAND_DOCTOR,
     COMMAND_LIST,
@@ -16,11 +17,17 @@ typedef enum {
 
 typedef struct {
     Command command;
-    bool help, version, json;
+    bool help, version, json, resume;
     Scene scene;
     DeviceChoice device;
-    const char *file, *gallery;
-    const char *output, *counts;
+    const char *file, *entry, *gallery;
+    const char *output, *counts, *saved_scene, *frames;
+    int channel_bits;
+    int poster_width, poster_height; /* 0 follows the window */
+    const char *from, *from_entry;
+    View start; /* of the film, if `from` names it */
+    double seconds, fps;
+    int shard, shards;
     const char *bench_scene;
     double run_seconds;
     double text_scale; /* 0 follows the desktop */

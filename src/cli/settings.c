@@ -1,12 +1,16 @@
 #include "cli/settings.h"
 
+#include "io/film.h"
 #include "scene/parse.h"
 
 #include <string.h>
 
 const CommandInfo COMMANDS[COMMAND_COUNT] = {
-    [COMMAND_VIEW] = {"", "[options]", "Open the viewer; press h there for its keys", true},
-    [COMMAND_RENDER] = {"render", "[options] -o OUT.png", "Draw an image; needs no display", true},
+    [COMMAND_VIEW] = {"", "[FILE] [options]", "Open the viewer; press h there for its keys", true},
+    [COMMAND_RENDER] = {"render", "[FILE] [options] -o OUT.png", "Draw an image; needs no display",
+                        true},
+    [COMMAND_VIDEO] = {"video", "[FILE] [options] -o OUT.mp4", "Draw a film that zooms to the view",
+                       true},
     [COMMAND_BENCH] = {"bench", "[options]", "Time the CPU against the GPU", false},
     [COMMAND_DOCTOR] = {"doctor", "[--json]", "Check this machine, and say how to mend it", false},
     [COMMAND_LIST] = {"list", "", "Name the gallery's views and the palettes", false},
@@ -26,6 +30,76 @@ static bool parse_output(Request *request, const char *text, Error *error)
 static bool parse_counts(Request *request, const char *text, Error *error)
 {
     return parse_path(&request->counts, text, error);
+}
+
+static bool parse_saved_scene(Request *request, const char *text, Error *error)
+{
+    return parse_path(&request->saved_scene, text, error);
+}
+
+static bool parse_frames(Request *request, const char *text, Error *error)
+{
+    return parse_path(&request->frames, text, error);
+}
+
+static bool parse_from(Request *request, const char *text, Error *error)
+{
+    return parse_path(&request->from, text, error);
+}
+
+static bool parse_entry(Request *request, const char *text, Error *error)
+{
+    request->entry = text;
+    return *text || REFUSE(error, "give an entry's name");
+}
+
+static bool parse_from_entry(Request *request, const char *text, Error *error)
+{
+    request->from_entry = text;
+    return *text || REFUSE(error, "give an entry's name");
+}
+
+static bool parse_bits(Request *request, const char *text, Error *error)
+{
+    static const char *const depths[] = {"8", "16", NULL};
+    int place = 0;
+    bool good = parse_choice(&place, text, depths, error);
+    request->channel_bits = 8 << place;
+    return good;
+}
+
+static bool parse_poster_size(Request *request, const char *text, Error *error)
+{
+    return parse_size(&request->poster_width, &request->poster_height, text, MOST_SIDE, error);
+}
+
+static bool parse_seconds(Request *request, const char *text, Error *error)
+{
+    return parse_double(&request->seconds, text, 0.001, 100000, error);
+}
+
+static bool parse_fps(Request *request, const char *text, Error *error)
+{
+    return parse_double(&request->fps, text, 1, 240, error);
+}
+
+/* 0 is another name for N, since schedulers count from either 0 or 1. */
+static bool parse_shard(Request *request, const char *text, Error *error)
+{
+    char share[16];
+    size_t length = strcspn(text, "/");
+    snprintf(share, sizeof share, "%.*s", (int)length, text);
+    return (text[length] && length < sizeof share &&
+            parse_int(&request->shards, text + length + 1, 1, MOST_FRAMES, error) &&
+            parse_int(&request->shard, share, 0, request->shards, error)) ||
+           REFUSE(error, "write I/N, such as 2/8, with I from 1 to N, and N up to %d", MOST_FRAMES);
+}
+
+static bool parse_resume(Request *request, const char *text, Error *error)
+{
+    (void)text;
+    (void)error;
+    return request->resume = true;
 }
 
 static bool parse_device(Request *request, const char *text, Error *error)
@@ -102,15 +176,33 @@ static bool parse_version(Request *request, const char *text, Error *error)
 }
 
 enum {
-    DRAWING = FOR(COMMAND_VIEW) | FOR(COMMAND_RENDER),
+    DRAWING = FOR(COMMAND_VIEW) | FOR(COMMAND_RENDER) | FOR(COMMAND_VIDEO),
+    FILMING = FOR(COMMAND_VIEW) | FOR(COMMAND_VIDEO),
     COMPUTING = DRAWING | FOR(COMMAND_BENCH),
     EVERY = FOR(COMMAND_COUNT) - 1,
 };
 
 const Setting SETTINGS[] = {
-    {"output", 'o', FOR(COMMAND_RENDER), "FILE", "Where the result goes", parse_output},
+    {"output", 'o', FOR(COMMAND_RENDER) | FOR(COMMAND_VIDEO), "FILE", "Where the result goes",
+     parse_output},
     {"counts", 0, FOR(COMMAND_RENDER), "OUT.npy", "The escape counts, with or without -o",
      parse_counts},
+    {"save-scene", 0, FOR(COMMAND_RENDER), "OUT.json|.kfr", "The scene, with or without -o",
+     parse_saved_scene},
+    {"bits", 0, DRAWING, "8|16", "To a channel of a PNG (default 8)", parse_bits},
+    {"poster-size", 0, FOR(COMMAND_VIEW), "WxH", "For the x key (default: four times the window)",
+     parse_poster_size},
+    {"seconds", 0, FILMING, "S", "The film's length (default 10)", parse_seconds},
+    {"fps", 0, FILMING, "N", "Its frames a second, up to 240 (default 30)", parse_fps},
+    {"from", 0, FOR(COMMAND_VIDEO), "FILE", "Start at this scene's view, not at the whole set",
+     parse_from},
+    {"from-entry", 0, FOR(COMMAND_VIDEO), "NAME", "Which entry of that, if it is a .par file",
+     parse_from_entry},
+    {"frames", 0, FOR(COMMAND_VIDEO), "FOLDER", "Keep numbered PNGs there, and resume from them",
+     parse_frames},
+    {"shard", 0, FOR(COMMAND_VIDEO), "I/N", "Draw only the I-th of every N frames", parse_shard},
+    {"entry", 0, DRAWING, "NAME", "Which entry of a Fractint .par FILE", parse_entry},
+    {"resume", 0, DRAWING, NULL, "Start from the view that the viewer showed last", parse_resume},
     {"gallery", 0, DRAWING, "NAME", "Start from a view of `juliascope list`", parse_gallery},
     {"scene", 0, FOR(COMMAND_BENCH), "NAME", "Only this scene", parse_bench_scene},
     {"run-seconds", 0, FOR(COMMAND_BENCH), "S",

@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "io/npy.h"
 #include "io/png_writer.h"
+#include "io/scene_json.h"
 
 #include <stdlib.h>
 
@@ -29,9 +30,11 @@ static bool open_files(Files *files, const Export *job, const Scene *scene, size
     }
     if (!job->image_path)
         return true;
-    PngFormat format = {scene->width, scene->height, job->channel_bits, NULL, system_processors()};
-    if (output_open(&files->image, job->image_path, error))
+    char *json = scene_json_print(scene, job->film, error);
+    PngFormat format = {scene->width, scene->height, job->channel_bits, json, system_processors()};
+    if (json && output_open(&files->image, job->image_path, error))
         files->png = png_writer_open(&files->image, &format, error);
+    free(json);
     return files->png != NULL;
 }
 
@@ -65,10 +68,12 @@ bool export_scene(Export *job, const Scene *scene, Picture *picture, Error *erro
     bool good = open_files(&files, job, scene, (size_t)strip_rows * (size_t)scene->width, error);
     renderer_prepare(&picture->renderer, scene, job->method);
     job->render_seconds = 0;
+    double first_share = picture->first_share;
+    double shares = picture->last_share - first_share;
     for (int row = 0; good && row < scene->height; row += strip_rows) {
         Region region = {row, int_min(strip_rows, scene->height - row), 1, 1};
-        picture->first_share = (double)row / scene->height;
-        picture->last_share = (double)(row + region.rows) / scene->height;
+        picture->first_share = first_share + shares * row / scene->height;
+        picture->last_share = first_share + shares * (row + region.rows) / scene->height;
         double strip_start = clock_now();
         good = picture_draw(picture, region, job->channel_bits, error);
         job->render_seconds += clock_now() - strip_start;
@@ -86,4 +91,12 @@ bool export_scene(Export *job, const Scene *scene, Picture *picture, Error *erro
     buffer_release(&files.strips[1], picture->renderer.device);
     free(files.samples);
     return good;
+}
+
+bool export_survey(const Scene *scene, Method method, Picture *picture, Error *error)
+{
+    Scene single = *scene; /* borrows its numbers */
+    single.samples = 1;
+    renderer_prepare(&picture->renderer, &single, method);
+    return picture_draw(picture, (Region){0, 1, scene->width, 1}, 8, error);
 }

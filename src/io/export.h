@@ -7,11 +7,15 @@
 typedef struct {
     const char *image_path, *counts_path; /* either may be NULL */
     int channel_bits;
+    const char *film; /* that the image is a frame of; may be NULL */
     Method method;
     double render_seconds, encode_seconds; /* results; the second is the wait for compression */
 } Export;
 
-/* No file is replaced unless all are complete. */
+/* No file is replaced unless all are complete. Progress runs between the picture's two shares. */
 bool export_scene(Export *job, const Scene *scene, Picture *picture, Error *error);
+
+/* Draws one pixel, which leaves the scene's limit and survey in the picture's renderer. */
+bool export_survey(const Scene *scene, Method method, Picture *picture, Error *error);
 
 #endif

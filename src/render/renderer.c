@@ -47,6 +47,12 @@ void renderer_prepare(Renderer *renderer, const Scene *scene, Method method)
     renderer->phase = PHASE_START;
     renderer->detailed = look_is_detailed(&scene->look);
     renderer->surveyed = scene->iterations == AUTOMATIC || scene->look.cycle_length == AUTOMATIC;
+    if (method.spectrum) {
+        renderer->survey.spectrum = *method.spectrum;
+        renderer->limit = method.spectrum->limit;
+        renderer->surveyed = false;
+        renderer->method.spectrum = NULL;
+    }
     renderer->exact_orbit = true;
     renderer->styled = false;
     renderer->samples_wanted = renderer->samples_done = 0;

@@ -16,6 +16,7 @@ typedef struct {
     bool reuse_orbit; /* a nearby view's will do; the last bit of some pixels may then differ */
     bool plain;       /* the untuned kernel */
     const Plan *plan; /* NULL chooses one */
+    const Spectrum *spectrum; /* in place of a survey; may be NULL */
 } Method;
 
 typedef enum {

@@ -40,8 +40,9 @@ static bool scan_hex_colour(Stop *stop, const char **cursor)
     return true;
 }
 
-static bool scan_decimal_colour(Stop *stop, const char *cursor)
+static bool scan_decimal_colour(Stop *stop, const char **start)
 {
+    const char *cursor = *start;
     unsigned char levels[3];
     for (int channel = 0; channel < 3; channel++) {
         char *end = NULL;
@@ -52,12 +53,14 @@ static bool scan_decimal_colour(Stop *stop, const char *cursor)
         cursor = end + strspn(end, SEPARATORS);
     }
     *stop = (Stop){levels[0], levels[1], levels[2]};
+    *start = cursor;
     return true;
 }
 
 static bool is_comment(const char *text)
 {
-    return !*text || *text == ';' || strncmp(text, "//", 2) == 0 ||
+    const char dos_end_of_file = 0x1A;
+    return !*text || *text == ';' || *text == dos_end_of_file || strncmp(text, "//", 2) == 0 ||
            (text[0] == '#' && !isalnum((unsigned char)text[1]));
 }
 
@@ -67,7 +70,7 @@ static bool read_line(Palette *palette, const char *line, Error *error)
     Stop stop;
     if (is_comment(line))
         return true;
-    if (scan_decimal_colour(&stop, line))
+    if (scan_decimal_colour(&stop, &line))
         return palette_add_stop(palette, stop, error);
     while (scan_hex_colour(&stop, &line)) {
         if (!palette_add_stop(palette, stop, error))
@@ -91,6 +94,39 @@ static bool read_lines(Palette *palette, char *text, Error *error)
     free(text);
     return good &&
            (palette->stop_count >= 2 || REFUSE(error, "a palette needs two colours or more"));
+}
+
+bool palette_read_bgr(Palette *palette, const char *list, Error *error)
+{
+    Palette read = {0};
+    while (*list) {
+        Stop stop;
+        if (!scan_decimal_colour(&stop, &list))
+            return REFUSE(error, "'%.20s' is not a colour; write B,G,R from 0 to 255", list);
+        if (!palette_add_stop(&read, (Stop){stop.b, stop.g, stop.r}, error))
+            return false;
+    }
+    if (read.stop_count == 0)
+        return REFUSE(error, "the list has no colours");
+    if (read.stop_count == 1)
+        read.stops[read.stop_count++] = read.stops[0];
+    *palette = read;
+    return true;
+}
+
+/* Takes the text over. */
+static bool read_kfp(Palette *palette, char *text, Error *error)
+{
+    char *rest = text;
+    char *line = NULL;
+    int number = 1;
+    while ((line = string_next_line(&rest)) && !parse_is_word(strsep(&line, ":"), "Colors"))
+        number++;
+    bool good = line ? palette_read_bgr(palette, string_trim(line), error) ||
+                           LOCATE(error, "line %d", number)
+                     : REFUSE(error, "it has no line 'Colors: B,G,R,...'");
+    free(text);
+    return good;
 }
 
 const char *palette_source(const char *name)
@@ -121,9 +157,12 @@ static bool read_source(Palette *palette, const char *source, Error *error)
     if (access(source, F_OK) != 0)
         return REFUSE(error, "no such palette or file; %s", choices.message);
     char *text = file_read_text(source, error);
+    bool kalles = string_ends_with(source, ".kfp") || string_ends_with(source, ".kfr");
+    if (!text || !(kalles ? read_kfp : read_lines)(palette, text, error))
+        return false;
     if (strlen(source) < sizeof palette->name)
         snprintf(palette->name, sizeof palette->name, "%s", source);
-    return text && read_lines(palette, text, error);
+    return true;
 }
 
 bool palette_load(Palette *palette, const char *source, Error *error)

@@ -29,6 +29,9 @@ const char *palette_source(const char *name);
 /* Takes a built-in name, a list of colours such as #102030,#ffe0c0, or the path of a file. */
 bool palette_load(Palette *palette, const char *source, Error *error);
 
+/* Kalles Fraktaler's list of colours: B,G,R,B,G,R and so on. */
+bool palette_read_bgr(Palette *palette, const char *list, Error *error);
+
 /* The text that palette_load turns into this palette. */
 void palette_print(Text *text, const Palette *palette);
 

@@ -4,6 +4,7 @@
 #include "viewer/desktop.h"
 #include "viewer/finder.h"
 #include "viewer/inset.h"
+#include "viewer/keeper.h"
 #include "viewer/saver.h"
 #include "viewer/stage.h"
 #include "viewer/tracer.h"
@@ -22,6 +23,8 @@ bool app_open(App *app, const Request *request, Error *error)
     view_init(&app->finder.view);
     tracer_init(&app->tracer);
     inset_init(&app->inset);
+    app->saver.request = request;
+    keeper_init(&app->keeper, &request->scene);
     app->text_scale = request->text_scale > 0 ? request->text_scale : desktop_text_scale();
     app->layer_program = gl_program("layer", error);
     return app->layer_program && ink_init(&app->ink, error) &&
@@ -41,6 +44,7 @@ void app_close(App *app)
     task_close(&app->finder.task);
     tracer_clear(&app->tracer);
     inset_clear(&app->inset);
+    keeper_finish(app);
     saver_finish(app);
     text_free(&app->prompt.line);
     view_clear(&app->finder.view);
@@ -89,6 +93,7 @@ void app_advance(App *app, double seconds, double deadline)
     app->busy |= tracer_update(app);
     app->busy |= finder_update(app);
     app->busy |= saver_update(app);
+    keeper_update(app);
     app->dirty |= app->busy != was_busy;
     if (app->notice.text[0] && clock_now() > app->notice.until) {
         app->notice.text[0] = '\0';

@@ -66,7 +66,17 @@ typedef struct {
 typedef struct {
     Task task;
     struct Saving *queue;
+    const Request *request; /* has the poster's size and the film's length */
 } Saver;
+
+/* The view on disk, for --resume. */
+typedef struct {
+    Task task;
+    Scene kept;
+    double next_time;
+    bool untouched; /* the default view, as it opened */
+    bool warned;
+} Keeper;
 
 typedef enum {
     SHEET_NONE,
@@ -100,6 +110,7 @@ typedef struct {
     Tracer tracer;
     Finder finder;
     Saver saver;
+    Keeper keeper;
     Sheet sheet;
     Prompt prompt;
     Notice notice;

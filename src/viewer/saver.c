@@ -2,6 +2,8 @@
 
 #include "base/system.h"
 #include "io/export.h"
+#include "io/film.h"
+#include "io/scene_file.h"
 #include "viewer/stage.h"
 
 #include <errno.h>
@@ -9,11 +11,16 @@
 #include <string.h>
 #include <time.h>
 
+enum {
+    POSTER_SCALE = 4, /* of the window */
+};
+
 typedef struct Saving {
     struct Saving *next;
     int kind;
     Scene scene;
     DeviceChoice device;
+    const Request *request;
     char path[64]; /* empty until the name is ours */
 } Saving;
 
@@ -21,6 +28,9 @@ static const struct {
     const char *activity, *extension;
 } KINDS[] = {
     [SAVE_SCREENSHOT] = {"Screenshot", "png"},
+    [SAVE_SCENE] = {"Scene", "json"},
+    [SAVE_POSTER] = {"Poster", "png"},
+    [SAVE_FILM] = {"Film", "mp4"},
 };
 
 /* Creating the file claims its name, even against another viewer. */
@@ -49,6 +59,20 @@ static bool claim_name(Saving *saving, Error *error)
     }
 }
 
+static bool draw(const Saving *saving, Picture *picture, Error *error)
+{
+    const Request *request = saving->request;
+    Export image = {.image_path = saving->path, .channel_bits = request->channel_bits};
+    if (saving->kind != SAVE_FILM)
+        return export_scene(&image, &saving->scene, picture, error);
+    Film film = {.film_path = saving->path,
+                 .seconds = request->seconds,
+                 .fps = request->fps,
+                 .channel_bits = 8};
+    return film_check(&film, &saving->scene, error) &&
+           film_make(&film, &saving->scene, picture, error);
+}
+
 static bool save(void *context, Progress *progress, Error *error)
 {
     Saving *saving = context;
@@ -58,11 +82,48 @@ static bool save(void *context, Progress *progress, Error *error)
     Picture picture;
     picture_init(&picture, device);
     picture.progress = progress;
-    bool good = export_scene(&(Export){.image_path = saving->path, .channel_bits = 8},
-                             &saving->scene, &picture, error);
+    bool good = draw(saving, &picture, error);
     picture_clear(&picture);
     device_close(device);
     return good;
+}
+
+static void choose_size(Saving *saving)
+{
+    Scene *scene = &saving->scene;
+    const Request *request = saving->request;
+    if (saving->kind == SAVE_POSTER) {
+        scene->width = request->poster_width ? request->poster_width : POSTER_SCALE * scene->width;
+        scene->height =
+            request->poster_height ? request->poster_height : POSTER_SCALE * scene->height;
+    }
+    /* Many players take only even sides. */
+    if (saving->kind == SAVE_FILM) {
+        scene->width += scene->width % 2;
+        scene->height += scene->height % 2;
+    }
+}
+
+static void conclude(App *app, Saving *saving, bool saved)
+{
+    if (saved) {
+        fprintf(stderr, "Saved %s\n", saving->path);
+        app_say(app, "Saved %s", saving->path);
+    } else if (saving->path[0]) {
+        remove(saving->path);
+    }
+    scene_clear(&saving->scene);
+    free(saving);
+}
+
+static void save_scene(App *app, Saving *saving)
+{
+    Error error;
+    bool saved =
+        claim_name(saving, &error) && scene_file_save(&saving->scene, 0, saving->path, &error);
+    if (!saved)
+        app_warn(app, &error);
+    conclude(app, saving, saved);
 }
 
 void saver_add(App *app, int kind)
@@ -74,24 +135,26 @@ void saver_add(App *app, int kind)
         app_warn(app, &error);
         return;
     }
-    *saving = (Saving){.kind = kind, .device = app->stage.choice};
+    *saving = (Saving){.kind = kind, .device = app->stage.choice, .request = app->saver.request};
     saving->device.kind = stage_front(&app->stage)->device->info.kind;
     scene_init(&saving->scene);
     app_target_scene(app, &saving->scene);
+    choose_size(saving);
+    if (kind == SAVE_SCENE) {
+        save_scene(app, saving);
+        return;
+    }
     Saving **last = &app->saver.queue;
     while (*last)
         last = &(*last)->next;
     *last = saving;
 }
 
-static void drop_first(Saver *saver, bool keep_file)
+static void drop_first(App *app, bool saved)
 {
-    Saving *saving = saver->queue;
-    saver->queue = saving->next;
-    if (!keep_file && saving->path[0])
-        remove(saving->path);
-    scene_clear(&saving->scene);
-    free(saving);
+    Saving *saving = app->saver.queue;
+    app->saver.queue = saving->next;
+    conclude(app, saving, saved);
 }
 
 static void work_on_first(App *app, double seconds)
@@ -101,14 +164,10 @@ static void work_on_first(App *app, double seconds)
     Work work = saver->task.running || task_start(&saver->task, save, saver->queue, &error)
                     ? task_wait(&saver->task, seconds, &error)
                     : WORK_FAILED;
-    if (work == WORK_DONE) {
-        fprintf(stderr, "Saved %s\n", saver->queue->path);
-        app_say(app, "Saved %s", saver->queue->path);
-    }
     if (work == WORK_FAILED)
         app_warn(app, &error);
     if (work != WORK_BUSY)
-        drop_first(saver, work == WORK_DONE);
+        drop_first(app, work == WORK_DONE);
 }
 
 bool saver_update(App *app)
@@ -127,7 +186,7 @@ void saver_cancel(App *app)
 {
     app_say(app, "%s cancelled", saver_activity(&app->saver));
     task_cancel(&app->saver.task);
-    drop_first(&app->saver, false);
+    drop_first(app, false);
 }
 
 void saver_finish(App *app)

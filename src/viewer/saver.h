@@ -6,6 +6,9 @@
 
 enum {
     SAVE_SCREENSHOT,
+    SAVE_SCENE, /* at once, even while others wait */
+    SAVE_POSTER,
+    SAVE_FILM,
 };
 
 void saver_add(App *app, int kind);

@@ -1,0 +1,41 @@
+/* A film file, made by the ffmpeg program from what is piped to it. */
+#ifndef IO_ENCODER_H
+#define IO_ENCODER_H
+
+#include "base/file.h"
+#include "base/process.h"
+#include "base/task.h"
+
+typedef struct {
+    const char *path; /* its ending chooses the format */
+    int width, height;
+    double fps;
+    bool from_png; /* the frames come as PNG files, and not as RGBA */
+} EncoderFormat;
+
+/* Zero is an encoder that is not open. */
+typedef struct {
+    Output output;
+    Process ffmpeg;
+    Task feeder;
+    const void *bytes;
+    size_t size;
+    bool fed;
+} Encoder;
+
+/* Whether the name ends as that of a format that can be made. */
+bool encoder_knows(const char *path);
+
+/* Tries ffmpeg on one frame first, so that a missing program or codec shows before the work. */
+bool encoder_open(Encoder *encoder, const EncoderFormat *format, Error *error);
+
+/* Writes in the background. The bytes must stay as they are until the next call. */
+bool encoder_add(Encoder *encoder, const void *bytes, size_t size, Error *error);
+
+bool encoder_commit(Encoder *encoder, Error *error);
+
+/* Ends a film that was interrupted, and keeps it under another name, which is added to `error`. */
+void encoder_salvage(Encoder *encoder, Error *error);
+void encoder_close(Encoder *encoder);
+
+#endif

@@ -1,0 +1,240 @@
+#include "io/kfr.h"
+
+#include "base/util.h"
+#include "scene/parse.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    RING_ENTRIES = 1024, /* its colours are spread over so many, one for each IterDiv counts */
+    RADIUS_HIGH = 0,
+    RADIUS_CUSTOM = 3,
+};
+
+static const char SQUARE_HYBRID[] = "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0";
+
+typedef struct {
+    Reading *reading;
+    bool located; /* a key of the view was seen */
+    int type, power, points_up, hybrid, radius_preset;
+    double custom_radius, divisor, colour_offset;
+    const char *hybrid_formula;
+    const char *changed_term; /* a key that makes the formula another */
+    bool coloured;
+} Location;
+
+typedef struct {
+    const char *key;
+    double value;
+} Neutral;
+
+/* With any other value, these change the formula. */
+static const Neutral TERMS[] = {
+    {"SeedR", 0}, {"SeedI", 0}, {"FactorAR", 1}, {"FactorAI", 0}, {"real", 1}, {"imag", 1},
+};
+
+/* With these values they do nothing, so nothing is lost. */
+static const Neutral EFFECTS[] = {
+    {"SmoothMethod", 0}, {"ColorMethod", 0},    {"Differences", 0},   {"Rotate", 0},
+    {"Ratio", 360},      {"Smooth", 1},         {"MultiColor", 0},    {"BlendMC", 0},
+    {"Slopes", 0},       {"StretchAngle", 0},   {"StretchAmount", 0}, {"BailoutNormPreset", 1},
+    {"Flat", 0},         {"TextureEnabled", 0},
+};
+
+/* These say nothing of the picture, or only tune an effect that has a key of its own. */
+static const char *const DETAILS[] = {"SlopePower",  "SlopeRatio", "SlopeAngle",        "Version",
+                                      "MultiColors", "Period",     "BailoutNormCustom", NULL};
+
+static void read_other(Location *location, const char *key, const char *value)
+{
+    for (int place = 0; place < LENGTH(TERMS); place++) {
+        if (parse_is_word(key, TERMS[place].key)) {
+            if (!reading_equals(value, TERMS[place].value))
+                location->changed_term = TERMS[place].key;
+            return;
+        }
+    }
+    for (int place = 0; place < LENGTH(EFFECTS); place++) {
+        if (parse_is_word(key, EFFECTS[place].key) && reading_equals(value, EFFECTS[place].value))
+            return;
+    }
+    for (const char *const *detail = DETAILS; *detail; detail++) {
+        if (parse_is_word(key, *detail))
+            return;
+    }
+    reading_ignore(location->reading, key);
+}
+
+static bool read_setting(Location *location, const char *key, const char *value, Error *error)
+{
+    const struct {
+        const char *key;
+        int *value;
+        int most;
+    } choices[] = {
+        {"FractalType", &location->type, 1000},
+        {"Power", &location->power, 1000000},
+        {"ImagPointsUp", &location->points_up, 1},
+        {"UseHybridFormula", &location->hybrid, 1},
+        {"BailoutRadiusPreset", &location->radius_preset, RADIUS_CUSTOM},
+    };
+    for (int place = 0; place < LENGTH(choices); place++) {
+        if (parse_is_word(key, choices[place].key))
+            return parse_int(choices[place].value, value, 0, choices[place].most, error);
+    }
+    if (parse_is_word(key, "BailoutRadiusCustom"))
+        return parse_double(&location->custom_radius, value, 0, 1e300, error);
+    if (parse_is_word(key, "IterDiv"))
+        return parse_double(&location->divisor, value, 0, 1e300, error);
+    if (parse_is_word(key, "ColorOffset"))
+        return parse_double(&location->colour_offset, value, -1e9, 1e9, error);
+    if (parse_is_word(key, "HybridFormula"))
+        location->hybrid_formula = value;
+    else
+        read_other(location, key, value);
+    return true;
+}
+
+static bool read_pair(Location *location, const char *key, const char *value, Error *error)
+{
+    Reading *reading = location->reading;
+    Scene *scene = reading->scene;
+    bool re = parse_is_word(key, "Re");
+    if (re || parse_is_word(key, "Im")) {
+        location->located = true;
+        return reading_point(&scene->view.center, re ? value : NULL, re ? NULL : value, error);
+    }
+    if (parse_is_word(key, "Zoom") || parse_is_word(key, "Iterations")) {
+        location->located = true;
+        return reading_set(reading, key, value, error);
+    }
+    if (parse_is_word(key, "RotateAngle"))
+        return reading_set(reading, "rotate", value, error);
+    if (parse_is_word(key, "Colors")) {
+        location->coloured = *value != '\0';
+        return !*value || palette_read_bgr(&scene->look.palette, value, error);
+    }
+    location->located |= parse_is_word(key, "FractalType") || parse_is_word(key, "Power");
+    return read_setting(location, key, value, error);
+}
+
+static bool check_formula(const Location *location, Error *error)
+{
+    static const char *const names[] = {"Mandelbrot", "Burning Ship", "Buffalo", "Celtic",
+                                        "Mandelbar"};
+    if (location->type >= LENGTH(names))
+        return LACKS_FORMULA(error, "FractalType %d", location->type);
+    if (location->type != 0 || location->power != 2)
+        return LACKS_FORMULA(error, "%s of power %d", names[location->type], location->power);
+    if (location->hybrid && strcmp(location->hybrid_formula, SQUARE_HYBRID) != 0)
+        return LACKS_FORMULA(error, "the hybrid %.80s", location->hybrid_formula);
+    return !location->changed_term ||
+           LACKS_FORMULA(error, "Mandelbrot with a changed %s", location->changed_term);
+}
+
+static void follow_colours(const Location *location)
+{
+    Look *look = &location->reading->scene->look;
+    double counts = round(RING_ENTRIES * location->divisor);
+    look->cycle_length = (int)clamp(counts, 1, 1e6);
+    look->offset = fmod(location->colour_offset / RING_ENTRIES, 1);
+    if (look->cycle_length != counts)
+        reading_ignore(location->reading, "IterDiv");
+}
+
+static bool finish(const Location *location, Error *error)
+{
+    if (!location->located)
+        return REFUSE(error, "this is no Kalles Fraktaler location: it has no Re, Im or Zoom");
+    if (!check_formula(location, error))
+        return false;
+    if (!location->points_up)
+        reading_mirror(&location->reading->scene->view);
+    if (location->coloured)
+        follow_colours(location);
+    double radius = location->radius_preset == RADIUS_HIGH     ? 10000
+                    : location->radius_preset == RADIUS_CUSTOM ? location->custom_radius
+                                                               : 2;
+    return reading_set_number(location->reading, "escape-radius", radius, error) ||
+           LOCATE(error, "BailoutRadiusCustom");
+}
+
+bool kfr_read(Reading *reading, char *text, Error *error)
+{
+    Scene *scene = reading->scene;
+    scene->view.julia = false;
+    decimal_set(&scene->view.zoom, 1, 0);
+    scene->iterations = 200;
+    Location location = {reading, .power = 2, .custom_radius = 2, .divisor = 1,
+                         .hybrid_formula = SQUARE_HYBRID};
+    char *line = NULL;
+    for (int number = 1; (line = string_next_line(&text)); number++) {
+        if (!*line)
+            continue;
+        char *colon = strchr(line, ':');
+        if (!colon)
+            return REFUSE(error, "line %d: '%.40s' is not 'Key: value'; keep a value on one line",
+                          number, line);
+        *colon = '\0';
+        if (!read_pair(&location, string_trim(line), string_trim(colon + 1), error))
+            return LOCATE(error, "line %d: %.40s", number, line);
+    }
+    return finish(&location, error);
+}
+
+bool kfr_check(const Scene *scene, Error *error)
+{
+    return !scene->view.julia ||
+           REFUSE(error, "a .kfr file cannot hold a Julia set; save the scene as .json");
+}
+
+static void print_decimal(Text *text, const char *key, const Decimal *number)
+{
+    text_add(text, "%s: ", key);
+    size_t start = text->length;
+    decimal_print(text, number);
+    /* Its reader of zooms looks for a capital. */
+    char *exponent = text->chars ? strchr(text->chars + start, 'e') : NULL;
+    if (exponent)
+        *exponent = 'E';
+    text_add(text, "\r\n");
+}
+
+static void print_number(Text *text, const char *key, double number)
+{
+    text_add(text, "%s: ", key);
+    text_add_double(text, number);
+    text_add(text, "\r\n");
+}
+
+/* The view is mirrored, which every release shows the same way up; only late ones can point up. */
+void kfr_print(Text *text, const Scene *scene, int limit)
+{
+    const Look *look = &scene->look;
+    View view;
+    view_init(&view);
+    view_copy(&view, &scene->view);
+    reading_mirror(&view);
+    print_decimal(text, "Re", &view.center.re);
+    print_decimal(text, "Im", &view.center.im);
+    print_decimal(text, "Zoom", &view.zoom);
+    print_number(text, "Iterations", limit);
+    print_number(text, "RotateAngle", view.rotate);
+    view_clear(&view);
+    text_add(text, "ImagPointsUp: 0\r\nFractalType: 0\r\nPower: 2\r\nSmooth: 1\r\n");
+    print_number(text, "BailoutRadiusPreset",
+                 scene->escape_radius == 10000 ? RADIUS_HIGH
+                 : scene->escape_radius == 2   ? 1
+                                               : RADIUS_CUSTOM);
+    print_number(text, "BailoutRadiusCustom", scene->escape_radius);
+    double cycle = look->cycle_length == AUTOMATIC ? 256 : look->cycle_length;
+    print_number(text, "IterDiv", cycle / look->density / RING_ENTRIES);
+    print_number(text, "ColorOffset", fmod(round((look->offset + 1) * RING_ENTRIES), RING_ENTRIES));
+    text_add(text, "Colors: ");
+    for (int place = 0; place < look->palette.stop_count; place++) {
+        Stop stop = look->palette.stops[place];
+        text_add(text, "%d,%d,%d,", stop.b, stop.g, stop.r);
+    }
+    text_add(text, "\r\n");
+}

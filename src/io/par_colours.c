@@ -1,0 +1,83 @@
+#include "io/par_colours.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    MOST_COLOURS = 256,
+};
+
+static const char SIX_BITS[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_`abcdefghijklmnopqrstuvwxyz";
+
+static unsigned char level_of(char digit)
+{
+    return (unsigned char)(((strchr(SIX_BITS, digit) - SIX_BITS) * 255 + 31) / 63);
+}
+
+static unsigned char mix(int from, int to, int step, int steps)
+{
+    return (unsigned char)((from * (steps - step) + to * step + steps / 2) / steps);
+}
+
+/* <n> stands for n colours between its neighbours. */
+static int take_gap(const char **cursor)
+{
+    char *end = NULL;
+    long gap = **cursor == '<' ? strtol(*cursor + 1, &end, 10) : 0;
+    if (gap <= 0 || gap > MOST_COLOURS || *end != '>')
+        return 0;
+    *cursor = end + 1;
+    return (int)gap;
+}
+
+static bool decode(Palette *palette, const char *cursor, Error *error)
+{
+    for (; *cursor; cursor += 3) {
+        int gap = palette->stop_count > 0 ? take_gap(&cursor) : 0;
+        if (strspn(cursor, SIX_BITS) < 3)
+            return REFUSE(error, "'%.12s' is not a colour of three characters", cursor);
+        if (palette->stop_count + gap >= MOST_COLOURS)
+            return REFUSE(error, "more than %d colours", MOST_COLOURS);
+        Stop to = {level_of(cursor[0]), level_of(cursor[1]), level_of(cursor[2])};
+        Stop from = gap ? palette->stops[palette->stop_count - 1] : to;
+        for (int step = 1; step <= gap + 1; step++)
+            palette->stops[palette->stop_count++] =
+                (Stop){mix(from.r, to.r, step, gap + 1), mix(from.g, to.g, step, gap + 1),
+                       mix(from.b, to.b, step, gap + 1)};
+    }
+    return palette->stop_count >= 2 || REFUSE(error, "a palette needs two colours or more");
+}
+
+/* Leaves the palette empty if there is no such map. */
+static bool load_map(Reading *reading, Palette *palette, const char *name, Error *error)
+{
+    const char *slash = reading->path ? strrchr(reading->path, '/') : NULL;
+    Text path = {0};
+    text_add(&path, "%.*s/%s%s", slash ? (int)(slash - reading->path) : 1,
+             slash ? reading->path : ".", name, string_ends_with(name, ".map") ? "" : ".map");
+    bool found = reading->path && !strchr(name, '/') && access(text_string(&path), F_OK) == 0;
+    bool good = !found || palette_load(palette, text_string(&path), error) ||
+                LOCATE(error, "%s", text_string(&path));
+    text_free(&path);
+    if (!found) {
+        char setting[64];
+        snprintf(setting, sizeof setting, "colors=@%.24s (not beside the file)", name);
+        reading_ignore(reading, setting);
+    }
+    return good;
+}
+
+bool par_colours_read(Reading *reading, const char *value, Error *error)
+{
+    Palette palette = {0};
+    if (!(*value == '@' ? load_map(reading, &palette, value + 1, error)
+                        : decode(&palette, value, error)))
+        return false;
+    /* Each count has the next colour. */
+    if (palette.stop_count > 0) {
+        reading->scene->look.palette = palette;
+        reading->scene->look.cycle_length = palette.stop_count;
+    }
+    return true;
+}

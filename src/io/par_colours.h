@@ -1,0 +1,10 @@
+/* The value of Fractint's colors= key. */
+#ifndef IO_PAR_COLOURS_H
+#define IO_PAR_COLOURS_H
+
+#include "io/reading.h"
+
+/* A map that is named with @ is looked for beside the file, and else counts as ignored. */
+bool par_colours_read(Reading *reading, const char *value, Error *error);
+
+#endif

@@ -1,0 +1,80 @@
+#include "io/png_text.h"
+
+#include "base/file.h"
+
+#include <png.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    MOST_CHUNKS = 64, /* that are kept; with the limit on each, it bounds the memory */
+};
+
+static void on_error(png_structp png, png_const_charp message)
+{
+    error_set(png_get_error_ptr(png), ERROR_INPUT, "the PNG is damaged (%s); get it again",
+              message);
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_structp png, png_const_charp message)
+{
+    (void)png;
+    (void)message;
+}
+
+static int pass_over(png_structp png, png_unknown_chunkp chunk)
+{
+    (void)png;
+    (void)chunk;
+    return 1;
+}
+
+static bool read_part(png_structp png, png_infop info, void (*part)(png_structp, png_infop))
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    part(png, info);
+    return true;
+}
+
+static const char *find_text(png_structp png, png_infop info, const char *const *keywords,
+                             int *keyword)
+{
+    png_textp texts = NULL;
+    int count = png_get_text(png, info, &texts, NULL);
+    for (*keyword = 0; keywords[*keyword]; ++*keyword) {
+        for (int place = 0; place < count; place++) {
+            if (strcasecmp(texts[place].key, keywords[*keyword]) == 0)
+                return texts[place].text;
+        }
+    }
+    return NULL;
+}
+
+bool png_text_read(PngText *found, FILE *file, const char *const *keywords, bool to_end,
+                   Error *error)
+{
+    *found = (PngText){0};
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    if (!info) {
+        png_destroy_read_struct(&png, NULL, NULL);
+        return OUT_OF_MEMORY(error);
+    }
+    png_init_io(png, file);
+    png_set_chunk_malloc_max(png, MOST_TEXT_FILE_BYTES);
+    png_set_chunk_cache_max(png, MOST_CHUNKS);
+    /* As unknown chunks, the pixels are passed over without being inflated. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, (png_const_bytep) "IDAT", 1);
+    png_set_read_user_chunk_fn(png, NULL, pass_over);
+
+    bool sound = read_part(png, info, png_read_info);
+    if (sound && (to_end || !find_text(png, info, keywords, &found->keyword)))
+        sound = found->complete = read_part(png, info, png_read_end);
+    const char *text = find_text(png, info, keywords, &found->keyword);
+    found->text = text ? strdup(text) : NULL;
+    bool good = text ? found->text || OUT_OF_MEMORY(error) : sound;
+    png_destroy_read_struct(&png, &info, NULL);
+    return good;
+}

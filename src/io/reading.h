@@ -1,0 +1,46 @@
+/* What the readers of every kind of scene file share. */
+#ifndef IO_READING_H
+#define IO_READING_H
+
+#include "scene/scene.h"
+
+typedef struct {
+    Scene *scene;      /* holds the defaults; a reader that refuses leaves it half changed */
+    const char *path;  /* for finding the files that this one names; may be NULL */
+    const char *entry; /* which of several; may be NULL */
+    Text ignored;      /* the names of the settings that had no effect */
+} Reading;
+
+/* A reader may cut its text up in place. */
+typedef bool Reader(Reading *reading, char *text, Error *error);
+
+void reading_ignore(Reading *reading, const char *name);
+
+/* Parses the text as one of SCENE_OPTIONS. */
+bool reading_set(Reading *reading, const char *option, const char *text, Error *error);
+bool reading_set_number(Reading *reading, const char *option, double value, Error *error);
+
+/* Each part is a plain number. */
+bool reading_point(Point *point, const char *re, const char *im, Error *error);
+
+/* Sets the zoom of a view whose height is `factor` times the length of (across, up). */
+bool reading_set_height(Reading *reading, const Decimal *across, const Decimal *up, double factor,
+                        Error *error);
+
+/* For a bound on the square of the modulus. */
+bool reading_set_bailout(Reading *reading, const char *text, Error *error);
+
+/* Conjugating c mirrors the set, so this shows exactly what a program shows whose imaginary axis
+ * points the other way. */
+void reading_mirror(View *view);
+
+/* Whether the text is a number with this value. */
+bool reading_equals(const char *text, double value);
+
+/* The line of `place`, from 1. */
+int reading_line_of(const char *text, const char *place);
+
+#define LACKS_FORMULA(error, format, ...) \
+    REFUSE(error, "the formula is " format ", and this version draws only z^2+c", __VA_ARGS__)
+
+#endif

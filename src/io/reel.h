@@ -1,0 +1,32 @@
+/* The frames of a film, and how each is drawn. Both depend on the frame's number alone, and not on
+ * which were drawn before it, so a film has the same bytes however it is shared out. */
+#ifndef IO_REEL_H
+#define IO_REEL_H
+
+#include "io/flight.h"
+#include "render/picture.h"
+
+typedef struct {
+    Flight flight;
+    int frame_count;
+    Scene frame; /* the one last turned to */
+    double share;
+    Spectrum *keys; /* surveys at even steps along the flight; NULL if the scene needs none */
+    int key_count;
+    Spectrum blend;
+} Reel;
+
+/* `from` may be NULL. */
+void reel_init(Reel *reel, const View *from, const Scene *scene, int frame_count);
+void reel_clear(Reel *reel);
+
+/* Surveys the key frames. Progress runs between the picture's two shares. */
+bool reel_survey(Reel *reel, Picture *picture, Error *error);
+
+/* Sets reel->frame. Frames count from 0. */
+void reel_turn_to(Reel *reel, int frame);
+
+/* How to draw reel->frame, after reel_survey. The method holds until the next call. */
+bool reel_method(Reel *reel, Picture *picture, Method *method, Error *error);
+
+#endif

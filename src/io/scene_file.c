@@ -1,0 +1,145 @@
+#include "io/scene_file.h"
+
+#include "base/util.h"
+#include "io/kfr.h"
+#include "io/par.h"
+#include "io/png_text.h"
+#include "io/png_writer.h"
+#include "io/scene_json.h"
+#include "io/xpf.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *extension;
+    Reader *read;
+} FORMATS[] = {
+    {".json", scene_json_read}, {".kfr", kfr_read}, {".kfp", kfr_read},
+    {".par", par_read},         {".xpf", xpf_read},
+};
+
+static Reader *reader_by_name(const char *path)
+{
+    for (int place = 0; place < LENGTH(FORMATS); place++) {
+        if (string_ends_with(path, FORMATS[place].extension))
+            return FORMATS[place].read;
+    }
+    return NULL;
+}
+
+bool scene_file_read_png(Reading *reading, FILE *file, Error *error)
+{
+    static const char *const keywords[] = {PNG_SCENE_KEYWORD, "Metadata", "Comment", NULL};
+    static Reader *const readers[] = {scene_json_read, xpf_read, kfr_read};
+    PngText found;
+    if (!png_text_read(&found, file, keywords, false, error))
+        return false;
+    /* Any program may leave a comment. */
+    bool has_scene =
+        found.text && (readers[found.keyword] != kfr_read || strcasestr(found.text, "Zoom:"));
+    bool good = has_scene ? readers[found.keyword](reading, found.text, error)
+                          : REFUSE(error, "the image carries no scene; editors and web sites drop "
+                                          "it, so use the file as it was first saved");
+    free(found.text);
+    return good;
+}
+
+static bool read_text(Reading *reading, Reader *read, Error *error)
+{
+    char *text = file_read_text(reading->path, error);
+    if (!text)
+        return false;
+    if (!read && text[strspn(text, " \t\r\n")] == '{')
+        read = scene_json_read;
+    bool good = read ? read(reading, text, error)
+                     : REFUSE(error, "not a kind of scene that can be opened; give a .json, .png, "
+                                     ".kfr, .par or .xpf file, or a palette to --palette");
+    free(text);
+    return good || LOCATE(error, "%s", reading->path);
+}
+
+/* A pipe cannot be looked into and then read again. */
+static bool starts_as_png(FILE *file)
+{
+    char start[4] = {0};
+    return fseek(file, 0, SEEK_SET) == 0 && fread(start, 1, sizeof start, file) == sizeof start &&
+           memcmp(start, "\x89PNG", sizeof start) == 0 && fseek(file, 0, SEEK_SET) == 0;
+}
+
+static bool read_file(Reading *reading, Error *error)
+{
+    const char *path = reading->path;
+    Reader *read = reader_by_name(path);
+    if (reading->entry && read != par_read)
+        return REFUSE(error, "--entry is for Fractint's .par files, and %s is none", path);
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return REFUSE(error, "cannot read %s: %s", path, strerror(errno));
+    bool good = string_ends_with(path, ".png") || starts_as_png(file)
+                    ? scene_file_read_png(reading, file, error) || LOCATE(error, "%s", path)
+                    : read_text(reading, read, error);
+    fclose(file);
+    return good;
+}
+
+bool scene_file_load(Scene *scene, const char *path, const char *entry, Error *error)
+{
+    Scene loaded;
+    scene_init(&loaded);
+    loaded.width = scene->width;
+    loaded.height = scene->height;
+    loaded.samples = scene->samples;
+    Reading reading = {.scene = &loaded, .path = path, .entry = entry};
+    bool good = read_file(&reading, error);
+    if (good)
+        scene_copy(scene, &loaded);
+    if (good && reading.ignored.length > 0)
+        fprintf(stderr, "juliascope: warning: %s: ignored %s\n", path, reading.ignored.chars);
+    text_free(&reading.ignored);
+    scene_clear(&loaded);
+    return good;
+}
+
+static bool is_kfr(const char *path)
+{
+    return string_ends_with(path, ".kfr");
+}
+
+bool scene_file_check(const Scene *scene, const char *path, Error *error)
+{
+    if (is_kfr(path))
+        return kfr_check(scene, error);
+    Reader *read = reader_by_name(path);
+    return ((!read || read == scene_json_read) && !string_ends_with(path, ".png")) ||
+           REFUSE(error, "%s: a scene is saved as .json or .kfr; end the name so", path);
+}
+
+bool scene_file_needs_limit(const Scene *scene, const char *path)
+{
+    return is_kfr(path) && scene->iterations == AUTOMATIC;
+}
+
+bool scene_file_save(const Scene *scene, int limit, const char *path, Error *error)
+{
+    if (!scene_file_check(scene, path, error))
+        return false;
+    Text text = {0};
+    if (is_kfr(path)) {
+        kfr_print(&text, scene, scene->iterations == AUTOMATIC ? limit : scene->iterations);
+    } else {
+        char *json = scene_json_print(scene, NULL, error);
+        if (!json)
+            return false;
+        text_add(&text, "%s\n", json);
+        free(json);
+    }
+    Output output = {0};
+    bool good = (!text.incomplete || OUT_OF_MEMORY(error)) && output_open(&output, path, error) &&
+                output_write(&output, text.chars, text.length, error) &&
+                output_commit(&output, error);
+    output_close(&output);
+    text_free(&text);
+    return good;
+}

@@ -1,0 +1,24 @@
+/* Scenes in files of any kind: ours, other programs', and inside the PNGs of both. */
+#ifndef IO_SCENE_FILE_H
+#define IO_SCENE_FILE_H
+
+#include "base/file.h"
+#include "io/reading.h"
+
+/* What the file does not set goes back to its default, but for the size and the samples. A refusal
+ * leaves the scene as it was. `entry` may be NULL. The settings that had no effect are listed in
+ * one warning on standard error. */
+bool scene_file_load(Scene *scene, const char *path, const char *entry, Error *error);
+
+bool scene_file_read_png(Reading *reading, FILE *file, Error *error);
+
+/* A name that ends in .kfr means that format, and any other ours. */
+bool scene_file_check(const Scene *scene, const char *path, Error *error);
+
+/* Whether writing it needs to know the limit that an automatic one comes to. */
+bool scene_file_needs_limit(const Scene *scene, const char *path);
+
+/* `limit` counts only where it is needed. */
+bool scene_file_save(const Scene *scene, int limit, const char *path, Error *error);
+
+#endif

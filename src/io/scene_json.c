@@ -1,0 +1,255 @@
+#include "io/scene_json.h"
+
+#include "scene/options.h"
+#include "scene/parse.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FORMAT_NAME "juliascope-scene"
+
+static bool print_value(Text *value, const SceneOption *option, const Scene *scene)
+{
+    if (strcmp(option->name, "palette") == 0)
+        palette_print_whole(value, &scene->look.palette);
+    else if (!option->print(value, scene) && strcmp(option->name, "formula") == 0)
+        text_add(value, "z^2+c");
+    return value->length > 0 || (!option->argument && option->print(value, scene));
+}
+
+char *scene_json_print(const Scene *scene, const char *film, Error *error)
+{
+    json_t *object =
+        json_pack("{sssiss*}", "format", FORMAT_NAME, "version", SCENE_VERSION, "film", film);
+    bool good = object != NULL;
+    for (const SceneOption *option = SCENE_OPTIONS; good && option->name; option++) {
+        Text value = {0};
+        if (print_value(&value, option, scene))
+            good = json_object_set_new(object, option->name,
+                                       option->argument ? json_string(text_string(&value))
+                                                        : json_true()) == 0;
+        good = good && !value.incomplete;
+        text_free(&value);
+    }
+    char *text = good ? json_dumps(object, JSON_INDENT(2)) : NULL;
+    json_decref(object);
+    if (!text)
+        (void)OUT_OF_MEMORY(error);
+    return text;
+}
+
+static size_t string_length(const char *quote)
+{
+    const char *at = quote + 1;
+    while (*at && *at != '"')
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return (size_t)(at - quote) + (*at != '\0');
+}
+
+/* Jansson would round a bare number to a double, and refuse 1e500. As a string it stays exact. */
+static char *quote_numbers(const char *text)
+{
+    char *quoted = malloc(3 * strlen(text) + 1);
+    char *to = quoted;
+    while (quoted && *text) {
+        bool number = isdigit((unsigned char)*text) || strchr("+-.", *text);
+        size_t length = number         ? strspn(text, "0123456789+-.eE")
+                        : *text == '"' ? string_length(text)
+                                       : 1;
+        *to = '"';
+        memcpy(to + number, text, length);
+        to += number + length;
+        *to = '"';
+        to += number;
+        text += length;
+    }
+    if (quoted)
+        *to = '\0';
+    return quoted;
+}
+
+typedef struct {
+    Reading *reading;
+    const char *text;
+    json_t *object;
+} Document;
+
+/* Jansson keeps no places, so the key is looked for in the text. */
+static bool blame_key(const Document *document, const char *key, Error *error)
+{
+    Text quoted = {0};
+    text_add(&quoted, "\"%s\"", key);
+    const char *place = strstr(document->text, text_string(&quoted));
+    text_free(&quoted);
+    return place ? LOCATE(error, "line %d: \"%.40s\"", reading_line_of(document->text, place), key)
+                 : LOCATE(error, "\"%.40s\"", key);
+}
+
+static bool key_means(const char *key, const char *name)
+{
+    char plain[64];
+    snprintf(plain, sizeof plain, "%s", key);
+    char *word = string_trim(plain);
+    for (char *gap = word; (gap = strpbrk(gap, "_ "));)
+        *gap = '-';
+    return parse_is_word(word, name) ||
+           (strcmp(name, "center") == 0 && parse_is_word(word, "centre")) ||
+           (strcmp(name, "colouring") == 0 && parse_is_word(word, "coloring"));
+}
+
+/* Leaves `*key` NULL if the object lacks it. */
+static bool find_key(const Document *document, const char *name, const char **key, Error *error)
+{
+    *key = NULL;
+    for (void *at = json_object_iter(document->object); at;
+         at = json_object_iter_next(document->object, at)) {
+        const char *candidate = json_object_iter_key(at);
+        if (!key_means(candidate, name))
+            continue;
+        if (*key) {
+            (void)REFUSE(error, "given twice; keep one");
+            return blame_key(document, candidate, error);
+        }
+        *key = candidate;
+    }
+    return true;
+}
+
+static bool check_version(const char *text, Error *error)
+{
+    int version = 0;
+    if (!parse_int(&version, text, 1, INT_MAX, error))
+        return REFUSE(error, "not a version; this release reads version %d", SCENE_VERSION);
+    return version <= SCENE_VERSION ||
+           REFUSE(error,
+                  "the scene is of version %d, and this release reads up to version %d; get a "
+                  "newer Juliascope",
+                  version, SCENE_VERSION);
+}
+
+static bool check_format(const char *text, Error *error)
+{
+    return parse_is_word(text, FORMAT_NAME) ||
+           REFUSE(error, "this is not a scene, whose format is \"" FORMAT_NAME "\"");
+}
+
+static bool check_key(const Document *document, const char *name,
+                      bool (*check)(const char *, Error *), Error *error)
+{
+    const char *key = NULL;
+    if (!find_key(document, name, &key, error))
+        return false;
+    if (!key)
+        return true;
+    const char *text = json_string_value(json_object_get(document->object, key));
+    bool good = check(text ? text : "", error) || blame_key(document, key, error);
+    json_object_del(document->object, key);
+    return good;
+}
+
+static bool apply_flag(Scene *scene, const SceneOption *option, const json_t *value, Error *error)
+{
+    static const char *const truths[] = {"false", "true", NULL};
+    int set = json_is_true(value);
+    const char *text = json_string_value(value);
+    return (json_is_boolean(value) || parse_choice(&set, text ? text : "", truths, error)) &&
+           (!set || option->parse(scene, "", error));
+}
+
+/* A scene that is passed round must not make its reader open other files. */
+static bool check_palette(const char *text, Error *error)
+{
+    int place = 0;
+    return text[0] == '#' || parse_choice(&place, text, PALETTE_NAMES, error) ||
+           LOCATE(error, "a scene holds a list such as #102030,#ffe0c0, or a name");
+}
+
+static bool apply_value(Scene *scene, const SceneOption *option, const json_t *value, Error *error)
+{
+    if (!option->argument)
+        return apply_flag(scene, option, value, error);
+    const char *first = json_string_value(json_array_get(value, 0));
+    const char *second = json_string_value(json_array_get(value, 1));
+    Text text = {0};
+    if (json_is_string(value))
+        text_add(&text, "%s", json_string_value(value));
+    else if (first && second && json_array_size(value) == 2)
+        text_add(&text, "%s%s%s", first, strcmp(option->name, "size") == 0 ? "x" : ",", second);
+    else
+        return REFUSE(error, "write the value as a string, as on the command line");
+    const char *trimmed = text.chars ? string_trim(text.chars) : "";
+    bool good = (strcmp(option->name, "palette") != 0 || check_palette(trimmed, error)) &&
+                option->parse(scene, trimmed, error);
+    text_free(&text);
+    return good;
+}
+
+/* Removes its key from the object, so that the unknown ones are left. */
+static bool read_option(const Document *document, const SceneOption *option, Error *error)
+{
+    const char *key = NULL;
+    if (!find_key(document, option->name, &key, error))
+        return false;
+    if (!key)
+        return true;
+    bool good = apply_value(document->reading->scene, option,
+                            json_object_get(document->object, key), error) ||
+                blame_key(document, key, error);
+    json_object_del(document->object, key);
+    return good;
+}
+
+/* The set comes first, since the default view depends on it. */
+static bool read_set(const Document *document, Error *error)
+{
+    View *view = &document->reading->scene->view;
+    const char *julia = NULL;
+    if (!find_key(document, "julia", &julia, error) ||
+        !read_option(document, option_find("mandelbrot"), error))
+        return false;
+    if (julia && !view->julia) {
+        (void)REFUSE(error, "\"mandelbrot\" is a different set; keep one");
+        return blame_key(document, julia, error);
+    }
+    view_go_home(view);
+    return true;
+}
+
+static bool read_document(const Document *document, Error *error)
+{
+    json_t *object = document->object;
+    if (!check_key(document, "format", check_format, error) ||
+        !check_key(document, "version", check_version, error))
+        return false;
+    size_t settings = json_object_size(object);
+    if (!read_set(document, error))
+        return false;
+    for (const SceneOption *option = SCENE_OPTIONS; option->name; option++) {
+        if (!read_option(document, option, error))
+            return false;
+    }
+    if (json_object_size(object) == settings)
+        return REFUSE(error, "this is not a scene: it has no key such as \"center\" or \"zoom\"");
+    json_object_del(object, "film");
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+        reading_ignore(document->reading, json_object_iter_key(at));
+    return true;
+}
+
+bool scene_json_read(Reading *reading, char *text, Error *error)
+{
+    char *quoted = quote_numbers(text);
+    if (!quoted)
+        return OUT_OF_MEMORY(error);
+    json_error_t cause;
+    Document document = {reading, text, json_loads(quoted, JSON_REJECT_DUPLICATES, &cause)};
+    free(quoted);
+    if (!document.object)
+        return REFUSE(error, "line %d: %s; mend the JSON there", cause.line, cause.text);
+    bool good = read_document(&document, error);
+    json_decref(document.object);
+    return good;
+}

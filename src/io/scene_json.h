@@ -1,0 +1,16 @@
+/* Our own scene file: a JSON object with a version, and a key for each of SCENE_OPTIONS. */
+#ifndef IO_SCENE_JSON_H
+#define IO_SCENE_JSON_H
+
+#include "io/reading.h"
+
+enum {
+    SCENE_VERSION = 1,
+};
+
+/* To be freed. `film` says which film a frame is from, and may be NULL. */
+char *scene_json_print(const Scene *scene, const char *film, Error *error);
+
+bool scene_json_read(Reading *reading, char *text, Error *error);
+
+#endif

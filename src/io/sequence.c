@@ -1,0 +1,96 @@
+#include "io/sequence.h"
+
+#include "io/folder.h"
+#include "io/png_text.h"
+#include "io/png_writer.h"
+#include "io/scene_json.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum {
+    USUAL_DIGITS = 6,
+    MOST_DIGITS_IN_NAME = 12,
+};
+
+static bool read_name(Sequence *sequence, const char *name, Error *error)
+{
+    const char *slash = strrchr(name, '/');
+    const char *mark = strchr(slash ? slash : name, '%');
+    if (!string_ends_with(name, ".png")) {
+        text_add(&sequence->prefix, "%s%s", name, string_ends_with(name, "/") ? "" : "/");
+    } else if (!mark) {
+        text_add(&sequence->prefix, "%.*s-", (int)(strlen(name) - strlen(".png")), name);
+    } else {
+        char *end = NULL;
+        long digits = strtol(mark + 1, &end, 10);
+        if (*end != 'd' || digits < 0 || digits > MOST_DIGITS_IN_NAME)
+            return REFUSE(error, "%s: write the place of the frame's number as %%d or %%05d", name);
+        text_add(&sequence->prefix, "%.*s", (int)(mark - name), name);
+        sequence->digits = (int)digits;
+        sequence->suffix = end + 1;
+    }
+    return !sequence->prefix.incomplete || OUT_OF_MEMORY(error);
+}
+
+static bool add_to_checksum(Sequence *sequence, Reel *reel, int frame, Error *error)
+{
+    reel_turn_to(reel, frame);
+    char *json = scene_json_print(&reel->frame, NULL, error);
+    if (!json)
+        return false;
+    sequence->film = crc32_z(sequence->film, (const Bytef *)json, strlen(json));
+    free(json);
+    return true;
+}
+
+bool sequence_open(Sequence *sequence, const char *name, Reel *reel, int channel_bits, Error *error)
+{
+    *sequence =
+        (Sequence){.digits = USUAL_DIGITS, .suffix = ".png", .film = (unsigned long)channel_bits};
+    return read_name(sequence, name, error) && add_to_checksum(sequence, reel, 0, error) &&
+           add_to_checksum(sequence, reel, reel->frame_count - 1, error) &&
+           folder_make_last(sequence->prefix.chars, error);
+}
+
+void sequence_close(Sequence *sequence)
+{
+    text_free(&sequence->prefix);
+    text_free(&sequence->path);
+}
+
+void sequence_turn_to(Sequence *sequence, Reel *reel, int frame)
+{
+    reel_turn_to(reel, frame);
+    text_free(&sequence->path);
+    text_add(&sequence->path, "%s%0*d%s", text_string(&sequence->prefix), sequence->digits, frame,
+             sequence->suffix);
+    snprintf(sequence->label, sizeof sequence->label, "%08lx, frame %d of %d", sequence->film,
+             frame, reel->frame_count);
+}
+
+bool sequence_has_frame(const Sequence *sequence, const Reel *reel, bool *has, Error *error)
+{
+    static const char *const keywords[] = {PNG_SCENE_KEYWORD, NULL};
+    const char *path = text_string(&sequence->path);
+    *has = false;
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return true;
+    PngText found;
+    Error damage;
+    png_text_read(&found, file, keywords, true, &damage);
+    bool empty = ftell(file) == 0;
+    fclose(file);
+    char *expected = scene_json_print(&reel->frame, sequence->label, error);
+    bool good = expected && (empty || (found.text && strcmp(found.text, expected) == 0) ||
+                             REFUSE(error,
+                                    "%s is not a frame of this film; choose another folder, or "
+                                    "remove the old frames",
+                                    path));
+    *has = found.complete;
+    free(expected);
+    free(found.text);
+    return good;
+}
