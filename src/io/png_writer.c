@@ -23,6 +23,11 @@ typedef struct {
     uLong checksum;
 } Band;
 
+typedef struct {
+    Band *items;
+    int count;
+} Bands;
+
 struct PngWriter {
     PngFormat format;
     Output *output;
@@ -34,8 +39,7 @@ struct PngWriter {
     int band_rows;
     const unsigned char *strip;
     int strip_rows;
-    Band *bands;
-    int band_count;
+    Bands bands; /* of that strip */
     uLong checksum;
 };
 
@@ -121,15 +125,16 @@ static void compress_band(void *context, int item, const atomic_bool *cancelled)
 {
     (void)cancelled;
     const PngWriter *writer = context;
-    Band *band = &writer->bands[item];
+    Band *band = &writer->bands.items[item];
     int first = item * writer->band_rows;
     int rows = (int)fmin(writer->band_rows, writer->strip_rows - first);
     size_t line = writer->row_bytes + 1;
     band->raw_size = (size_t)rows * line;
     unsigned char *lines = malloc(band->raw_size + line);
     z_stream stream = {0};
+    /* On filtered rows, runs alone pack as well as a search for matches, in less time. */
     if (lines && deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, RAW_DEFLATE, MAX_MEM_LEVEL - 1,
-                              Z_DEFAULT_STRATEGY) == Z_OK) {
+                              Z_RLE) == Z_OK) {
         filter_band(writer, lines, first, rows);
         stream.next_in = lines + line;
         stream.avail_in = (uInt)band->raw_size;
@@ -143,20 +148,18 @@ static void compress_band(void *context, int item, const atomic_bool *cancelled)
     free(lines);
 }
 
-static void free_bands(PngWriter *writer)
+static void free_bands(Bands *bands)
 {
-    for (int band = 0; band < writer->band_count; band++)
-        free(writer->bands[band].packed);
-    free(writer->bands);
-    writer->bands = NULL;
-    writer->band_count = 0;
+    for (int place = 0; place < bands->count; place++)
+        free(bands->items[place].packed);
+    free(bands->items);
+    *bands = (Bands){0};
 }
 
-static bool write_bands(PngWriter *writer)
+static bool write_bands(PngWriter *writer, const Bands *bands)
 {
-    pool_wait(writer->pool, INFINITY);
-    for (int place = 0; place < writer->band_count; place++) {
-        const Band *band = &writer->bands[place];
+    for (int place = 0; place < bands->count; place++) {
+        const Band *band = &bands->items[place];
         if (!band->packed)
             return OUT_OF_MEMORY(writer->error);
         if (!write_chunk(writer, "IDAT", band->packed, band->packed_size))
@@ -164,7 +167,6 @@ static bool write_bands(PngWriter *writer)
         writer->checksum =
             adler32_combine(writer->checksum, band->checksum, (z_off_t)band->raw_size);
     }
-    free_bands(writer);
     return true;
 }
 
@@ -192,23 +194,27 @@ PngWriter *png_writer_open(Output *output, const PngFormat *format, Error *error
 bool png_writer_add(PngWriter *writer, const void *pixels, int rows, Error *error)
 {
     writer->error = error;
-    if (!write_bands(writer))
-        return false;
     int count = divide_up(rows, writer->band_rows);
-    writer->bands = calloc((size_t)count, sizeof *writer->bands);
-    if (!writer->bands)
+    Bands coming = {calloc((size_t)count, sizeof(Band)), count};
+    if (!coming.items)
         return OUT_OF_MEMORY(error);
-    writer->band_count = count;
+    pool_wait(writer->pool, INFINITY);
+    Bands packed = writer->bands;
+    writer->bands = coming;
     writer->strip = pixels;
     writer->strip_rows = rows;
+    /* First, so that the cores do not wait for the disk. */
     pool_start(writer->pool, compress_band, writer, count);
-    return true;
+    bool good = write_bands(writer, &packed);
+    free_bands(&packed);
+    return good;
 }
 
 bool png_writer_finish(PngWriter *writer, Error *error)
 {
     writer->error = error;
-    if (!write_bands(writer))
+    pool_wait(writer->pool, INFINITY);
+    if (!write_bands(writer, &writer->bands))
         return false;
     unsigned char ending[6] = {0x03, 0x00}; /* an empty last block, then the checksum */
     png_save_uint_32(ending + 2, (png_uint_32)writer->checksum);
@@ -221,7 +227,7 @@ void png_writer_close(PngWriter *writer)
     if (!writer)
         return;
     pool_close(writer->pool);
-    free_bands(writer);
+    free_bands(&writer->bands);
     png_destroy_write_struct(&writer->png, &writer->info);
     free(writer);
 }

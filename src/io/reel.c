@@ -1,5 +1,3 @@
-/* A survey of each frame would let the colours and the limit jump with the luck of its samples. So
- * key frames are surveyed, and the frames between them get a blend. */
 #include "io/reel.h"
 
 #include "base/system.h"
@@ -14,6 +12,7 @@ enum {
     SLOW_FRAMES_PER_KEY = 8, /* where the zoom changes little, as when c morphs */
     MOST_SLOW_KEYS = 64,
     MOST_KEYS = 1 << 15,
+    MOST_REACH = 4, /* keys on each side, in smoothing */
 };
 
 void reel_init(Reel *reel, const View *from, const Scene *scene, int frame_count)
@@ -28,7 +27,7 @@ void reel_clear(Reel *reel)
 {
     flight_clear(&reel->flight);
     scene_clear(&reel->frame);
-    free(reel->keys);
+    free(reel->grading.keys);
 }
 
 static void go_to(Reel *reel, int place, int count)
@@ -69,84 +68,52 @@ static bool choose_orbit(const Reel *reel, Picture *picture, Method *method, Err
     return !method->reuse_orbit || await_orbit(picture, &shared.spec, error);
 }
 
-/* The limit never falls on the way in, so what has shown its colours never turns black again. */
-static void raise_limits(Reel *reel)
+static bool grade(Reel *reel, Error *error)
 {
+    const double octaves_of_reach = 2.1;
     const Flight *flight = &reel->flight;
-    int last = reel->key_count - 1;
-    int widest = view_depth(&flight->end) < view_depth(&flight->summit)
-                     ? last
-                     : (int)lround(flight->summit_share * last);
-    for (int key = widest + 1; key <= last; key++)
-        reel->keys[key].limit = int_max(reel->keys[key].limit, reel->keys[key - 1].limit);
-    for (int key = widest - 1; key >= 0; key--)
-        reel->keys[key].limit = int_max(reel->keys[key].limit, reel->keys[key + 1].limit);
+    int last = reel->grading.count - 1;
+    grading_raise_limits(&reel->grading, view_depth(&flight->end) < view_depth(&flight->summit)
+                                             ? last
+                                             : (int)lround(flight->summit_share * last));
+    /* Keys that are far apart in depth have no counts in common. */
+    int reach = (int)fmin(MOST_REACH, octaves_of_reach * last / flight_octaves(flight));
+    /* A histogram has no colours for counts below its lowest, so that one must stay true. */
+    bool by_histogram = reel->frame.look.colouring == COLOURING_HISTOGRAM;
+    return grading_smooth(&reel->grading, reach, by_histogram ? 0 : reach / 2, error);
 }
 
 bool reel_survey(Reel *reel, Picture *picture, Error *error)
 {
     if (reel->frame.iterations != AUTOMATIC && reel->frame.look.cycle_length != AUTOMATIC)
         return true;
+    Grading *grading = &reel->grading;
     double steps = fmax(ceil(flight_octaves(&reel->flight) * KEYS_PER_OCTAVE),
                         int_min(divide_up(reel->frame_count, SLOW_FRAMES_PER_KEY), MOST_SLOW_KEYS));
-    reel->key_count = (int)fmin(steps + 1, int_min(reel->frame_count, MOST_KEYS));
-    reel->keys = calloc((size_t)reel->key_count, sizeof *reel->keys);
-    if (!reel->keys)
+    grading->count = (int)fmin(steps + 1, int_min(reel->frame_count, MOST_KEYS));
+    grading->keys = calloc((size_t)grading->count, sizeof *grading->keys);
+    if (!grading->keys)
         return OUT_OF_MEMORY(error);
-    double step = (picture->last_share - picture->first_share) / reel->key_count;
-    for (int key = 0; key < reel->key_count; key++) {
-        go_to(reel, key, reel->key_count);
+    double step = (picture->last_share - picture->first_share) / grading->count;
+    for (int key = 0; key < grading->count; key++) {
+        go_to(reel, key, grading->count);
         picture->last_share = picture->first_share + step;
         Method method;
         if (!choose_orbit(reel, picture, &method, error) ||
             !export_survey(&reel->frame, method, picture, error))
             return false;
-        reel->keys[key] = picture->renderer.survey.spectrum;
+        grading->keys[key] = picture->renderer.survey.spectrum;
         picture->first_share = picture->last_share;
     }
-    raise_limits(reel);
-    return true;
-}
-
-static double mix(double from, double to, double share)
-{
-    return from + (to - from) * share;
-}
-
-static bool is_empty(const Spectrum *spectrum)
-{
-    return spectrum->share_below[TALLY_BINS] == 0;
-}
-
-static void blend_colours(Spectrum *blend, const Spectrum *a, const Spectrum *b, double share)
-{
-    double base = mix((double)a->base_count + a->base_fraction,
-                      (double)b->base_count + b->base_fraction, share);
-    blend->base_count = (int)mix(a->base_count, b->base_count, share);
-    blend->base_fraction = (float)(base - blend->base_count);
-    blend->spread = (float)mix(a->spread, b->spread, share);
-    for (int bin = 0; bin <= TALLY_BINS; bin++)
-        blend->share_below[bin] = (float)mix(a->share_below[bin], b->share_below[bin], share);
-}
-
-static void blend_keys(Reel *reel)
-{
-    double place = reel->share * (reel->key_count - 1);
-    const Spectrum *before = &reel->keys[(int)floor(place)];
-    const Spectrum *after = &reel->keys[(int)ceil(place)];
-    double share = place - floor(place);
-    /* A view in which nothing escapes says nothing of colours. */
-    blend_colours(&reel->blend, is_empty(before) ? after : before, is_empty(after) ? before : after,
-                  share);
-    reel->blend.limit = (int)mix(before->limit, after->limit, share);
+    return grade(reel, error);
 }
 
 bool reel_method(Reel *reel, Picture *picture, Method *method, Error *error)
 {
     if (!choose_orbit(reel, picture, method, error))
         return false;
-    if (reel->keys) {
-        blend_keys(reel);
+    if (reel->grading.keys) {
+        grading_blend(&reel->grading, reel->share, &reel->blend);
         method->spectrum = &reel->blend;
     }
     return true;

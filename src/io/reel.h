@@ -4,6 +4,7 @@
 #define IO_REEL_H
 
 #include "io/flight.h"
+#include "io/grading.h"
 #include "render/picture.h"
 
 typedef struct {
@@ -11,8 +12,7 @@ typedef struct {
     int frame_count;
     Scene frame; /* the one last turned to */
     double share;
-    Spectrum *keys; /* surveys at even steps along the flight; NULL if the scene needs none */
-    int key_count;
+    Grading grading; /* has no keys if the scene needs no survey */
     Spectrum blend;
 } Reel;
 

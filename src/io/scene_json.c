@@ -180,6 +180,8 @@ static bool apply_value(Scene *scene, const SceneOption *option, const json_t *v
         text_add(&text, "%s%s%s", first, strcmp(option->name, "size") == 0 ? "x" : ",", second);
     else
         return REFUSE(error, "write the value as a string, as on the command line");
+    for (size_t place = 0; place < text.length; place++)
+        text.chars[place] = (char)tolower((unsigned char)text.chars[place]);
     const char *trimmed = text.chars ? string_trim(text.chars) : "";
     bool good = (strcmp(option->name, "palette") != 0 || check_palette(trimmed, error)) &&
                 option->parse(scene, trimmed, error);

@@ -1,0 +1,25 @@
+# A libFuzzer program for each reader. The target `fuzz` gives each a quick run with a fixed seed,
+# starting from the files in tests/fixtures.
+set(JULIASCOPE_FUZZ_RUNS 20000 CACHE STRING "Inputs for each reader in the target fuzz")
+
+foreach(layer base scene io)
+    target_compile_options(${layer} PRIVATE -fsanitize=fuzzer-no-link)
+endforeach()
+
+add_custom_target(fuzz)
+foreach(kind json kfr par xpf png map kfp)
+    add_executable(fuzz_${kind} fuzz_reader.c)
+    target_compile_definitions(fuzz_${kind} PRIVATE EXTENSION=".${kind}")
+    target_compile_options(fuzz_${kind} PRIVATE -fsanitize=fuzzer)
+    target_link_options(fuzz_${kind} PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(fuzz_${kind} PRIVATE io)
+
+    file(GLOB seeds CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/fixtures/*.${kind})
+    add_custom_target(run_fuzz_${kind}
+        COMMAND ${CMAKE_COMMAND} -E remove_directory corpus-${kind}
+        COMMAND ${CMAKE_COMMAND} -E make_directory corpus-${kind}
+        COMMAND ${CMAKE_COMMAND} -E copy ${seeds} corpus-${kind}
+        COMMAND fuzz_${kind} -seed=1 -runs=${JULIASCOPE_FUZZ_RUNS} -max_len=4096 -timeout=60
+                -verbosity=0 -close_fd_mask=2 corpus-${kind})
+    add_dependencies(fuzz run_fuzz_${kind})
+endforeach()

@@ -1,0 +1,47 @@
+/* Opens any bytes as a file that ends in EXTENSION. Whatever a reader accepts must be a scene that
+ * can be saved, and that reads back the same. */
+#include "io/scene_file.h"
+#include "io/scene_json.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void check_round_trip(const Scene *scene)
+{
+    Error error;
+    char *json = scene_json_print(scene, NULL, &error);
+    Scene again;
+    scene_init(&again);
+    Reading reading = {.scene = &again};
+    if (!json || !scene_json_read(&reading, json, &error) || reading.ignored.length > 0 ||
+        !scene_same_counts(scene, &again) || !look_equal(&scene->look, &again.look))
+        abort();
+    scene_clear(&again);
+    free(json);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char path[] = "input-XXXXXX" EXTENSION;
+    int file = mkstemps(path, sizeof EXTENSION - 1);
+    if (file < 0 || write(file, data, size) != (ssize_t)size || close(file) != 0)
+        abort();
+    Scene scene;
+    scene_init(&scene);
+    Error error = {0};
+    bool is_palette = string_ends_with(path, ".map") || string_ends_with(path, ".kfp");
+    const char *entry = string_ends_with(path, ".par") && size % 2 ? "turned" : NULL;
+    bool read = is_palette ? palette_load(&scene.look.palette, path, &error)
+                           : scene_file_load(&scene, path, entry, &error);
+    remove(path);
+    if (read)
+        check_round_trip(&scene);
+    else if (error.kind != ERROR_INPUT || strlen(error.message) == 0)
+        abort();
+    scene_clear(&scene);
+    return 0;
+}

@@ -1,0 +1,193 @@
+"""Films: as files made by ffmpeg, and as numbered PNGs."""
+
+import decimal
+import json
+import re
+import shutil
+import signal
+import subprocess
+import time
+import unittest
+
+from harness import HEADLESS, SOURCE, Picture, ProgramTest
+
+DEEP = ["--mandelbrot", "--center=i", "--zoom=1e30", "--size=32x18", "--fps=10"]
+needs_ffmpeg = unittest.skipUnless(shutil.which("ffmpeg") and shutil.which("ffprobe"), "needs ffmpeg and ffprobe")
+
+
+def scene_in(png):
+    return json.JSONDecoder().raw_decode(png.partition(b"Juliascope\0")[2].decode("latin-1"))[0]
+
+
+class FilmTest(ProgramTest):
+    def video(self, *arguments, **options):
+        return self.run_program("video", *arguments, **options).stderr
+
+    def frames(self, folder):
+        return {path.name: path.read_bytes() for path in sorted((self.folder / folder).glob("*.png"))}
+
+    def probe(self, name):
+        output = subprocess.run(["ffprobe", "-v", "error", "-count_frames", "-show_entries",
+                                 "stream=width,height,nb_read_frames", "-of", "csv=p=0", self.folder / name],
+                                capture_output=True, check=True, text=True).stdout
+        return tuple(map(int, output.strip().split(",")[:3]))
+
+    def interrupt(self, arguments, is_under_way):
+        program = subprocess.Popen([HEADLESS, "video", *arguments], cwd=self.folder, stderr=subprocess.PIPE, text=True)
+        self.addCleanup(program.kill)
+        while not is_under_way() and program.poll() is None:
+            time.sleep(0.005)
+        program.send_signal(signal.SIGINT)
+        messages = program.communicate(timeout=120)[1]
+        self.assertEqual(program.returncode, 1, messages)
+        return messages
+
+    def tools(self, **scripts):
+        """An environment whose PATH has only these."""
+        folder = self.folder / "bin"
+        folder.mkdir(exist_ok=True)
+        for name, script in scripts.items():
+            (folder / name).write_text("#!/bin/sh\n" + script)
+            (folder / name).chmod(0o755)
+        return {"PATH": str(folder)}
+
+
+class NumberedFrames(FilmTest):
+    def test_ninety_frames_zoom_evenly_on_a_fixed_target_with_one_orbit(self):
+        self.assertIn("1 reference orbit:", self.video(*DEEP, "--seconds=9", "-o", "frames/"))
+        frames = self.frames("frames")
+        self.assertEqual(list(frames), [f"{frame:06}.png" for frame in range(90)])
+        scenes = [scene_in(png) for png in frames.values()]
+        self.assertEqual({scene["center"] for scene in scenes}, {"0,1"})
+        zooms = [decimal.Decimal(scene["zoom"]) for scene in scenes]
+        self.assertEqual((zooms[0] < 1.6, zooms[-1]), (True, 10**30))
+        for before, after in zip(zooms, zooms[1:]):
+            self.assertAlmostEqual(after / before, zooms[1] / zooms[0], 6)
+
+    def test_the_last_frame_is_the_scene(self):
+        self.video(*DEEP, "--seconds=2", "-o", "f%02d.png")
+        self.assert_same_picture(Picture(self.folder / "f19.png"), self.render(*DEEP[:-1]))
+
+    def test_an_automatic_limit_gives_no_black_flashes(self):
+        self.video("--mandelbrot", "--center=-0.743643887037158704752,0.131825904205311970493", "--zoom=1e13",
+                   "--size=32x18", "--seconds=3", "--palette=#ff8080,#80ff80", "-o", "frames")
+        raw = subprocess.run(["convert", self.folder / "frames" / "*.png", "-depth", "8", "rgb:-"], capture_output=True,
+                             check=True).stdout
+        pixels = 32 * 18
+        black = [raw[start:start + 3 * pixels:3].count(0) / pixels for start in range(0, len(raw), 3 * pixels)]
+        self.assertEqual(len(black), 90)
+        self.assertLess(max(black[45:]), 0.03)
+
+    def test_shards_give_the_bytes_of_a_single_run(self):
+        for name, view in (("far", ["--mandelbrot", "--center=-2,0", "--zoom=1e20"]),
+                           ("julia", ["--julia=i", "--center=-1,1", "--zoom=1e18"])):
+            self.run_program("render", *view, "--save-scene", name + ".json")
+        for name, film in (("zoom", DEEP), ("flight", [*DEEP, "--from=far.json", "--colouring=histogram"]),
+                           ("morph", ["--from=julia.json", "--size=32x18", "--fps=10"])):
+            self.video(*film, "--seconds=1.3", "-o", name)
+            for shard, threads in ("3/3", 1), ("1/3", 2), ("2/3", 3):
+                self.assertRegex(self.video(*film, "--seconds=1.3", "--shard", shard, f"--threads={threads}", "-o", name + "-shared"),
+                                 r"\b[45] frames of")
+            self.assertTrue(self.frames(name + "-shared") == self.frames(name), name)
+
+    def test_an_interrupted_film_resumes(self):
+        film = [*DEEP, "--seconds=12", "--samples=4"]
+        self.video(*film, "-o", "whole/")
+        self.assertIn("same command", self.interrupt([*film, "-o", "parts/"], lambda: len(self.frames("parts")) > 3))
+        kept = self.frames("parts")
+        (self.folder / "parts" / "000001.png").write_bytes(kept["000001.png"][:-20])
+        (self.folder / "parts" / "000002.png").write_bytes(b"")
+        self.assertIn(f"{len(kept) - 2} frames were there already", self.video(*film, "-o", "parts/"))
+        self.assertTrue(self.frames("parts") == self.frames("whole"))
+
+    def test_another_films_frames_are_neither_used_nor_replaced(self):
+        self.video(*DEEP, "--seconds=0.3", "-o", "frames/")
+        before = self.frames("frames")
+        for change in "--zoom=1e31", "--seconds=0.4", "--palette=ink", "--bits=16":
+            self.assertIn("not a frame of this film", self.video(*DEEP, "--seconds=0.3", change, "-o", "frames/", status=2))
+        self.assertEqual(self.frames("frames"), before)
+
+    def test_from_morphs_the_constant(self):
+        self.run_program("render", "--julia=0.2,0.4", "--save-scene=a.json")
+        self.video("--julia=0.4,0", "--from=a.json", "--size=8x8", "--seconds=1", "--fps=5", "-o", "frames/")
+        self.assertEqual([scene_in(png)["julia"] for png in self.frames("frames").values()],
+                         ["0.2,0.4", "0.25,0.3", "0.3,0.2", "0.35,0.1", "0.4,0"])
+        self.assertIn("one kind", self.video("--mandelbrot", "--from=a.json", "-o", "other/", status=2))
+
+    def test_bad_requests_are_refused_before_any_file_is_made(self):
+        for arguments, words in (([], "-o OUT.mp4"), (["-o", "a.avi"], ".webm"), (["--fps=0"], "--fps"),
+                                 (["--seconds=nan"], "--seconds"), (["--seconds=0.001", "-o", "f/"], "frames"),
+                                 (["--seconds=1e5", "-o", "f/"], "1000000"), (["--shard=5/4"], "I/N"), (["--shard=1"], "I/N"),
+                                 (["--shard=1/2", "-o", "a.mp4"], "folder"), (["--fps=60", "-o", "a.gif"], "50"),
+                                 (["--size=9000x10", "-o", "a.mp4"], "8192"), (["-o", "%s.png"], "%05d")):
+            self.assertIn(words, self.video(*arguments, status=2))
+        for name in "gone/a.mp4", "gone/frames/":
+            self.assertIn("first", self.video("-o", name, status=1))
+        self.assertEqual(self.files(), [])
+
+
+class WithoutFfmpeg(FilmTest):
+    def test_a_missing_or_broken_one_is_reported_before_the_work(self):
+        endless = ["--size=8000x8000", "--samples=1000", "--frames=frames", "-o", "a.mp4"]
+        self.assertRegex(self.video(*endless, status=1, environment=self.tools()), "ffmpeg.*install.*-o frames/")
+        self.assertIn("status 3", self.video(*endless, status=1, environment=self.tools(ffmpeg="exit 3")))
+        self.assertEqual(self.files(), ["bin"])
+        self.video(*DEEP, "--seconds=0.2", "-o", "a.png", environment=self.tools())
+        self.assertEqual(self.files(), ["a-000000.png", "a-000001.png", "bin"])
+
+    def test_a_late_failure_keeps_the_frames_and_the_old_film(self):
+        (self.folder / "a.mp4").write_text("precious")
+        for script in 'case "$*" in *null*) exit 0;; esac; exit 4', "exit 0":
+            for extra in [], ["--frames=frames"]:
+                self.assertIn("ffmpeg", self.video(*DEEP, "--seconds=1", *extra, "-o", "a.mp4", status=1,
+                                                   environment=self.tools(ffmpeg=script)))
+        self.assertEqual((self.folder / "a.mp4").read_text(), "precious")
+        self.assertEqual((len(self.frames("frames")), self.files()), (10, ["a.mp4", "bin", "frames"]))
+
+
+@needs_ffmpeg
+class WithFfmpeg(FilmTest):
+    def test_each_format_has_its_frames_and_size(self):
+        for name, width in ("a.mp4", 64), ("odd.MP4", 63), ("a.webm", 64), ("a.gif", 63):
+            self.video("--zoom=50", f"--size={width}x36", "--seconds=3", "--fps=30", "-o", name)
+            self.assertEqual(self.probe(name), (width, 36, 90))
+
+    def test_the_film_has_the_frames_colours(self):
+        view = ["--mandelbrot", "--center=1,1", "--zoom=3", "--size=64x36"]
+        still = self.render(*view)
+        for extra in [], ["--frames=frames"]:
+            self.video(*view, "--seconds=0.1", *extra, "-o", "a.mp4")
+            raw = subprocess.run(["ffmpeg", "-v", "error", "-i", self.folder / "a.mp4", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"],
+                                 capture_output=True, check=True).stdout
+            gaps = sorted(abs(a - b) for a, b in zip(raw[-len(still.bytes):], still.bytes))
+            self.assertLess(gaps[len(gaps) // 2], 5)
+
+    def test_a_name_stays_a_name(self):
+        names = ["-y.mp4", "a b; touch c.mp4", "$(touch d).mp4", "pipe:1.mp4", "e%03d.mp4"]
+        for name in names:
+            self.video(*DEEP, "--seconds=0.2", "-o", name)
+        self.assertEqual(self.files(), sorted(names))
+        self.assertEqual(self.probe("-y.mp4"), (32, 18, 2))
+
+    def test_an_interrupt_keeps_the_old_film_and_the_frames_so_far(self):
+        (self.folder / "a.mp4").write_text("precious")
+        messages = self.interrupt(["--size=64x36", "--iterations=99", "--cycle-length=50", "--seconds=30000", "-o", "a.mp4"],
+                                  lambda: any(path.stat().st_size for path in self.folder.glob(".*.part")))
+        self.assertIn("a-unfinished.mp4", messages)
+        self.assertEqual((self.folder / "a.mp4").read_text(), "precious")
+        self.assertGreater(self.probe("a-unfinished.mp4")[2], 0)
+
+    @unittest.skipUnless(shutil.which("parallel"), "needs GNU Parallel")
+    def test_the_manuals_recipe_for_gnu_parallel(self):
+        """As it is printed, but short, and with a stand-in that notes each GPU and uses the CPU."""
+        manual = (SOURCE / "docs" / "posters-and-films.md").read_text()
+        recipe = re.search(r"```sh\n(film=.*\nparallel .*\n.*\n)```", manual)[1].replace("--seconds 60", "--seconds 0.25")
+        tools = self.tools(juliascope=f'echo "$*" >> calls; exec "{HEADLESS}" $(echo "$*" | sed s/cuda:./cpu/)')
+        self.run_program("render", *DEEP[:-1], "--save-scene=view.json")
+        result = self.run_program("-ec", recipe, program="sh",
+                                  environment={"PATH": tools["PATH"] + ":" + self.environment["PATH"]})
+        self.assertIn("15 frames were there already", result.stderr)
+        self.assertRegex((self.folder / "calls").read_text(), "cuda:0 --shard 1/4")
+        self.assertEqual(self.probe("zoom.mp4"), (32, 18, 15))
+        self.video("view.json", "--seconds=0.25", "--fps=60", "--precision=f64", "-o", "single/")
+        self.assertTrue(self.frames("frames") == self.frames("single"))

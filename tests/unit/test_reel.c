@@ -1,0 +1,118 @@
+/* A film's flight, and the steadiness of its colours and limit. */
+#include "support/support.h"
+
+#include "io/export.h"
+#include "io/reel.h"
+
+#include <math.h>
+
+static void far_places_are_joined_through_a_view_of_both(void **state)
+{
+    (void)state;
+    Scene from = scene_of("--mandelbrot --center=-2,0 --zoom=1e20");
+    Scene to = scene_of("--mandelbrot --center=i --zoom=1e400 --rotate=40");
+    const int steps = 500;
+    Flight flight;
+    flight_init(&flight, &from.view, &to);
+    View view;
+    view_init(&view);
+    int even_steps = 0;
+    double depth = view_depth(&from.view);
+    for (int step = 1; step <= steps; step++) {
+        flight_view(&flight, (double)step / steps, &view);
+        Offset target =
+            view_offset_of(&view, &flight_deep_end(&flight, (double)step / steps)->center);
+        assert_true(hypot(target.x, target.y) < 0.5);
+        even_steps +=
+            fabs(fabs(view_depth(&view) - depth) - flight_octaves(&flight) / steps) < 1e-6;
+        depth = view_depth(&view);
+    }
+    assert_in_range(even_steps, steps - 1, steps);
+    assert_true(view_equal(&view, &to.view));
+    view_clear(&view);
+    flight_clear(&flight);
+    scene_clear(&from);
+    scene_clear(&to);
+}
+
+static void a_morph_settles_within_the_square_of_the_height(void **state)
+{
+    (void)state;
+    Scene from = scene_of("--julia=0.25");
+    Scene to = scene_of("--julia=i --zoom=1e50");
+    Flight flight;
+    flight_init(&flight, &from.view, &to);
+    flight_view(&flight, 0.99, &from.view);
+    Point apart;
+    point_init(&apart);
+    point_add(&apart, &from.view.c, -1, &to.view.c);
+    assert_near(decimal_log2(&apart.im), -2 * view_depth(&from.view), 4);
+    point_clear(&apart);
+    flight_clear(&flight);
+    scene_clear(&from);
+    scene_clear(&to);
+}
+
+/* Where the smooth colouring puts a count, in turns of the palette. */
+static double turns_of(const Spectrum *spectrum, double count)
+{
+    double excess = count - spectrum->base_count - spectrum->base_fraction;
+    return 0.19 * log2(1 + fmax(excess / spectrum->spread, -0.5));
+}
+
+/* The largest change of pace, from one frame to the next, in the colour of a typical count. */
+static double worst_lurch(const Spectrum *spectra, const Spectrum *own, int frames)
+{
+    double worst = 0;
+    for (int frame = 1; frame < frames - 1; frame++) {
+        double count = own[frame].base_count + 2.0 * own[frame].spread;
+        worst = fmax(worst, fabs(turns_of(&spectra[frame - 1], count) -
+                                 2 * turns_of(&spectra[frame], count) +
+                                 turns_of(&spectra[frame + 1], count)));
+    }
+    return worst;
+}
+
+static void colours_and_the_limit_are_steadier_than_each_frames_own(void **state)
+{
+    (void)state;
+    enum {
+        FRAMES = 240
+    };
+    static Spectrum own[FRAMES], blended[FRAMES];
+    Error error;
+    Device *device = open_or_skip((DeviceChoice){.kind = DEVICE_CPU});
+    Scene scene = scene_of("--mandelbrot --center=-1.7598171308048,0.0125933107997 --zoom=1e7");
+    Picture picture;
+    picture_init(&picture, device);
+    Reel reel;
+    reel_init(&reel, NULL, &scene, FRAMES);
+    assert_works(reel_survey(&reel, &picture, &error));
+    for (int frame = 0; frame < FRAMES; frame++) {
+        Method method;
+        reel_turn_to(&reel, frame);
+        assert_works(reel_method(&reel, &picture, &method, &error));
+        blended[frame] = *method.spectrum;
+        method.spectrum = NULL;
+        assert_works(export_survey(&reel.frame, method, &picture, &error));
+        own[frame] = picture.renderer.survey.spectrum;
+        assert_true(frame == 0 || blended[frame].limit >= blended[frame - 1].limit);
+    }
+    double lurch = worst_lurch(blended, own, FRAMES);
+    print_message("worst lurch: %.4f turns, against %.4f\n", lurch, worst_lurch(own, own, FRAMES));
+    assert_true(lurch < 0.02 && lurch < worst_lurch(own, own, FRAMES) / 2);
+    reel_clear(&reel);
+    picture_clear(&picture);
+    scene_clear(&scene);
+    device_close(device);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(far_places_are_joined_through_a_view_of_both),
+        cmocka_unit_test(a_morph_settles_within_the_square_of_the_height),
+        cmocka_unit_test(colours_and_the_limit_are_steadier_than_each_frames_own),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
