@@ -92,12 +92,12 @@ static bool key_means(const char *key, const char *name)
 {
     char plain[64];
     snprintf(plain, sizeof plain, "%s", key);
-    char *word = string_trim(plain);
-    for (char *gap = word; (gap = strpbrk(gap, "_ "));)
+    char *text = string_trim(plain);
+    for (char *gap = text; (gap = strpbrk(gap, "_ "));)
         *gap = '-';
-    return parse_is_word(word, name) ||
-           (strcmp(name, "center") == 0 && parse_is_word(word, "centre")) ||
-           (strcmp(name, "colouring") == 0 && parse_is_word(word, "coloring"));
+    return parse_is_word(text, name) ||
+           (strcmp(name, "center") == 0 && parse_is_word(text, "centre")) ||
+           (strcmp(name, "colouring") == 0 && parse_is_word(text, "coloring"));
 }
 
 /* Leaves `*key` NULL if the object lacks it. */
@@ -167,6 +167,15 @@ static bool check_palette(const char *text, Error *error)
            LOCATE(error, "a scene holds a list such as #102030,#ffe0c0, or a name");
 }
 
+static bool apply_text(Scene *scene, const SceneOption *option, char *text, Error *error)
+{
+    for (char *at = text; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    text = string_trim(text);
+    return (strcmp(option->name, "palette") != 0 || check_palette(text, error)) &&
+           option->parse(scene, text, error);
+}
+
 static bool apply_value(Scene *scene, const SceneOption *option, const json_t *value, Error *error)
 {
     if (!option->argument)
@@ -180,11 +189,7 @@ static bool apply_value(Scene *scene, const SceneOption *option, const json_t *v
         text_add(&text, "%s%s%s", first, strcmp(option->name, "size") == 0 ? "x" : ",", second);
     else
         return REFUSE(error, "write the value as a string, as on the command line");
-    for (size_t place = 0; place < text.length; place++)
-        text.chars[place] = (char)tolower((unsigned char)text.chars[place]);
-    const char *trimmed = text.chars ? string_trim(text.chars) : "";
-    bool good = (strcmp(option->name, "palette") != 0 || check_palette(trimmed, error)) &&
-                option->parse(scene, trimmed, error);
+    bool good = text.chars ? apply_text(scene, option, text.chars, error) : OUT_OF_MEMORY(error);
     text_free(&text);
     return good;
 }

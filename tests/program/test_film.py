@@ -69,14 +69,17 @@ class NumberedFrames(FilmTest):
         self.assert_same_picture(Picture(self.folder / "f19.png"), self.render(*DEEP[:-1]))
 
     def test_an_automatic_limit_gives_no_black_flashes(self):
-        self.video("--mandelbrot", "--center=-0.743643887037158704752,0.131825904205311970493", "--zoom=1e13",
-                   "--size=32x18", "--seconds=3", "--palette=#ff8080,#80ff80", "-o", "frames")
-        raw = subprocess.run(["convert", self.folder / "frames" / "*.png", "-depth", "8", "rgb:-"], capture_output=True,
-                             check=True).stdout
-        pixels = 32 * 18
-        black = [raw[start:start + 3 * pixels:3].count(0) / pixels for start in range(0, len(raw), 3 * pixels)]
-        self.assertEqual(len(black), 90)
-        self.assertLess(max(black[45:]), 0.03)
+        def black_shares(limit):
+            self.video("--mandelbrot", "--center=-0.743643887037158704752,0.131825904205311970493", "--zoom=1e13",
+                       "--size=32x18", "--seconds=3", "--palette=#ff8080,#80ff80", "--iterations", limit, "-o", limit)
+            raw = subprocess.run(["convert", self.folder / limit / "*.png", "-depth", "8", "rgb:-"], capture_output=True,
+                                 check=True).stdout
+            pixels = 32 * 18
+            return [raw[start:start + 3 * pixels:3].count(0) / pixels for start in range(0, len(raw), 3 * pixels)]
+
+        excess = [automatic - ample for automatic, ample in zip(black_shares("auto"), black_shares("200000"))]
+        self.assertEqual(len(excess), 90)
+        self.assertLess(max(excess), 0.02)
 
     def test_shards_give_the_bytes_of_a_single_run(self):
         for name, view in (("far", ["--mandelbrot", "--center=-2,0", "--zoom=1e20"]),

@@ -65,7 +65,8 @@ static double worst_lurch(const Spectrum *spectra, const Spectrum *own, int fram
 {
     double worst = 0;
     for (int frame = 1; frame < frames - 1; frame++) {
-        double count = own[frame].base_count + 2.0 * own[frame].spread;
+        double count =
+            (double)own[frame].base_count + own[frame].base_fraction + 2.0 * own[frame].spread;
         worst = fmax(worst, fabs(turns_of(&spectra[frame - 1], count) -
                                  2 * turns_of(&spectra[frame], count) +
                                  turns_of(&spectra[frame + 1], count)));
@@ -77,12 +78,12 @@ static void colours_and_the_limit_are_steadier_than_each_frames_own(void **state
 {
     (void)state;
     enum {
-        FRAMES = 240
+        FRAMES = 320
     };
     static Spectrum own[FRAMES], blended[FRAMES];
     Error error;
     Device *device = open_or_skip((DeviceChoice){.kind = DEVICE_CPU});
-    Scene scene = scene_of("--mandelbrot --center=-1.7598171308048,0.0125933107997 --zoom=1e7");
+    Scene scene = scene_of("--mandelbrot --center=-1.7598171308048,0.0125933107997 --zoom=1e9");
     Picture picture;
     picture_init(&picture, device);
     Reel reel;
