@@ -22,6 +22,7 @@ static bool do_work(void *context, Progress *progress, Error *error)
     picture.progress = progress;
     bool good = job->work(job->request, &picture, error);
     picture_clear(&picture);
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* it would outlive this thread */
     return good;
 }
 

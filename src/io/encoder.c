@@ -88,8 +88,10 @@ static bool start(Process *ffmpeg, const EncoderFormat *format, const char *file
 static bool add_cure(Error *error)
 {
     Error cause = *error;
-    return FAIL(error, "%s. Numbered PNGs need no ffmpeg: give a folder, as in -o frames/",
-                cause.message);
+    return FAIL(
+        error,
+        "%s. If it cannot be mended, numbered PNGs need no ffmpeg: give a folder, as in -o frames/",
+        cause.message);
 }
 
 static bool try_ffmpeg(const EncoderFormat *format, Error *error)

@@ -84,6 +84,7 @@ static bool save(void *context, Progress *progress, Error *error)
     picture.progress = progress;
     bool good = draw(saving, &picture, error);
     picture_clear(&picture);
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* it would outlive this thread */
     device_close(device);
     return good;
 }
