@@ -21,8 +21,11 @@ enum {
 
 static const double MOST_SHIFT = 1.0 / 256; /* pixels */
 
-/* The square of the shift in pixels, for a unit roundoff of 1. */
-static double probe(const View *view, Complex c, Complex point, double spacing, bool narrow)
+/* The square of the shift in pixels, for a unit roundoff of 1. A Julia orbit that neither spreads
+ * nor collapses may be in a parabolic gate, which rounding can shut. One such is no freak, so it
+ * raises `lingering`. */
+static double probe(const View *view, Complex c, Complex point, double spacing, bool narrow,
+                    double *lingering)
 {
     const double collapsed = 1e-40;
     Complex step = complex_make(spacing, 0);
@@ -46,7 +49,9 @@ static double probe(const View *view, Complex c, Complex point, double spacing, 
             shift_at_widest = error / norm;
         }
     }
-    /* In a wide view an orbit that has not spread by now is most likely inside the set. */
+    if (view->julia)
+        *lingering = fmax(*lingering, error / complex_norm(apart));
+    /* In a wide view, an orbit that has not spread by now is most likely inside the set. */
     return narrow ? error / complex_norm(apart) : shift_at_widest;
 }
 
@@ -64,17 +69,18 @@ static double shift_per_roundoff(const Scene *scene, Length height)
     Complex center = complex_of(&scene->view.center);
     Complex c = complex_of(&scene->view.c);
     double shifts[PROBES];
+    double lingering = 0;
     for (int row = 0; row < PROBE_SIDE; row++) {
         for (int column = 0; column < PROBE_SIDE; column++) {
             /* Off the axes and the centre, where orbits are special. */
             Complex offset = complex_make(column * 0.37 - 0.33, row * 0.35 - 0.38);
             shifts[row * PROBE_SIDE + column] =
                 probe(&scene->view, c, complex_scale_add(offset, size, center), spacing,
-                      height.exponent <= NARROW_EXPONENT);
+                      height.exponent <= NARROW_EXPONENT, &lingering);
         }
     }
     qsort(shifts, PROBES, sizeof *shifts, compare_doubles);
-    return fmax(sqrt(shifts[TELLING_PROBE]), 1 / spacing);
+    return fmax(sqrt(fmax(shifts[TELLING_PROBE], lingering)), 1 / spacing);
 }
 
 Plan plan_choose(const Scene *scene, bool fast_fp64)

@@ -58,7 +58,7 @@ static float spline(float a, float b, float c, float d, float t)
 void style_tables(PaintTables *tables, const Palette *palette, const Spectrum *spectrum)
 {
     int count = palette->stop_count;
-    Triple ring[MOST_PALETTE_STOPS + 3];
+    Triple ring[MOST_PALETTE_STOPS + 3] = {0};
     for (int place = 0; place < count + 3; place++)
         ring[place] = perceptual(palette->stops[(place + count - 1) % count]);
     for (int entry = 0; entry < PALETTE_SIZE; entry++) {

@@ -116,15 +116,22 @@ void camera_drag(Camera *camera, Offset to)
     place_held(camera, to);
 }
 
+/* A key acts on where a flight is bound, not on how far it has come. */
+static void begin_step(Camera *camera, Offset at)
+{
+    camera->flight_seconds = 0;
+    begin_gesture(camera, at, GLIDE_LAG);
+}
+
 void camera_pan(Camera *camera, Offset by)
 {
-    begin_gesture(camera, by, GLIDE_LAG);
+    begin_step(camera, by);
     place_held(camera, (Offset){0, 0});
 }
 
 void camera_rotate(Camera *camera, double degrees)
 {
-    begin_gesture(camera, (Offset){0, 0}, GLIDE_LAG);
+    begin_step(camera, (Offset){0, 0});
     camera->target.rotate = remainder(camera->target.rotate + degrees, 360) + 0.0; /* never -0 */
 }
 

@@ -146,6 +146,15 @@ void ink_line(const Ink *ink, float x0, float y0, float x1, float y1, float thic
     glEnd();
 }
 
+static void add_glyph(const stbtt_aligned_quad *quad)
+{
+    for (int corner = 0; corner < 4; corner++) {
+        bool right = corner == 1 || corner == 2;
+        glTexCoord2f(right ? quad->s1 : quad->s0, corner / 2 ? quad->t1 : quad->t0);
+        glVertex2f(right ? quad->x1 : quad->x0, corner / 2 ? quad->y1 : quad->y0);
+    }
+}
+
 void ink_text(const Ink *ink, float x, float y, const char *text, int bytes, Tint tint)
 {
     begin_quads(tint);
@@ -158,11 +167,7 @@ void ink_text(const Ink *ink, float x, float y, const char *text, int bytes, Tin
         stbtt_aligned_quad quad;
         stbtt_GetPackedQuad(ink->glyphs, ink->atlas_side, ink->atlas_side,
                             code < FIRST_GLYPH ? 0 : code - FIRST_GLYPH, &pen_x, &pen_y, &quad, 1);
-        for (int corner = 0; corner < 4; corner++) {
-            bool right = corner == 1 || corner == 2;
-            glTexCoord2f(right ? quad.s1 : quad.s0, corner / 2 ? quad.t1 : quad.t0);
-            glVertex2f(right ? quad.x1 : quad.x0, corner / 2 ? quad.y1 : quad.y0);
-        }
+        add_glyph(&quad);
         x += ink->cell;
     }
     glEnd();

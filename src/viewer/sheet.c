@@ -71,7 +71,7 @@ static void lay_out(Layout *layout, const App *app)
     bool menu = app->sheet.kind == SHEET_MENU;
     float width = (float)app->scene.width;
     float height = (float)app->scene.height;
-    float column_width = (menu ? MENU_CELLS : HELP_CELLS) * ink->cell;
+    float column_width = (float)(menu ? MENU_CELLS : HELP_CELLS) * ink->cell;
     int column_length = (int)clamp(height / ink->line - 2, 1, LONGEST_COLUMN);
     list_rows(layout, menu);
     Box next = {ink->cell, ink->cell, column_width, ink->line};

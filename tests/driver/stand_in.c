@@ -169,7 +169,8 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
               : launch.kernel == KERNEL_PAINT ? launch.params.paint.pixels
                                               : launch.params.tally.pixels;
     end = int_min(end, first + (int)(grid_x * grid_y * block_x));
-    cpu_routine(&launch, SIMD_NONE)(&launch, first, end, &(atomic_bool){false});
+    static atomic_bool never_cancelled;
+    cpu_routine(&launch, SIMD_NONE)(&launch, first, end, &never_cancelled);
     return OUTCOME;
 }
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

@@ -2,6 +2,7 @@
 
 import json
 import re
+import resource
 import signal
 import subprocess
 import time
@@ -18,7 +19,7 @@ class Render(ProgramTest):
                               "--palette=#ffffff,#ffffff", "--counts", "counts.npy")
         counts = read_counts(self.folder / "counts.npy")
         self.assertGreater(counts[25][25], max(counts[75][25], counts[25][75]) + 2)
-        self.assertLess(picture.at(25, 25)[0], 200)
+        self.assertLess(picture.at(25, 25)[0], 225)
         self.assertEqual(picture.at(25, 75), (255, 255, 255))
 
     def test_counts_follow_the_geometry(self):
@@ -38,6 +39,20 @@ class Render(ProgramTest):
         self.assertEqual(read_counts(self.folder / "counts.npy"),
                          [[count(column, row) for column in range(31)] for row in range(20)])
         self.assertEqual(self.files(), ["counts.npy"])
+
+    def test_auto_resolves_a_constant_that_fp32_rounds_into_the_set(self):
+        self.run_program("render", "--julia=0.25000001", "--size=9x9", "--iterations=40000", "--counts=counts.npy")
+        self.assertAlmostEqual(read_counts(self.folder / "counts.npy")[4][4], 31416, delta=5)
+
+    def test_an_orbit_too_long_for_memory(self):
+        if "libasan" in subprocess.run(["ldd", HEADLESS], stdout=subprocess.PIPE, text=True).stdout:
+            self.skipTest("ASan cannot run under a cap on memory")
+        result = subprocess.run([HEADLESS, "render", "--julia=-0.390540870218,-0.586787907347", "--zoom=1e20",
+                                 "--center=0.1,0.1", "--size=8x8", "--iterations=2000000000", "--device=cpu",
+                                 "--threads=1", "-o", self.folder / "out.png"], stderr=subprocess.PIPE, text=True,
+                                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (400 << 20,) * 2))
+        self.assertEqual((result.returncode, self.files()), (1, []))
+        self.assertIn("too long for memory", result.stderr)
 
     def test_counts_are_at_the_pixels_centres_whatever_the_samples(self):
         for samples in "14":

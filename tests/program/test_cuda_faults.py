@@ -51,7 +51,7 @@ class Commands(NeedsKernels):
         slow = driver(STAND_IN_GEFORCE="1")
         for view, environment, plan in (
                 (["--gallery=anemone"], driver(), "f64 perturbed"), (["--gallery=anemone"], slow, "f32 perturbed"),
-                (["--mandelbrot", "--center=-0.75,0.0003", "--zoom=1e7"], slow, "f64")):
+                (["--julia=0.25000001", "--iterations=100"], slow, "f64,")):
             self.assertIn(plan, self.run_program("render", *SMALL, *view, "-o", "x.png", environment=environment).stderr)
 
     def test_doctor_reports_a_failing_card(self):

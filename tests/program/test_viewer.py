@@ -60,8 +60,9 @@ class Navigation(WindowTest):
         self.click(WHEEL_IN, 4)
         self.assertAlmostEqual(float(self.quit()["zoom"]), 0.004, delta=0.0013)
         self.open("--zoom=5e199999", size="60x40", settle=False)
-        self.keys("plus", "plus", "plus", "plus", "minus")
-        self.assertLess(decimal.Decimal(self.quit()["zoom"]), decimal.Decimal("8e199999"))
+        self.keys("minus", "plus", "plus", "plus", "plus", "minus")
+        share = decimal.Decimal(self.quit()["zoom"]) / decimal.Decimal("1e200000")
+        self.assertTrue(0.45 < share < 0.75, share)
 
     def test_the_settled_frame_equals_a_fresh_render(self):
         for view in (["--samples=3"], ["--gallery=anemone", "--samples=2"]):

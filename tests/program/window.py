@@ -44,7 +44,8 @@ class WindowTest(ProgramTest):
         self.addCleanup(self.end, self.viewer)
         self.window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "^Juliascope - ")
         self.xdotool("windowmove", self.window, 0, 0)
-        self.move(100, 100)
+        # With no window manager, keys go to the window under the pointer.
+        self.move(*(min(100, int(side) - 1) for side in size.split("x")))
         if settle:
             self.settle()
 

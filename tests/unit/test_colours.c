@@ -90,7 +90,7 @@ static void test_high_counts_keep_their_fraction(void **state)
         /* Smooth counts of 20,000,000.25 and 20,000,000.75 */
         Sample samples[] = {{20000000, (float)pow(65536, exp2(0.75))},
                             {20000000, (float)pow(65536, exp2(0.25))}};
-        unsigned pixels[2];
+        unsigned pixels[2] = {0};
         for (int pixel = 0; pixel < 2; pixel++)
             paint_pixel(&paint,
                         &(PaintBuffers){samples, (Detail[2]){{0}}, &tables, (float[6]){0}, pixels},

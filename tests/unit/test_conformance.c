@@ -12,8 +12,8 @@ static const char *const SCENES[] = {
     "--julia=0 --size=65x65 --iterations=777 --cycle-length=20",
     "--julia=-0.390540870218,-0.586787907347 --iterations=1999",
     "--julia=-3.5,0.5 --zoom=0.8 --escape-radius=2 --iterations=40",
-    "--mandelbrot --center=-0.743643887037151,0.131825904205330 --zoom=4e9 --size=48x32 "
-    "--iterations=4000",
+    ("--mandelbrot --center=-0.743643887037151,0.131825904205330 --zoom=4e9 --size=48x32 "
+     "--iterations=4000"),
     "--mandelbrot --center=0,1 --zoom=1e350 --size=49x33 --samples=2",
     "--mandelbrot --center=-1.9999999999910057,0 --zoom=1e23 --size=33x17 --iterations=700",
     "--julia=0,1 --center=0,0 --zoom=1e45 --size=48x32 --rotate=10",

@@ -51,8 +51,8 @@ static void test_slicing_changes_no_pixel(void **state)
         "--julia=-0.390540870218,-0.586787907347 --iterations=3001 --samples=2",
         "--mandelbrot --center=-0.75,0.05 --zoom=40 --colouring=relief --interior=shaded",
         "--mandelbrot --center=-0.743643887037151,0.131825904205330 --zoom=1e14 --iterations=20000",
-        "--center=-0.52750311864353461079,0.075912178352287867072 --zoom=1e17 --precision=f32 "
-        "--colouring=distance",
+        ("--center=-0.52750311864353461079,0.075912178352287867072 --zoom=1e17 --precision=f32 "
+         "--colouring=distance"),
     };
     Device *whole = open_or_skip((DeviceChoice){.kind = DEVICE_CPU});
     for (int place = 0; place < LENGTH(scenes); place++) {

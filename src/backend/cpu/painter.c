@@ -12,7 +12,7 @@ enum {
 
 static void resolve_batch(const PaintParams paint, const PaintBuffers buffers, int first, int count)
 {
-    float levels[BATCH][3];
+    float levels[BATCH][3] = {{0}};
     float *restrict flat = &levels[0][0];
     const float *restrict sums = buffers.sums + 3 * (size_t)first;
     for (int channel = 0; channel < 3 * count; channel++)
@@ -41,7 +41,7 @@ static void colour_batch(const PaintParams paint, const PaintBuffers buffers, in
             store_pixel(&paint, &buffers, first + place, colours[place]);
         return;
     }
-    float levels[3 * BATCH];
+    float levels[3 * BATCH] = {0};
     for (int place = 0; place < count; place++)
         memcpy(&levels[3 * (size_t)place], &colours[place], 3 * sizeof *levels);
     float *restrict sums = buffers.sums + 3 * (size_t)first;

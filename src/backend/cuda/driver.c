@@ -37,7 +37,7 @@ static const char *cure_for(CuResult result)
     case CU_DRIVER_MISMATCH:
         return "the driver was updated while it ran; restart the computer";
     case CU_LAUNCH_TIMEOUT:
-        return "the display's watchdog reset the GPU; restart the program to use it again";
+        return "restart the program, since the display's watchdog has reset the GPU";
     case CU_ILLEGAL_ADDRESS:
     case CU_LAUNCH_FAILED:
         return "restart the program to use the GPU again";
