@@ -33,8 +33,9 @@ add_layer(render backend deep)
 add_layer(io render PkgConfig::PNG PkgConfig::ZLIB PkgConfig::JANSSON)
 add_layer(cli io)
 
-file(GLOB cuda_sources CONFIGURE_DEPENDS src/backend/cuda/*.c)
-target_sources(backend PRIVATE src/backend/cpu/cpu.c src/backend/cpu/features.c ${cuda_sources})
+file(GLOB gpu_sources CONFIGURE_DEPENDS
+     src/backend/cuda/*.c src/backend/opencl/*.c src/backend/lab/*.c)
+target_sources(backend PRIVATE src/backend/cpu/cpu.c src/backend/cpu/features.c ${gpu_sources})
 add_cpu_kernels(backend)
 add_cuda_kernels(cuda_images)
 embed_assets(base ${cuda_images})

@@ -1,20 +1,23 @@
-/* Another program, started without a shell, with one pipe to or from it. */
+/* Another program, started without a shell, with pipes to or from it. */
 #ifndef BASE_PROCESS_H
 #define BASE_PROCESS_H
 
 #include "base/error.h"
 
+#include <stdint.h>
 #include <stdio.h>
 
 typedef enum {
     PROCESS_READ,          /* from its standard output */
     PROCESS_WRITE,         /* to its standard input */
     PROCESS_WRITE_QUIETLY, /* for one that lingers, and must not hold our standard error open */
+    PROCESS_CONVERSE,      /* to its standard input, and from its standard output by `replies` */
 } ProcessPipe;
 
 typedef struct {
     FILE *pipe;
-    long id;
+    FILE *replies;
+    intptr_t id;
     const char *name;
 } Process;
 
@@ -22,7 +25,15 @@ typedef struct {
 bool process_start(Process *process, const char *const *arguments, ProcessPipe direction,
                    Error *error);
 
-/* Closes the pipe and waits. Fails unless the program succeeded. */
+/* Closes the pipes and waits. Fails unless the program succeeded. */
 bool process_finish(Process *process, Error *error);
+
+/* Ends the program at once. Another thread may be reading `replies`, and meets their end.
+ * process_finish must still follow. */
+void process_kill(Process *process);
+
+/* For the child's side of PROCESS_CONVERSE: a binary stream on what was standard output, or NULL.
+ * Standard input becomes binary, and what a library prints goes to standard error. */
+FILE *process_take_output(void);
 
 #endif

@@ -1,10 +1,17 @@
 #include "base/system.h"
 
+#include "base/folder.h"
+
 #include <dlfcn.h>
+#include <errno.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 double clock_now(void)
 {
@@ -34,6 +41,40 @@ int system_processors(void)
 void system_use_all_processors(void)
 {
     sched_setaffinity(0, sizeof processors, &processors);
+}
+
+bool system_own_path(char *path, size_t size, Error *error)
+{
+    ssize_t length = readlink("/proc/self/exe", path, size);
+    if (length < 0 || (size_t)length >= size)
+        return FAIL(error, "cannot find the program's own file: %s",
+                    strerror(length < 0 ? errno : ENAMETOOLONG));
+    path[length] = '\0';
+    return true;
+}
+
+bool system_cache_folder(char *path, size_t size, Error *error)
+{
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    int length = 0;
+    if (cache && cache[0] == '/')
+        length = snprintf(path, size, "%s/juliascope/", cache);
+    else if (home && *home)
+        length = snprintf(path, size, "%s/.cache/juliascope/", home);
+    else
+        return FAIL(error, "there is no place for a cache; set HOME or XDG_CACHE_HOME");
+    if ((size_t)length >= size)
+        return FAIL(error, "the cache's path is too long; set XDG_CACHE_HOME to a shorter one");
+    bool made = folder_make_all(path, error);
+    path[length - 1] = '\0';
+    return made;
+}
+
+const char *system_library_name(const char *posix, const char *windows)
+{
+    (void)windows;
+    return posix;
 }
 
 void *library_open(const char *name, Error *error)

@@ -1,4 +1,4 @@
-/* What the operating system provides: time, libraries, and the user's interrupt. */
+/* What the operating system provides: time, places, libraries, and the user's interrupt. */
 #ifndef BASE_SYSTEM_H
 #define BASE_SYSTEM_H
 
@@ -14,6 +14,14 @@ void clock_sleep(double seconds);
  * the thread that calls them to a few, and new threads inherit that. */
 int system_processors(void);
 void system_use_all_processors(void);
+
+bool system_own_path(char *path, size_t size, Error *error);
+
+/* Juliascope's folder in the user's cache, which is created. The path has no slash at its end. */
+bool system_cache_folder(char *path, size_t size, Error *error);
+
+/* The one of these that this system uses. */
+const char *system_library_name(const char *posix, const char *windows);
 
 /* A library stays loaded until the process ends. */
 void *library_open(const char *name, Error *error);

@@ -1,6 +1,6 @@
 #include "io/last_view.h"
 
-#include "io/folder.h"
+#include "base/folder.h"
 #include "io/scene_file.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "io/sequence.h"
 
-#include "io/folder.h"
+#include "base/folder.h"
 #include "io/png_text.h"
 #include "io/png_writer.h"
 #include "io/scene_json.h"

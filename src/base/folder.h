@@ -1,6 +1,6 @@
 /* Creating the folder of a file, where it is missing. */
-#ifndef IO_FOLDER_H
-#define IO_FOLDER_H
+#ifndef BASE_FOLDER_H
+#define BASE_FOLDER_H
 
 #include "base/error.h"
 
