@@ -1,9 +1,10 @@
-# Compiles assets/, shaders/ and any further files into a target, as the table ASSETS.
+# Compiles assets/, shaders/, kernels/ and any further files into a target, as the table ASSETS.
 # Each is named by its path, from assets/, the top folder or the build folder.
 function(embed_assets target)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS
          ${PROJECT_SOURCE_DIR}/assets/*.txt ${PROJECT_SOURCE_DIR}/assets/*.ttf
-         ${PROJECT_SOURCE_DIR}/shaders/*)
+         ${PROJECT_SOURCE_DIR}/assets/*.cu ${PROJECT_SOURCE_DIR}/shaders/*
+         ${PROJECT_SOURCE_DIR}/kernels/*)
     set(entries "")
     foreach(path IN LISTS files ARGN)
         if(path IN_LIST ARGN)

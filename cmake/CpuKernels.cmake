@@ -1,4 +1,4 @@
-# The kernels are compiled once for each instruction set, number type and detail.
+# The kernels are compiled once for each instruction set, family, number type and detail.
 # src/backend/cpu/features.c chooses among the builds at run time.
 function(add_cpu_object target name source definitions options)
     add_library(${name} OBJECT ${PROJECT_SOURCE_DIR}/src/backend/cpu/${source})
@@ -11,11 +11,16 @@ endfunction()
 function(add_cpu_build target set source)
     set(painter PAINT_ROUTINE=${set}_paint)
     add_cpu_object(${target} ${set}_paint painter.c ${painter} "${ARGN}")
-    foreach(bits 32 64)
-        foreach(detailed 0 1)
-            set(name ${set}_${bits}_${detailed})
-            add_cpu_object(${target} ${name} ${source}
-                           "${painter};ROUTINES=${name};REAL_BITS=${bits};DETAILED=${detailed}" "${ARGN}")
+    foreach(family 0 1 2)
+        if(family EQUAL 2)
+            set(source typed.c)
+        endif()
+        foreach(bits 32 64)
+            foreach(detailed 0 1)
+                set(name ${set}_${bits}_${detailed}_${family})
+                set(build REAL_BITS=${bits} DETAILED=${detailed} FAMILY=${family})
+                add_cpu_object(${target} ${name} ${source} "${painter};ROUTINES=${name};${build}" "${ARGN}")
+            endforeach()
         endforeach()
     endforeach()
 endfunction()

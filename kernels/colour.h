@@ -108,6 +108,12 @@ KERNEL_FN Colour sample_colour(const PaintParams *paint, const PaintBuffers *buf
 {
     if (sample.count == COUNT_PENDING)
         return colour_make(0, 0, 0, (float)paint->pending_is_black);
+    if (sample.count == COUNT_COLOURED) {
+        int rgb = (int)sample.norm;
+        return colour_make((float)(rgb >> 16) * (1.0F / 255),
+                           (float)(rgb >> 8 & 255) * (1.0F / 255),
+                           (float)(rgb & 255) * (1.0F / 255), 1);
+    }
     if (sample.count == COUNT_INTERIOR)
         return paint->shade_interior
                    ? shade_interior(paint, buffers->tables, buffers->details[pixel])

@@ -39,6 +39,11 @@ KERNEL_FN Complex complex_multiply(Complex a, Complex b)
     return complex_make(real_fma(a.re, b.re, -(a.im * b.im)), real_fma(a.re, b.im, a.im * b.re));
 }
 
+KERNEL_FN Complex complex_square(Complex a)
+{
+    return complex_make(real_fma(a.re, a.re, -(a.im * a.im)), (a.re + a.re) * a.im);
+}
+
 /* a b + c */
 KERNEL_FN Complex complex_fma(Complex a, Complex b, Complex c)
 {

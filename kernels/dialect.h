@@ -21,22 +21,28 @@ typedef double stored_double;
 #define floor_f32 floorf
 #define counter_add atomicAdd
 #define counter_lower atomicMin
+#define math_f32(name) name##f
+#define math_f64(name) name
+#define THREAD_IN_BLOCK ((int)threadIdx.x)
+#define BLOCK_ACROSS ((int)blockIdx.x)
+#define BLOCK_DOWN ((int)blockIdx.y)
 
 #elif defined(__OPENCL_C_VERSION__)
 
 #pragma OPENCL FP_CONTRACT OFF
-#define KERNEL_FN static inline
+#define KERNEL_FN static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
-#define STATIC_ASSERT(claim) _Static_assert(claim, #claim)
+#define STATIC_ASSERT(claim) struct checked_by_the_other_dialects
 typedef ulong u64;
-#ifdef cl_khr_fp64
+#ifndef WITHOUT_FP64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double stored_double;
 #else
 typedef ulong stored_double; /* keeps the layouts; never read */
+#define double there_is_no_fp64
 #endif
 #define fused_f32 fma
 #define fused_f64 fma
@@ -44,6 +50,11 @@ typedef ulong stored_double; /* keeps the layouts; never read */
 #define floor_f32 floor
 #define counter_add atomic_add
 #define counter_lower atomic_min
+#define math_f32(name) name
+#define math_f64(name) name
+#define THREAD_IN_BLOCK ((int)get_local_id(0))
+#define BLOCK_ACROSS ((int)get_group_id(0))
+#define BLOCK_DOWN ((int)get_group_id(1))
 
 #else
 
@@ -70,6 +81,8 @@ typedef double stored_double;
 #endif
 #define root_f32 __builtin_sqrtf
 #define floor_f32 __builtin_floorf
+#define math_f32(name) __builtin_##name##f
+#define math_f64(name) __builtin_##name
 #define counter_add(counter, amount) __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED)
 
 /* Not atomic: on the CPU one thread makes the tally. */

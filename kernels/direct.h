@@ -2,8 +2,8 @@
 #ifndef KERNELS_DIRECT_H
 #define KERNELS_DIRECT_H
 
-#include "grid.h"
-#include "quadratic.h"
+#include "pixel.h"
+#include "step.h"
 
 /* Blocks run with no escape test. Their lengths have many divisors, so that an orbit which has
  * settled on a short cycle ends a block exactly where it began it. */
@@ -14,52 +14,64 @@ enum {
     YOUNG_STEPS = 10 * SHORT_BLOCK,
 };
 
-STATIC_ASSERT(sizeof(Orbit) == STATE_NUMBERS(false, DETAILED) * sizeof(real));
-
-typedef struct {
-    Orbit orbit;
-    Parameter parameter;
-    int n;
-    bool cycles; /* z came back to an earlier value exactly, so it never escapes */
-} DirectPixel;
-
-KERNEL_FN bool direct_escaped(const DirectPixel *pixel, const SliceParams *slice)
-{
-    return complex_norm(pixel->orbit.z) > scalar_from(slice->escape_norm);
-}
-
 /* The plain loop: an escape test at every step. */
 KERNEL_FN void direct_walk(DirectPixel *pixel, const SliceParams *slice, int until)
 {
     while (!direct_escaped(pixel, slice) && pixel->n < until) {
-        orbit_step(&pixel->orbit, &pixel->parameter);
+        orbit_step(&pixel->orbit, &pixel->parameter, pixel->formula);
         pixel->n++;
     }
 }
 
-/* Takes whole blocks while they fit and end safely, and returns false at the first that does not
- * end safely. Cycles are found by Brent's method: the value compared with is renewed at growing
- * intervals. */
+/* Takes the block if it ends safely, and else leaves the pixel as it was. The other formulas' steps
+ * are long enough to hide a loop. */
+KERNEL_FN bool direct_block(DirectPixel *pixel, const SliceParams *slice, int block)
+{
+    const int unrolled = FAMILY == FAMILY_QUADRATIC ? block : DETAILED ? 2 : 6;
+    Orbit ahead = pixel->orbit;
+    NO_UNROLL
+    for (int done = 0; done < block; done += unrolled) {
+        UNROLL
+        for (int step = 0; step < unrolled; step += 2)
+            orbit_two_steps(&ahead, &pixel->parameter, pixel->formula);
+    }
+    if (!(complex_norm(ahead.z) <= scalar_from(slice->safe_norm))) /* NaN is not safe */
+        return false;
+    pixel->orbit = ahead;
+    pixel->n += block;
+    return true;
+}
+
+/* Brent's method: the value compared with is renewed at growing intervals. */
+typedef struct {
+    Complex saved;
+    unsigned first, renewal;
+} CycleWatch;
+
+KERNEL_FN CycleWatch watch_begin(const DirectPixel *pixel)
+{
+    CycleWatch watch = {pixel->orbit.z, (unsigned)pixel->n, (unsigned)pixel->n};
+    return watch;
+}
+
+KERNEL_FN void watch_check(CycleWatch *watch, DirectPixel *pixel, bool renew)
+{
+    pixel->cycles = pixel->orbit.z.re == watch->saved.re && pixel->orbit.z.im == watch->saved.im;
+    if (renew || (unsigned)pixel->n >= watch->renewal) {
+        watch->saved = pixel->orbit.z;
+        watch->renewal = 2 * (unsigned)pixel->n - watch->first;
+    }
+}
+
+/* Takes whole blocks while they fit, and returns false at the first that does not end safely. */
 KERNEL_FN bool direct_run(DirectPixel *pixel, const SliceParams *slice, int until, int block)
 {
-    Complex saved = pixel->orbit.z;
-    unsigned first = (unsigned)pixel->n;
-    unsigned renewal = first;
+    CycleWatch watch = watch_begin(pixel);
     NO_UNROLL
     while (pixel->n <= until - block && !pixel->cycles) {
-        Orbit ahead = pixel->orbit;
-        UNROLL
-        for (int step = 0; step < block; step += 2)
-            orbit_two_steps(&ahead, &pixel->parameter);
-        if (!(complex_norm(ahead.z) <= scalar_from(slice->safe_norm))) /* NaN is not safe */
+        if (!direct_block(pixel, slice, block))
             return false;
-        pixel->orbit = ahead;
-        pixel->n += block;
-        pixel->cycles = ahead.z.re == saved.re && ahead.z.im == saved.im;
-        if (block == SHORT_BLOCK || (unsigned)pixel->n >= renewal) {
-            saved = ahead.z;
-            renewal = 2 * (unsigned)pixel->n - first;
-        }
+        watch_check(&watch, pixel, block == SHORT_BLOCK);
     }
     return true;
 }
@@ -78,50 +90,54 @@ KERNEL_FN void direct_leap(DirectPixel *pixel, const SliceParams *slice, int unt
     }
 }
 
-KERNEL_FN void direct_store(const DirectPixel *pixel, const SliceParams *slice,
-                            const SliceBuffers *buffers, int index)
+/* A typed formula's orbit may come back from outside, so every step is tested. */
+KERNEL_FN void direct_stroll(DirectPixel *pixel, const SliceParams *slice, int until)
 {
-    if (direct_escaped(pixel, slice)) {
-        store_sample(buffers, index, pixel->n, (float)complex_norm(pixel->orbit.z));
-#if DETAILED
-        Complex slope = complex_multiply(complex_conjugate(pixel->orbit.z), pixel->orbit.slope);
-        store_detail(buffers, index, (float)slope.re, (float)slope.im);
-#endif
-    } else if (pixel->cycles || pixel->n == slice->limit) {
-        store_sample(buffers, index, COUNT_INTERIOR, (float)pixel->n);
-#if DETAILED
-        store_detail(buffers, index, (float)pixel->orbit.nearest, 0);
-#endif
-    } else {
-        ((GLOBAL Orbit *)buffers->states)[index] = pixel->orbit;
-        store_pending(buffers, index);
+    CycleWatch watch = watch_begin(pixel);
+    while (!direct_escaped(pixel, slice) && pixel->n < until && !pixel->cycles) {
+        direct_walk(pixel, slice, int_min(until, pixel->n + 4 * LONG_BLOCK));
+        watch_check(&watch, pixel, false);
     }
+}
+
+KERNEL_FN void direct_iterate(DirectPixel *pixel, const SliceParams *slice, bool tuned, int formula)
+{
+    int until = slice->steps_done + slice->steps;
+    pixel->formula = formula;
+    if (!tuned)
+        direct_walk(pixel, slice, until);
+    else if (FAMILY == FAMILY_TYPED)
+        direct_stroll(pixel, slice, until);
+    else
+        direct_leap(pixel, slice, until);
 }
 
 KERNEL_FN void direct_pixel(const SliceParams *slice, const SliceBuffers *buffers, int column,
                             int row, bool tuned)
 {
-    int index = row * slice->columns + column;
-    int until = slice->steps_done + slice->steps;
-    Complex point = grid_point(slice, (real)column, (real)row);
-    DirectPixel pixel = {orbit_at(slice, point), parameter_at(slice, point), slice->steps_done,
-                         false};
-    if (slice->steps_done > 0)
-        pixel.orbit = ((GLOBAL const Orbit *)buffers->states)[index];
-
-    if (!tuned) {
-        direct_walk(&pixel, slice, until);
-    } else if (slice->julia) {
+    DirectPixel pixel = direct_begin(slice, buffers, column, row);
+#if FAMILY == FAMILY_QUADRATIC
+    if (tuned && slice->julia) {
         /* A copy of the loop in which c is the same for all. A GPU then keeps it out of the
          * registers, whose ports cannot feed three operands to every instruction. */
         pixel.parameter.c = complex_from(slice->c);
-        direct_leap(&pixel, slice, until);
-    } else if (!DETAILED && quadratic_known_interior(point) < 0) {
+        direct_iterate(&pixel, slice, tuned, FORMULA_QUADRATIC);
+    } else if (tuned && !DETAILED && quadratic_known_interior(pixel.parameter.c) < 0) {
         pixel.cycles = true;
     } else {
-        direct_leap(&pixel, slice, until);
+        direct_iterate(&pixel, slice, tuned, FORMULA_QUADRATIC);
     }
-    direct_store(&pixel, slice, buffers, index);
+#elif FAMILY == FAMILY_OTHERS
+    /* Unrolled, this is a copy of the loop for each formula. */
+    UNROLL
+    for (int formula = FORMULA_UPRIGHT_SHIP; formula <= MOST_POWER; formula++) {
+        if (formula != FORMULA_QUADRATIC && formula == slice->formula)
+            direct_iterate(&pixel, slice, tuned, formula);
+    }
+#else
+    direct_iterate(&pixel, slice, tuned, FORMULA_TYPED);
+#endif
+    direct_store(&pixel, slice, buffers);
 }
 
 #endif

@@ -14,9 +14,59 @@ typedef struct {
     Number re, im;
 } NumberPair;
 
+/* A formula is one of these, or the power n of z^n + c. */
+enum {
+    FORMULA_TYPED = -2,
+    FORMULA_UPRIGHT_SHIP = -1, /* the burning ship's mirror image */
+    FORMULA_BURNING_SHIP = 0,
+    FORMULA_TRICORN = 1,
+    FORMULA_QUADRATIC = 2,
+    MOST_POWER = 8,
+};
+
+KERNEL_FN int built_in_degree(int formula)
+{
+    return int_max(formula, 2);
+}
+
+/* Whether a step can turn the plane over. */
+KERNEL_FN bool built_in_mirrors(int formula)
+{
+    return formula < FORMULA_QUADRATIC;
+}
+
+/* Whether a step makes Im z^2 positive. */
+KERNEL_FN bool built_in_folds(int formula)
+{
+    return formula <= FORMULA_BURNING_SHIP;
+}
+
+/* Whether it then changes the sign. */
+KERNEL_FN bool built_in_conjugates(int formula)
+{
+    return formula == FORMULA_TRICORN || formula == FORMULA_UPRIGHT_SHIP;
+}
+
+/* The kernels are built once for each family, so that z^2 + c pays nothing for the others. */
+#define FAMILY_QUADRATIC 0
+#define FAMILY_OTHERS 1
+#define FAMILY_TYPED 2
+
+/* One derivative tells all where the formula is analytic; else it takes two. */
+#define SLOPE_COUNT(detailed, family) ((detailed) * (1 + ((family) != FAMILY_QUADRATIC)))
+
+enum {
+    BLOCK_THREADS = 128,
+    BLOCK_COLUMNS = 16,
+    BLOCK_ROWS = 8,
+    WARP_COLUMNS = 8,
+    WARP_ROWS = 4,
+};
+
 enum {
     COUNT_INTERIOR = -1, /* did not escape within the limit */
     COUNT_PENDING = -2,  /* waits for a later slice */
+    COUNT_COLOURED = -3, /* by the user's own kernel; the norm is the number 0xRRGGBB */
 };
 
 typedef struct ALIGNED(8) {
@@ -38,7 +88,10 @@ typedef struct {
     Number escape_norm;
     Number safe_norm; /* an orbit that ends a block within this did not escape inside it */
     float first_u, first_v, stride_u, stride_v;
+    float escape_level;       /* log2 log2 R^2 */
+    float steps_per_doubling; /* of log |z|, far out: 1 / log2 of the degree */
     int scale;
+    int formula;
     int julia;
     int columns;
     int limit;
@@ -140,7 +193,8 @@ typedef struct {
     int gate, link;
 } OrbitPoint64;
 
-/* Many steps at once: delta <- A delta + B delta_c. */
+/* Many steps at once: delta <- A delta + B delta_c. Under a formula that mirrors, the next entry
+ * has the factors of their conjugates. */
 typedef struct ALIGNED(16) {
     int delta_exponent, offset_exponent; /* the largest of delta and delta_c that it holds for */
     int length;
@@ -167,7 +221,7 @@ typedef struct {
     GLOBAL const int *queue; /* pixels to resume */
     GLOBAL int *next_queue;  /* pixels left pending */
     GLOBAL int *next_length;
-    GLOBAL const void *orbit; /* OrbitPoint32 or 64 */
+    GLOBAL const void *orbit; /* OrbitPoint32 or 64; for the burning ship, its folds follow */
     GLOBAL const void *skips; /* Skip32 or 64 */
 } SliceBuffers;
 
@@ -185,8 +239,8 @@ typedef struct {
 } TallyBuffers;
 
 /* Room for a pending pixel, in numbers of the kernel's type. */
-#define STATE_NUMBERS(perturbed, detailed) \
-    ((perturbed) ? ((detailed) ? 15 : 10) : (detailed) ? 5 : 2)
+#define STATE_NUMBERS(perturbed, slopes) \
+    ((perturbed) ? 10 + 3 * (slopes) + 2 * ((slopes) > 0) : 2 + 2 * (slopes) + ((slopes) > 0))
 
 enum {
     PEAK_CHAINS = 12, /* independent multiply-adds in each round of the peak kernel */

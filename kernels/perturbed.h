@@ -1,14 +1,15 @@
 /* One pixel by perturbation: z = Z + delta, where Z is a reference orbit made in long arithmetic,
  *
- *     delta <- (2 Z + delta) delta + delta_c.
+ *     delta <- f(Z + delta) - f(Z) + delta_c.
  *
  * When z is nearer to 0 than to Z, or the reference ends, the pixel rebases: delta <- z, and Z
  * restarts at the critical point. docs/deep-zoom.md has the reasoning. */
 #ifndef KERNELS_PERTURBED_H
 #define KERNELS_PERTURBED_H
 
-#include "grid.h"
-#include "wide.h"
+#include "difference.h"
+#include "escape.h"
+#include "orbit.h"
 
 /* Slices end only between trips, and a trip's length does not depend on the slice. So the path
  * that a pixel takes, and with it every rounding, is the same however the work is cut. */
@@ -20,7 +21,7 @@ typedef struct {
     Wide delta;
     Wide saved_delta; /* with saved_at: the state that a cycle would come back to */
 #if DETAILED
-    Wide slope;    /* dz/dpixel */
+    Wide slopes[SLOPES];
     float nearest; /* the least |z|^2 after the start is nearest * 2^nearest_exponent */
     int nearest_exponent;
 #endif
@@ -29,14 +30,15 @@ typedef struct {
     int trips;
 } PerturbedState;
 
-STATIC_ASSERT(sizeof(PerturbedState) <= STATE_NUMBERS(true, DETAILED) * sizeof(real));
+STATIC_ASSERT(sizeof(PerturbedState) <= STATE_NUMBERS(true, SLOPES) * sizeof(real));
 
 typedef struct {
     PerturbedState state;
     Wide offset; /* delta_c */
 #if DETAILED
-    Wide offset_slope;
+    Wide offset_slopes[SLOPES];
 #endif
+    int formula;
     GLOBAL const OrbitPoint *orbit;
     GLOBAL const Skip *skips;
 } PerturbedPixel;
@@ -54,6 +56,21 @@ KERNEL_FN void perturbed_note_distance(PerturbedState *state, real norm, int exp
 }
 #endif
 
+KERNEL_FN Wide skip_part(Skip skip, Wide delta, Wide offset)
+{
+    return wide_add(wide_multiply(wide_make(skip.a_re, skip.a_im, skip.a_exponent), delta),
+                    wide_multiply(wide_make(skip.b_re, skip.b_im, skip.b_exponent), offset));
+}
+
+KERNEL_FN Wide skip_apply(GLOBAL const Skip *skip, int formula, Wide delta, Wide offset)
+{
+    Wide result = skip_part(skip[0], delta, offset);
+    if (built_in_mirrors(formula))
+        result =
+            wide_add(result, skip_part(skip[1], wide_conjugate(delta), wide_conjugate(offset)));
+    return wide_normal(result);
+}
+
 /* Takes the longest skip from here that holds for this pixel, if there is one. */
 KERNEL_FN void perturbed_skip(PerturbedPixel *pixel, int limit)
 {
@@ -68,26 +85,42 @@ KERNEL_FN void perturbed_skip(PerturbedPixel *pixel, int limit)
     }
     if (link <= 0)
         return;
-    Skip skip = pixel->skips[link];
-    Wide a = wide_make(skip.a_re, skip.a_im, skip.a_exponent);
-    Wide b = wide_make(skip.b_re, skip.b_im, skip.b_exponent);
-    state->delta = wide_fma(a, state->delta, wide_multiply(b, pixel->offset));
+    GLOBAL const Skip *skip = &pixel->skips[link];
+    state->delta = skip_apply(skip, pixel->formula, state->delta, pixel->offset);
 #if DETAILED
-    state->slope = wide_fma(a, state->slope, wide_multiply(b, pixel->offset_slope));
+    UNROLL
+    for (int slope = 0; slope < SLOPES; slope++)
+        state->slopes[slope] =
+            skip_apply(skip, pixel->formula, state->slopes[slope], pixel->offset_slopes[slope]);
 #endif
-    state->at += skip.range.length;
-    state->n += skip.range.length;
+    state->at += skip->range.length;
+    state->n += skip->range.length;
 }
 
-KERNEL_FN void perturbed_wide_step(PerturbedPixel *pixel, Wide reference, Wide z)
+KERNEL_FN void perturbed_wide_step(PerturbedPixel *pixel, const SliceParams *slice, Wide reference,
+                                   Wide z)
 {
     PerturbedState *state = &pixel->state;
+    Wide fold = wide_zero();
+    if (built_in_folds(pixel->formula))
+        fold = wide_from_point(pixel->orbit[slice->orbit_end + 1 + state->at]);
+    bool mirrored = false;
+    state->delta =
+        wide_difference(pixel->formula, reference, fold, z, state->delta, pixel->offset, &mirrored);
 #if DETAILED
-    state->slope = wide_fma(wide_twice(z), state->slope, pixel->offset_slope);
+    UNROLL
+    for (int slope = 0; slope < SLOPES; slope++)
+        state->slopes[slope] = wide_slope(pixel->formula, z, mirrored, state->slopes[slope],
+                                          pixel->offset_slopes[slope]);
 #endif
-    state->delta = wide_fma(wide_add(reference, z), state->delta, pixel->offset);
     state->at++;
     state->n++;
+}
+
+/* Whether a high power of a z with this exponent would leave the range of a plain float. */
+KERNEL_FN bool power_underflows(int formula, int exponent)
+{
+    return formula > FORMULA_QUADRATIC && exponent < 2 * NATIVE_FLOOR / formula;
 }
 
 /* Steps in plain floating point, until the pixel escapes or the reference's gate stops it: there a
@@ -100,8 +133,10 @@ KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *sli
     Complex offset = wide_in_units(pixel->offset, 0);
     Complex z = complex_add(reference, delta);
 #if DETAILED
-    Complex slope = wide_in_units(state->slope, 0);
-    Complex offset_slope = wide_in_units(pixel->offset_slope, 0);
+    Complex slopes[SLOPES];
+    UNROLL
+    for (int slope = 0; slope < SLOPES; slope++)
+        slopes[slope] = wide_in_units(state->slopes[slope], 0);
     real nearest = scalar_from(slice->escape_norm);
 #endif
     int most = int_min(NATIVE_RUN, slice->limit - state->n);
@@ -110,16 +145,20 @@ KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *sli
     NO_UNROLL
     for (;;) {
 #if DETAILED
-        slope = complex_fma(complex_add(z, z), slope, offset_slope);
+        UNROLL
+        for (int slope = 0; slope < SLOPES; slope++)
+            slopes[slope] = formula_slope(pixel->formula, z, slopes[slope],
+                                          wide_in_units(pixel->offset_slopes[slope], 0));
 #endif
-        delta = complex_fma(complex_add(reference, z), delta, offset);
+        delta = native_difference(pixel->formula, reference, z, delta, offset);
         OrbitPoint point = pixel->orbit[++at];
         reference = complex_make(point.re, point.im);
         z = complex_add(reference, delta);
         real delta_norm = complex_norm(delta);
         real norm = complex_norm(z);
         if (++steps == most || scalar_exponent(delta_norm) < point.gate ||
-            norm > scalar_from(slice->escape_norm))
+            norm_escapes(norm, slice) ||
+            power_underflows(pixel->formula, scalar_exponent(norm) / 2))
             break;
         if (norm < delta_norm) {
             if (scalar_exponent(norm) < 2 * NATIVE_FLOOR)
@@ -134,7 +173,9 @@ KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *sli
     }
     state->delta = wide_from(delta, 0);
 #if DETAILED
-    state->slope = wide_from(slope, 0);
+    UNROLL
+    for (int slope = 0; slope < SLOPES; slope++)
+        state->slopes[slope] = wide_from(slopes[slope], 0);
     perturbed_note_distance(state, nearest, 0);
 #endif
     state->at = at;
@@ -160,15 +201,19 @@ KERNEL_FN PerturbedPixel perturbed_begin(const SliceParams *slice, const SliceBu
 {
     Wide point = wide_from(grid_point(slice, (real)column, (real)row), slice->scale);
     PerturbedPixel pixel;
+    pixel.formula = formula_of(slice);
     pixel.orbit = (GLOBAL const OrbitPoint *)buffers->orbit;
     pixel.skips = (GLOBAL const Skip *)buffers->skips;
     pixel.offset = slice->julia ? wide_zero() : point;
     pixel.state.delta = slice->julia ? point : wide_zero();
     pixel.state.saved_delta = wide_zero();
 #if DETAILED
-    Wide across = wide_from(complex_from(slice->across), slice->scale);
-    pixel.offset_slope = slice->julia ? wide_zero() : across;
-    pixel.state.slope = slice->julia ? across : wide_zero();
+    UNROLL
+    for (int slope = 0; slope < SLOPES; slope++) {
+        Wide direction = wide_from(pixel_direction(slice, slope), slice->scale);
+        pixel.offset_slopes[slope] = slice->julia ? wide_zero() : direction;
+        pixel.state.slopes[slope] = slice->julia ? direction : wide_zero();
+    }
     pixel.state.nearest = 1;
     pixel.state.nearest_exponent = -WIDE_ZERO;
 #endif
@@ -177,6 +222,20 @@ KERNEL_FN PerturbedPixel perturbed_begin(const SliceParams *slice, const SliceBu
     pixel.state.n = 0;
     pixel.state.trips = 0;
     return pixel;
+}
+
+KERNEL_FN void perturbed_store_escape(const PerturbedState *state, Complex z,
+                                      const SliceParams *slice, const SliceBuffers *buffers,
+                                      int index)
+{
+    Orbit last;
+    last.z = z;
+#if DETAILED
+    UNROLL
+    for (int slope = 0; slope < SLOPES; slope++)
+        last.slopes[slope] = wide_in_units(state->slopes[slope], 0);
+#endif
+    store_escape(slice, buffers, index, state->n, (const scalar *)&last);
 }
 
 KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buffers, int column,
@@ -195,13 +254,8 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
         Wide reference = wide_from_point(pixel.orbit[state->at]);
         Wide z = wide_add(reference, state->delta);
         Complex plain_z = wide_in_units(z, 0);
-        if (complex_norm(plain_z) > scalar_from(slice->escape_norm)) {
-            store_sample(buffers, index, state->n, (float)complex_norm(plain_z));
-#if DETAILED
-            Complex slope =
-                complex_multiply(complex_conjugate(plain_z), wide_in_units(state->slope, 0));
-            store_detail(buffers, index, (float)slope.re, (float)slope.im);
-#endif
+        if (norm_escapes(complex_norm(plain_z), slice)) {
+            perturbed_store_escape(state, plain_z, slice, buffers, index);
             return;
         }
 #if DETAILED
@@ -221,10 +275,10 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
 #endif
             return;
         }
-        if (state->delta.exponent >= NATIVE_FLOOR)
+        if (state->delta.exponent >= NATIVE_FLOOR && !power_underflows(pixel.formula, z.exponent))
             steps += perturbed_native_run(&pixel, slice, wide_in_units(reference, 0));
         else
-            perturbed_wide_step(&pixel, reference, z);
+            perturbed_wide_step(&pixel, slice, reference, z);
     }
     *stored = *state;
     store_pending(buffers, index);

@@ -1,24 +1,8 @@
-/* z <- z^2 + c, iterated directly. With DETAILED, an orbit carries what the richer colourings
- * need as well. Nothing here branches on a `real`, so it serves SIMD vectors too. */
+/* z <- z^2 + c. Nothing here branches on a `real`, so it serves SIMD vectors too. */
 #ifndef KERNELS_QUADRATIC_H
 #define KERNELS_QUADRATIC_H
 
 #include "complex.h"
-
-typedef struct {
-    Complex z;
-#if DETAILED
-    Complex slope; /* dz/dpixel */
-    real nearest;  /* the least |z|^2 after the start */
-#endif
-} Orbit;
-
-typedef struct {
-    Complex c;
-#if DETAILED
-    Complex slope; /* dc/dpixel */
-#endif
-} Parameter;
 
 KERNEL_FN Complex quadratic_step(Complex z, Complex c)
 {
@@ -46,48 +30,6 @@ KERNEL_FN real quadratic_known_interior(Complex c)
     real cardioid = real_fma(q, q + from_cusp.re, real_all(-0.25F) * c.im * c.im);
     real disc = complex_norm(complex_make(c.re + real_all(1), c.im)) - real_all(0.0625F);
     return real_min(cardioid, disc) + real_all(0x1p-14F);
-}
-
-KERNEL_FN Parameter parameter_at(const SliceParams *slice, Complex point)
-{
-    Parameter parameter;
-    parameter.c = slice->julia ? complex_from(slice->c) : point;
-#if DETAILED
-    parameter.slope = slice->julia ? complex_zero() : complex_from(slice->across);
-#endif
-    return parameter;
-}
-
-KERNEL_FN Orbit orbit_at(const SliceParams *slice, Complex point)
-{
-    Orbit orbit;
-    orbit.z = slice->julia ? point : complex_zero();
-#if DETAILED
-    orbit.slope = slice->julia ? complex_from(slice->across) : complex_zero();
-    orbit.nearest = real_all(scalar_from(slice->escape_norm));
-#endif
-    return orbit;
-}
-
-KERNEL_FN void orbit_step(Orbit *orbit, const Parameter *parameter)
-{
-#if DETAILED
-    orbit->slope = complex_fma(complex_add(orbit->z, orbit->z), orbit->slope, parameter->slope);
-#endif
-    orbit->z = quadratic_step(orbit->z, parameter->c);
-#if DETAILED
-    orbit->nearest = real_min(complex_norm(orbit->z), orbit->nearest);
-#endif
-}
-
-KERNEL_FN void orbit_two_steps(Orbit *orbit, const Parameter *parameter)
-{
-#if DETAILED
-    orbit_step(orbit, parameter);
-    orbit_step(orbit, parameter);
-#else
-    orbit->z = quadratic_two_steps(orbit->z, parameter->c);
-#endif
 }
 
 #endif

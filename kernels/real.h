@@ -1,8 +1,10 @@
-/* The number type of this translation unit, chosen by REAL_BITS. */
+/* What this translation unit is built for: REAL_BITS, DETAILED and FAMILY. */
 #ifndef KERNELS_REAL_H
 #define KERNELS_REAL_H
 
 #include "layout.h"
+
+#define SLOPES SLOPE_COUNT(DETAILED, FAMILY)
 
 #if REAL_BITS == 32
 typedef float scalar;
@@ -10,6 +12,7 @@ typedef unsigned scalar_bits;
 typedef OrbitPoint32 OrbitPoint;
 typedef Skip32 Skip;
 #define scalar_fma fused_f32
+#define scalar_math math_f32
 #define scalar_from(number) ((number).f32)
 enum {
     MANTISSA_BITS = 23,
@@ -21,6 +24,7 @@ typedef u64 scalar_bits;
 typedef OrbitPoint64 OrbitPoint;
 typedef Skip64 Skip;
 #define scalar_fma fused_f64
+#define scalar_math math_f64
 #define scalar_from(number) ((number).f64)
 enum {
     MANTISSA_BITS = 52,
@@ -63,6 +67,17 @@ KERNEL_FN real real_all(scalar x)
 KERNEL_FN real real_min(real a, real b)
 {
     return a < b ? a : b;
+}
+
+KERNEL_FN real real_abs(real a)
+{
+    return scalar_math(fabs)(a);
+}
+
+/* -a if `by` has the sign bit, and else a. */
+KERNEL_FN real real_flip(real a, real by)
+{
+    return a * scalar_math(copysign)((real)1, by);
 }
 #endif
 

@@ -65,6 +65,11 @@ KERNEL_FN Wide wide_twice(Wide a)
     return a;
 }
 
+KERNEL_FN Wide wide_conjugate(Wide a)
+{
+    return wide_make(a.mantissa.re, -a.mantissa.im, a.exponent);
+}
+
 /* a b + c, in normal form. */
 KERNEL_FN Wide wide_fma(Wide a, Wide b, Wide c)
 {

@@ -1,31 +1,51 @@
 #include "backend/backend.h"
 
-#include "backend/cpu/cpu.h"
-#include "backend/cuda/cuda.h"
-
-const char *const DEVICE_NAMES[] = {"auto", "cpu", "cuda", "opencl", NULL};
-const char *const SIMD_NAMES[] = {"auto", "none", "avx2", "avx512", NULL};
-
-const char *device_label(const Device *device)
-{
-    return device->info.kind == DEVICE_CUDA ? "CUDA" : "CPU";
-}
-
-Device *device_open(DeviceChoice choice, Error *error)
-{
-    if (choice.kind == DEVICE_OPENCL) {
-        error_set(error, ERROR_WORK,
-                  "this version has no OpenCL back end; use --device cpu or cuda");
-        return NULL;
-    }
-    Device *gpu = choice.kind == DEVICE_CPU ? NULL : cuda_open(choice.index, error);
-    return gpu || choice.kind == DEVICE_CUDA ? gpu : cpu_open(choice.threads, choice.simd, error);
-}
+#include "base/system.h"
+#include "base/util.h"
 
 void device_close(Device *device)
 {
     if (device)
         device->ops->close(device);
+}
+
+Grid launch_grid(const Launch *launch)
+{
+    const SliceParams *slice = &launch->params.slice;
+    int threads = launch->rung == RUNG_BLOCK_PER_PIXEL ? 1 : BLOCK_THREADS;
+    int items = launch->kernel == KERNEL_PAINT   ? launch->params.paint.pixels
+                : launch->kernel == KERNEL_TALLY ? launch->params.tally.pixels
+                                                 : slice->end - slice->first;
+    if (launch->kernel >= KERNEL_PEAK || slice->steps_done > 0)
+        return (Grid){(unsigned)divide_up(items, threads), 1, (unsigned)threads};
+    bool in_rows = launch->rung == RUNG_BLOCK_PER_PIXEL || launch->rung == RUNG_THREAD_PER_PIXEL;
+    return (Grid){(unsigned)divide_up(slice->columns, in_rows ? threads : BLOCK_COLUMNS),
+                  (unsigned)divide_up(items, in_rows ? 1 : BLOCK_ROWS), (unsigned)threads};
+}
+
+bool device_poll(Device *device, bool (*is_running)(Device *), double seconds, bool spin)
+{
+    /* A sleep overshoots by more than a short kernel takes. */
+    const double spin_seconds = 0.01;
+    const double nap_seconds = 1e-4;
+    for (double start = clock_now(); is_running(device);) {
+        double waited = clock_now() - start;
+        if (waited >= seconds)
+            return false;
+        if (!spin || waited > spin_seconds)
+            clock_sleep(nap_seconds);
+    }
+    return true;
+}
+
+void device_cannot_cancel(Device *device)
+{
+    (void)device;
+}
+
+Work device_prepare(Device *device, const Launch *launch, double seconds, Error *error)
+{
+    return device->ops->prepare ? device->ops->prepare(device, launch, seconds, error) : WORK_DONE;
 }
 
 bool buffer_reserve(Buffer *buffer, Device *device, size_t size, Error *error)

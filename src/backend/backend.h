@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "kernels/layout.h"
+#include "kernels/program.h"
 
 #include <stddef.h>
 
@@ -30,20 +31,25 @@ enum {
 typedef struct {
     DeviceKind kind;
     int index;
+    bool only_gpu; /* DEVICE_AUTO fails rather than give the CPU */
     int threads;
     SimdLevel simd;
+    const char *own_kernel; /* the path of the user's file, which takes our kernels' place */
 } DeviceChoice;
 
 typedef struct {
     DeviceKind kind;
+    int index;
     char name[128];
     int threads;
     SimdLevel simd;
-    bool fused;       /* without fused multiply-add, counts may differ from other devices' */
-    bool fast_fp64;   /* at least an eighth of the fp32 rate */
-    bool is_host;     /* its memory is the host's, and a launch can be cancelled */
-    double rate[2];   /* steps a second of the whole device, in fp32 and fp64; 0 on the host */
-    double stride[2]; /* steps a second of one pixel */
+    bool fused; /* it rounds as IEEE 754 says; if not, counts may differ from others' */
+    bool has_fp64;
+    bool runs_own_kernel; /* which cannot be perturbed, nor stopped and resumed */
+    bool fast_fp64;       /* at least an eighth of the fp32 rate */
+    bool is_host;         /* its memory is the host's, and a launch can be cancelled */
+    double rate[2];       /* steps a second of the whole device, in fp32 and fp64; 0 on the host */
+    double stride[2];     /* steps a second of one pixel */
 } DeviceInfo;
 
 typedef enum {
@@ -55,10 +61,24 @@ typedef enum {
     KERNEL_TALLY,
 } Kernel;
 
+/* The kernels of kernels/ladder.cu, which only CUDA has. They iterate z^2 + c in fp32. */
+typedef enum {
+    RUNG_NONE,
+    RUNG_BLOCK_PER_PIXEL,
+    RUNG_THREAD_PER_PIXEL,
+    RUNG_PATCHES,
+    RUNG_LATE_TESTS,
+    RUNG_COUNT,
+} Rung;
+
 typedef struct {
     Kernel kernel;
     int bits;
     bool detailed;
+    int family;
+    Rung rung;               /* runs in the kernel's place */
+    const Program *programs; /* of FAMILY_TYPED: one without slopes, and one with */
+    const char *own_source;  /* the user's CUDA C, which runs in the kernel's place */
     union {
         SliceParams slice;
         PaintParams paint;
@@ -105,6 +125,8 @@ typedef struct {
     /* Copies happen after the launches before them. */
     bool (*upload)(Device *device, void *to, const void *from, size_t size, Error *error);
     bool (*download)(Device *device, void *to, const void *from, size_t size, Error *error);
+    /* Compiles what the launch needs, in the background. May be NULL. */
+    Work (*prepare)(Device *device, const Launch *launch, double seconds, Error *error);
     /* Returns at once, except that the host first finishes the launch before. */
     bool (*launch)(Device *device, const Launch *launch, Error *error);
     /* For every launch so far, up to this long, which may be 0 or INFINITY. */
@@ -119,19 +141,62 @@ typedef struct {
 struct Device {
     const DeviceOps *ops;
     DeviceInfo info;
+    double compile_seconds; /* of the last code that it compiled at run time */
 };
+
+enum {
+    BUILD_COUNT = 12, /* of the kernels that iterate: each family, number type and detail */
+};
+
+static inline int launch_build(const Launch *launch)
+{
+    return 4 * launch->family + 2 * (launch->bits == 64) + launch->detailed;
+}
+
+/* A GPU's blocks, as the entries in kernels/ expect them. */
+typedef struct {
+    unsigned across, down, threads;
+} Grid;
+
+Grid launch_grid(const Launch *launch);
+
+static inline const Program *launch_program(const Launch *launch)
+{
+    return &launch->programs[launch->detailed];
+}
 
 /* These end with NULL, and follow their enums. */
 extern const char *const DEVICE_NAMES[];
 extern const char *const SIMD_NAMES[];
 
-/* "CPU" or "CUDA" */
+/* "CPU", "CUDA" or "OpenCL" */
 const char *device_label(const Device *device);
 
-/* A device that was named and cannot be used is an error. If DEVICE_AUTO gives the CPU, `error`
- * says why it is not a GPU. */
+/* A device that was named and cannot be used is an error. DEVICE_AUTO takes CUDA, or else an
+ * OpenCL GPU, or else the CPU; if not CUDA, `error` says why. */
 Device *device_open(DeviceChoice choice, Error *error);
 void device_close(Device *device);
+
+/* Says on standard error if DEVICE_AUTO has fallen back, and if the pixels may differ. */
+void device_announce(const Device *device, DeviceChoice choice, const Error *why);
+
+typedef struct {
+    DeviceKind kind;
+    int index;
+    char name[128];
+} DeviceListing;
+
+/* All but the CPU, without opening them. Returns how many. */
+int device_list(DeviceListing *listings, int most);
+
+/* For the back ends. Returns whether the device has stopped running within the time. */
+bool device_poll(Device *device, bool (*is_running)(Device *), double seconds, bool spin);
+
+/* A GPU's launch cannot be stopped. That is why slices are short. */
+void device_cannot_cancel(Device *device);
+
+/* Until it gives WORK_DONE, a launch would wait for a compiler. */
+Work device_prepare(Device *device, const Launch *launch, double seconds, Error *error);
 
 /* Makes room for at least this size. The contents are lost if it grows. */
 bool buffer_reserve(Buffer *buffer, Device *device, size_t size, Error *error);

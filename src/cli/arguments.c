@@ -69,7 +69,8 @@ static bool take_option(Request *request, Parser *parser, int code, const char *
         return REFUSE(error, "%.80s needs a value; see --help", word);
     if (code >= FIRST_SCENE_OPTION) {
         const SceneOption *option = &SCENE_OPTIONS[code - FIRST_SCENE_OPTION];
-        if (!COMMANDS[request->command].takes_scene)
+        request->has_formula |= option == option_find("formula");
+        if (!command_takes(request->command, option))
             return refuse_here(request, option->name, error);
         /* Checked now, so that a bad value is refused even if a later one replaces it. */
         parser->scene_texts[code - FIRST_SCENE_OPTION] = text;
@@ -158,6 +159,8 @@ static bool build_scene(Request *request, const Parser *parser, Error *error)
     if (is_given(parser, "julia") && is_given(parser, "mandelbrot"))
         return REFUSE(error, "--julia and --mandelbrot are different sets; give one");
     scene->view.julia = !is_given(parser, "mandelbrot");
+    if (!apply_given(scene, parser, option_find("formula"), error))
+        return false;
     view_go_home(&scene->view);
     /* Some files fit their view to the image's shape. */
     if (!apply_given(scene, parser, option_find("size"), error) || !load_start(request, error))
@@ -169,6 +172,14 @@ static bool build_scene(Request *request, const Parser *parser, Error *error)
     if (request->command == COMMAND_VIEW && !is_given(parser, "size"))
         shrink_window(request);
     return load_from(request, error);
+}
+
+static bool settle_device(DeviceChoice *device, Error *error)
+{
+    if (device->own_kernel && device->kind == DEVICE_AUTO)
+        device->kind = DEVICE_CUDA;
+    return !device->own_kernel || device->kind == DEVICE_CUDA ||
+           REFUSE(error, "--kernel is CUDA code; leave out --device, or give cuda");
 }
 
 bool request_parse(Request *request, int argc, char **argv, Error *error)
@@ -196,7 +207,8 @@ bool request_parse(Request *request, int argc, char **argv, Error *error)
         if (!take_operand(request, argv[word], error))
             return false;
     }
-    return request->help || request->version || build_scene(request, &parser, error);
+    return request->help || request->version ||
+           (settle_device(&request->device, error) && build_scene(request, &parser, error));
 }
 
 void request_clear(Request *request)

@@ -7,7 +7,7 @@
 #include "scene/parse.h"
 
 enum {
-    MOST_CONTENDERS = 5,
+    MOST_CONTENDERS = 10,
 };
 
 typedef struct {
@@ -18,62 +18,66 @@ typedef struct {
     BenchReport report;
 } Bench;
 
-static bool open_contender(Contender *contender, DeviceChoice choice, bool plain, Error *error)
+static bool enter(Bench *bench, DeviceChoice choice, Method method, Error *error)
 {
-    double start = clock_now();
-    *contender = (Contender){.device = device_open(choice, error), .plain = plain};
-    contender->startup_seconds = clock_now() - start;
-    return contender->device != NULL;
+    Contender *contender = &bench->contenders[bench->count];
+    if (!contender_open(contender, choice, method, error))
+        return false;
+    /* A GPU's first opening paid for all. */
+    if (bench->count++ > 0 && choice.kind != DEVICE_CPU && !contender[-1].device->info.is_host)
+        contender->startup_seconds = contender[-1].startup_seconds;
+    return true;
 }
 
-static bool enter(Bench *bench, DeviceChoice choice, bool plain, Error *error)
+/* A built-in formula that --formula names is timed as a typed one too, to show what typing costs.
+ * A typed one has no other kernel. */
+static bool enter_device(Bench *bench, DeviceChoice choice, bool with_plain, Error *error)
 {
-    if (!open_contender(&bench->contenders[bench->count], choice, plain, error))
-        return false;
-    bench->count++;
-    return true;
+    const Request *request = bench->request;
+    bool typed = request->scene.view.formula.code == FORMULA_TYPED;
+    choice.own_kernel = NULL;
+    return (typed || !with_plain || enter(bench, choice, (Method){.plain = true}, error)) &&
+           (typed || enter(bench, choice, (Method){0}, error)) &&
+           (!request->has_formula || enter(bench, choice, (Method){.typed = true}, error));
 }
 
 static bool enter_all(Bench *bench, Error *error)
 {
-    DeviceChoice all = bench->request->device;
-    DeviceKind asked = all.kind;
-    all.kind = DEVICE_CPU;
-    DeviceChoice one = all;
-    one.threads = 1;
+    DeviceChoice gpu = bench->request->device;
+    DeviceChoice all = {DEVICE_CPU, .threads = gpu.threads, .simd = gpu.simd};
+    DeviceChoice one = {DEVICE_CPU, .threads = 1, .simd = gpu.simd};
     bool several = (all.threads ? all.threads : system_processors()) > 1;
-    if (!open_contender(&bench->scalar, one, true, error))
+    if (!contender_open(&bench->scalar, one, (Method){.plain = true}, error))
         return false;
-    if (asked <= DEVICE_CPU &&
-        !(enter(bench, one, true, error) && enter(bench, one, false, error) &&
-          (!several || enter(bench, all, false, error))))
+    if (gpu.kind <= DEVICE_CPU && !(enter_device(bench, one, true, error) &&
+                                    (!several || enter_device(bench, all, false, error))))
         return false;
-    if (asked == DEVICE_CPU)
-        return true;
-    all.kind = asked == DEVICE_AUTO ? DEVICE_CUDA : asked;
-    if (enter(bench, all, true, error) && enter(bench, all, false, error)) {
-        Contender *tuned = &bench->contenders[bench->count - 1];
-        tuned->startup_seconds = tuned[-1].startup_seconds; /* the first opening paid for both */
-        return true;
-    }
-    if (asked == DEVICE_AUTO)
+    gpu.only_gpu = true;
+    if (gpu.kind == DEVICE_CPU || enter_device(bench, gpu, true, error))
+        return !gpu.own_kernel || enter(bench, gpu, (Method){0}, error);
+    if (gpu.kind == DEVICE_AUTO)
         fprintf(stderr, "juliascope: timing only the CPU: %s\n", error->message);
-    return asked == DEVICE_AUTO;
+    return gpu.kind == DEVICE_AUTO;
 }
 
-/* In a deep scene, these would only repeat another line. */
+/* In a deep scene, these cannot run, or would only repeat another line. */
 static bool is_redundant(const Bench *bench, int place)
 {
     const Contender *contender = &bench->contenders[place];
-    if (!contender->device->info.is_host)
-        return contender->plain;
-    return place + 1 < bench->count && !contender->plain && contender[1].device->info.is_host;
+    const DeviceInfo *info = &contender->device->info;
+    if (contender->method.typed || info->runs_own_kernel)
+        return true;
+    if (!info->is_host)
+        return contender->method.plain;
+    const Contender *next = contender + 1 + bench->request->has_formula;
+    return !contender->method.plain && next < bench->contenders + bench->count &&
+           next->device->info.is_host;
 }
 
 static bool time_scene(Bench *bench, const char *name, const Scene *scene, Error *error)
 {
     double run_seconds = bench->request->run_seconds;
-    bool deep = plan_choose(scene, true).perturbed;
+    bool deep = plan_choose(scene, &bench->scalar.device->info).perturbed;
     ReferenceStore references = {0};
     Picture standard;
     picture_init(&standard, bench->scalar.device);
@@ -85,9 +89,12 @@ static bool time_scene(Bench *bench, const char *name, const Scene *scene, Error
         Contender *contender = &bench->contenders[place];
         if (deep && is_redundant(bench, place))
             continue;
+        if (scene->precision == 64 && !contender->device->info.has_fp64)
+            continue;
         Picture own;
-        Picture *picture = contender->plain ? &standard : &own;
-        if (contender->plain)
+        bool sets_standard = contender->method.plain || (place == 0 && !deep);
+        Picture *picture = sets_standard ? &standard : &own;
+        if (sets_standard)
             picture_clear(&standard);
         picture_init(picture, contender->device);
         picture->renderer.references = &references;
@@ -108,14 +115,20 @@ static bool time_scene(Bench *bench, const char *name, const Scene *scene, Error
 
 static bool time_scenes(Bench *bench, Scene *scene, Error *error)
 {
-    const char *only = bench->request->bench_scene;
+    const Request *request = bench->request;
+    /* The other scenes are places of z^2 + c. */
+    const char *only = !request->bench_scene && (request->has_formula || request->device.own_kernel)
+                           ? "julia"
+                           : request->bench_scene;
     CatalogueEntry entry;
     bool good = true;
     report_begin(&bench->report, bench->request->json, bench->contenders, bench->count);
     for (int place = 0; good && catalogue_entry(BENCH_SCENES, place, &entry); place++) {
-        if (!only || parse_is_word(only, entry.name))
-            good = catalogue_load(BENCH_SCENES, entry.name, scene, error) &&
-                   time_scene(bench, entry.name, scene, error);
+        if (only && !parse_is_word(only, entry.name))
+            continue;
+        good = catalogue_load(BENCH_SCENES, entry.name, scene, error);
+        scene->view.formula = request->scene.view.formula;
+        good = good && time_scene(bench, entry.name, scene, error);
     }
     report_end(&bench->report, good);
     return good;

@@ -8,7 +8,16 @@ static const char *simd_of(const Contender *contender, const Timing *timing)
     const DeviceInfo *info = &contender->device->info;
     return !info->is_host
                ? NULL
-               : SIMD_NAMES[contender->plain || timing->plan.perturbed ? SIMD_NONE : info->simd];
+               : SIMD_NAMES[contender->method.plain || timing->plan.perturbed ? SIMD_NONE
+                                                                              : info->simd];
+}
+
+static const char *kernel_of(const Contender *contender)
+{
+    return contender->device->info.runs_own_kernel ? "yours"
+           : contender->method.typed               ? "typed"
+           : contender->method.plain               ? "plain"
+                                                   : "tuned";
 }
 
 void report_begin(BenchReport *report, bool json, const Contender *contenders, int count)
@@ -42,14 +51,17 @@ static void add_row(BenchReport *report, const char *scene, const Contender *con
     if (timing->row_stride > 1)
         snprintf(rows, sizeof rows, "1/%d", timing->row_stride);
     printf("%-19s %-6s %-6s f%-3d %7d %-6s %11.3f %8s %8.1fx %7s %6d %-5s", scene,
-           DEVICE_NAMES[info->kind], contender->plain ? "plain" : "tuned", timing->plan.bits,
-           info->threads, simd ? simd : "-", timing->seconds * 1e3, copy,
-           baseline->seconds / timing->seconds, peak, timing->differing_pixels, rows);
+           DEVICE_NAMES[info->kind], kernel_of(contender), timing->plan.bits, info->threads,
+           simd ? simd : "-", timing->seconds * 1e3, copy, baseline->seconds / timing->seconds,
+           peak, timing->differing_pixels, rows);
     if (timing->plan.perturbed)
         printf(" orbit %.1f, table %.1f, first frame %.1f ms", timing->orbit_seconds * 1e3,
                timing->table_seconds * 1e3, timing->first_frame_seconds * 1e3);
+    if (timing->compile_seconds > 0)
+        printf(" compiled in %.0f ms", timing->compile_seconds * 1e3);
     putchar('\n');
     fflush(stdout);
+    report->in_own_kernel |= info->runs_own_kernel;
     report->in_deep_scenes |= timing->plan.perturbed;
 }
 
@@ -68,15 +80,17 @@ void report_add(BenchReport *report, const char *scene, const Contender *contend
     const DeviceInfo *info = &contender->device->info;
     json_t *object = json_pack(
         "{ss ss ss ss ss sb si ss? si sI so? si si}", "scene", scene, "device",
-        DEVICE_NAMES[info->kind], "device_name", info->name, "kernel",
-        contender->plain ? "plain" : "tuned", "precision", timing->plan.bits == 64 ? "f64" : "f32",
-        "perturbed", timing->plan.perturbed, "threads", info->threads, "simd",
-        simd_of(contender, timing), "row_stride", timing->row_stride, "iterations",
-        (json_int_t)timing->iterations, "fraction_of_peak", json_real(timing->fraction_of_peak),
-        "differing_pixels", timing->differing_pixels, "compared_pixels", timing->compared_pixels);
+        DEVICE_NAMES[info->kind], "device_name", info->name, "kernel", kernel_of(contender),
+        "precision", timing->plan.bits == 64 ? "f64" : "f32", "perturbed", timing->plan.perturbed,
+        "threads", info->threads, "simd", simd_of(contender, timing), "row_stride",
+        timing->row_stride, "iterations", (json_int_t)timing->iterations, "fraction_of_peak",
+        json_real(timing->fraction_of_peak), "differing_pixels", timing->differing_pixels,
+        "compared_pixels", timing->compared_pixels);
     add_milliseconds(object, "milliseconds", timing->seconds);
     add_milliseconds(object, "copy_milliseconds", timing->copy_seconds);
     add_milliseconds(object, "startup_milliseconds", contender->startup_seconds);
+    if (timing->compile_seconds > 0)
+        add_milliseconds(object, "compile_milliseconds", timing->compile_seconds);
     if (timing->plan.perturbed) {
         add_milliseconds(object, "orbit_milliseconds", timing->orbit_seconds);
         add_milliseconds(object, "table_milliseconds", timing->table_seconds);
@@ -94,6 +108,8 @@ void report_end(BenchReport *report, bool complete)
         printf("\nms: the median time to iterate and colour every pixel. Where rows is 1/k, every "
                "k-th row was timed,\nand the time scaled. Speed-up is over the scene's first line. "
                "Of peak is blank where steps were skipped.\n");
+        if (report->in_own_kernel)
+            printf("Your kernel's ms leaves out the colouring.\n");
         if (report->in_deep_scenes)
             printf("Deep scenes have one kernel, whose plain form is one CPU thread. Their ms is a "
                    "frame with its orbit ready.\n");

@@ -6,7 +6,7 @@
 
 typedef struct {
     struct json_t *list; /* NULL for the table */
-    bool in_deep_scenes;
+    bool in_deep_scenes, in_own_kernel;
 } BenchReport;
 
 void report_begin(BenchReport *report, bool json, const Contender *contenders, int count);

@@ -1,14 +1,18 @@
 #include "cli/cli.h"
 
+#include "backend/lab/worker.h"
 #include "base/system.h"
 #include "cli/arguments.h"
 #include "cli/bench.h"
 #include "cli/doctor.h"
 #include "cli/help.h"
+#include "cli/ladder.h"
 #include "cli/render.h"
+#include "cli/starter.h"
 #include "cli/video.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool run(const Request *request, const Frontend *frontend, Error *error)
@@ -27,7 +31,9 @@ static bool run(const Request *request, const Frontend *frontend, Error *error)
     case COMMAND_VIDEO:
         return command_video(request, error);
     case COMMAND_BENCH:
-        return command_bench(request, error);
+        return (request->ladder ? command_ladder : command_bench)(request, error);
+    case COMMAND_KERNEL:
+        return command_kernel(request, error);
     case COMMAND_DOCTOR:
         return command_doctor(request, frontend ? frontend->examine_graphics : NULL, error);
     case COMMAND_LIST:
@@ -43,6 +49,8 @@ static bool run(const Request *request, const Frontend *frontend, Error *error)
 int cli_main(int argc, char **argv, const Frontend *frontend)
 {
     interrupt_catch();
+    if (argc == 3 && strcmp(argv[1], LAB_WORKER_COMMAND) == 0)
+        lab_worker_main(abs((int)strtol(argv[2], NULL, 10)));
     Request request;
     Error error;
     bool good = request_parse(&request, argc, argv, &error) && run(&request, frontend, &error) &&

@@ -2,11 +2,14 @@
 
 #include "backend/cuda/cuda.h"
 #include "backend/cuda/modules.h"
+#include "backend/cuda/nvrtc.h"
+#include "backend/opencl/opencl.h"
 #include "base/util.h"
 #include "render/picture.h"
 #include "scene/words.h"
 
 #include <jansson.h>
+#include <math.h>
 
 /* One tile for each kind of arithmetic. */
 static const char *const TILES[] = {
@@ -29,6 +32,7 @@ static bool compare_tiles(Device *device, Device *standard, int *differing, Erro
         scene.width = 96;
         scene.height = 64;
         good = words_apply(&scene, TILES[tile], error);
+        scene.precision = device->info.has_fp64 ? scene.precision : 32;
         for (int which = 0; good && which < 2; which++) {
             renderer_prepare(&pictures[which].renderer, &scene, (Method){.plain = which == 1});
             good = picture_draw(&pictures[which], region_whole(&scene, 1), 8, error);
@@ -47,6 +51,7 @@ static void test_device(Findings *findings, const char *topic, Device *device, D
 {
     Error error;
     int differing = 0;
+    bool exact = cpu->info.fused && device->info.fused;
     if (!compare_tiles(device, cpu, &differing, &error)) {
         findings_add(findings, FINDING_PROBLEM, topic, error.message);
     } else if (differing == 0) {
@@ -54,13 +59,42 @@ static void test_device(Findings *findings, const char *topic, Device *device, D
     } else {
         error_set(&error, ERROR_WORK, "%d pixels of the test tiles differ from the CPU's; %s",
                   differing,
-                  !cpu->info.fused ? "expect that on a CPU without FMA"
+                  !exact ? "expect that where a device lacks FMA or IEEE rounding"
                   : device->info.is_host
                       ? "use --simd none"
                       : "update the driver and undo any overclocking, or use --device cpu");
-        findings_add(findings, cpu->info.fused ? FINDING_PROBLEM : FINDING_NOTE, topic,
-                     error.message);
+        findings_add(findings, exact ? FINDING_PROBLEM : FINDING_NOTE, topic, error.message);
     }
+}
+
+static void examine_device(Findings *findings, DeviceKind kind, int index, Device *cpu)
+{
+    char topic[24];
+    snprintf(topic, sizeof topic, "%s:%d", DEVICE_NAMES[kind], index);
+    Error error;
+    Device *device = device_open((DeviceChoice){kind, .index = index}, &error);
+    if (!device) {
+        findings_add(findings, FINDING_PROBLEM, topic, error.message);
+        return;
+    }
+    const DeviceInfo *info = &device->info;
+    if (info->has_fp64)
+        findings_ok(findings, topic, "%s, fp64 at 1/%.0f of fp32", info->name,
+                    fmax(info->rate[0] / info->rate[1], 1));
+    else
+        findings_ok(findings, topic, "%s, with no fp64", info->name);
+    test_device(findings, topic, device, cpu);
+    device_close(device);
+}
+
+static void examine_opencl(Findings *findings, Device *cpu)
+{
+    Error error;
+    int count = opencl_count(false, &error);
+    if (count == 0)
+        findings_add(findings, FINDING_NOTE, "opencl", error.message);
+    for (int index = 0; index < count; index++)
+        examine_device(findings, DEVICE_OPENCL, index, cpu);
 }
 
 static void examine_cuda(Findings *findings, Device *cpu)
@@ -77,19 +111,14 @@ static void examine_cuda(Findings *findings, Device *cpu)
     findings_ok(findings, "driver", "NVIDIA, for CUDA up to %d.%d, with %d card%s",
                 driver.version / 1000, driver.version % 1000 / 10, driver.cards,
                 driver.cards == 1 ? "" : "s");
-    for (int index = 0; built && index < driver.cards; index++) {
-        char topic[24];
-        snprintf(topic, sizeof topic, "cuda:%d", index);
-        Device *gpu = cuda_open(index, &error);
-        if (!gpu) {
-            findings_add(findings, FINDING_PROBLEM, topic, error.message);
-            continue;
-        }
-        findings_ok(findings, topic, "%s, fp64 at 1/%.0f of fp32", gpu->info.name,
-                    gpu->info.rate[0] / gpu->info.rate[1]);
-        test_device(findings, topic, gpu, cpu);
-        device_close(gpu);
-    }
+    for (int index = 0; built && index < driver.cards; index++)
+        examine_device(findings, DEVICE_CUDA, index, cpu);
+    int version = 0;
+    if (nvrtc_find(&version, &error))
+        findings_ok(findings, "nvrtc", "%d.%d, for typed formulas and your own kernels",
+                    version / 1000, version % 1000 / 10);
+    else
+        findings_add(findings, FINDING_NOTE, "nvrtc", error.message);
 }
 
 bool command_doctor(const Request *request, void (*examine_graphics)(Findings *), Error *error)
@@ -102,6 +131,7 @@ bool command_doctor(const Request *request, void (*examine_graphics)(Findings *)
                 SIMD_NAMES[cpu->info.simd], cpu->info.fused ? "FMA" : "no FMA");
     test_device(&findings, "cpu", cpu, cpu);
     examine_cuda(&findings, cpu);
+    examine_opencl(&findings, cpu);
     device_close(cpu);
     if (examine_graphics)
         examine_graphics(&findings);

@@ -29,9 +29,10 @@ void help_print(Command command)
         if (command == COMMAND_VIEW || other == (int)command)
             print_usage((Command)other);
     }
-    if (COMMANDS[command].takes_scene) {
+    if (command_takes(command, option_find("formula")))
         printf("\nWhat to draw:\n");
-        for (const SceneOption *option = SCENE_OPTIONS; option->name; option++)
+    for (const SceneOption *option = SCENE_OPTIONS; option->name; option++) {
+        if (command_takes(command, option))
             print_option(0, option->name, option->argument, option->help);
     }
     if (COMMANDS[command].takes_scene)

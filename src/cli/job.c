@@ -62,11 +62,7 @@ bool job_run(const Request *request, JobWork *work, Error *error)
         if (!job.device)
             return false;
         bool automatic = choice.kind == DEVICE_AUTO;
-        if (automatic && job.device->info.is_host)
-            fprintf(stderr, "juliascope: using the CPU: %s\n", error->message);
-        if (!job.device->info.fused)
-            fprintf(stderr, "juliascope: this CPU has no FMA, so a few pixels may differ from "
-                            "other devices'\n");
+        device_announce(job.device, choice, error);
         bool good = watch(&job, error);
         device_close(job.device);
         if (good || !automatic || !error->from_gpu)

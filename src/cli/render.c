@@ -36,6 +36,12 @@ static bool draw(const Request *request, Picture *picture, Error *error)
     fprintf(stderr, "%dx%d on %s, %s, limit %d: %.3f s to render, %.3f s more to encode\n",
             request->scene.width, request->scene.height, device_label(renderer->device),
             plan_name(renderer->plan), renderer->limit, job.render_seconds, job.encode_seconds);
+    if (renderer->device->compile_seconds > 0 &&
+        (request->device.own_kernel || request->scene.view.formula.code == FORMULA_TYPED))
+        fprintf(stderr, "%.3f s of that was to compile the kernel\n",
+                renderer->device->compile_seconds);
+    if (plan_warning(renderer->plan))
+        fprintf(stderr, "juliascope: warning: %s\n", plan_warning(renderer->plan));
     return true;
 }
 

@@ -12,12 +12,14 @@ typedef enum {
     COMMAND_BENCH,
     COMMAND_DOCTOR,
     COMMAND_LIST,
+    COMMAND_KERNEL,
     COMMAND_COUNT,
 } Command;
 
 typedef struct {
     Command command;
-    bool help, version, json, resume;
+    bool help, version, json, resume, ladder;
+    bool has_formula; /* --formula was given */
     Scene scene;
     DeviceChoice device;
     const char *file, *entry, *gallery;
@@ -28,7 +30,8 @@ typedef struct {
     View start; /* of the film, if `from` names it */
     double seconds, fps;
     int shard, shards;
-    const char *bench_scene;
+    const char *bench_scene, *svg;
+    int example;
     double run_seconds;
     double text_scale; /* 0 follows the desktop */
 } Request;

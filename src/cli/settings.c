@@ -1,5 +1,6 @@
 #include "cli/settings.h"
 
+#include "cli/starter.h"
 #include "io/film.h"
 #include "scene/parse.h"
 
@@ -14,7 +15,15 @@ const CommandInfo COMMANDS[COMMAND_COUNT] = {
     [COMMAND_BENCH] = {"bench", "[options]", "Time the CPU against the GPU", false},
     [COMMAND_DOCTOR] = {"doctor", "[--json]", "Check this machine, and say how to mend it", false},
     [COMMAND_LIST] = {"list", "", "Name the gallery's views and the palettes", false},
+    [COMMAND_KERNEL] = {"kernel", "[--example NAME] -o FILE.cu",
+                        "Write a CUDA kernel to start from", false},
 };
+
+bool command_takes(Command command, const SceneOption *option)
+{
+    return COMMANDS[command].takes_scene ||
+           (command == COMMAND_BENCH && option == option_find("formula"));
+}
 
 static bool parse_path(const char **path, const char *text, Error *error)
 {
@@ -45,6 +54,29 @@ static bool parse_frames(Request *request, const char *text, Error *error)
 static bool parse_from(Request *request, const char *text, Error *error)
 {
     return parse_path(&request->from, text, error);
+}
+
+static bool parse_svg(Request *request, const char *text, Error *error)
+{
+    request->ladder = true;
+    return parse_path(&request->svg, text, error);
+}
+
+static bool parse_ladder(Request *request, const char *text, Error *error)
+{
+    (void)text;
+    (void)error;
+    return request->ladder = true;
+}
+
+static bool parse_kernel(Request *request, const char *text, Error *error)
+{
+    return parse_path(&request->device.own_kernel, text, error);
+}
+
+static bool parse_example(Request *request, const char *text, Error *error)
+{
+    return parse_choice(&request->example, text, EXAMPLE_NAMES, error);
 }
 
 static bool parse_entry(Request *request, const char *text, Error *error)
@@ -114,7 +146,7 @@ static bool parse_device(Request *request, const char *text, Error *error)
         (text[length] &&
          (kind < DEVICE_CUDA ||
           !parse_int(&request->device.index, text + length + 1, 0, most_index, error))))
-        return REFUSE(error, "choose auto, cpu, cuda, or a card such as cuda:1");
+        return REFUSE(error, "choose auto, cpu, cuda, opencl, or a card such as cuda:1");
     request->device.kind = (DeviceKind)kind;
     return true;
 }
@@ -183,8 +215,8 @@ enum {
 };
 
 const Setting SETTINGS[] = {
-    {"output", 'o', FOR(COMMAND_RENDER) | FOR(COMMAND_VIDEO), "FILE", "Where the result goes",
-     parse_output},
+    {"output", 'o', FOR(COMMAND_RENDER) | FOR(COMMAND_VIDEO) | FOR(COMMAND_KERNEL), "FILE",
+     "Where the result goes", parse_output},
     {"counts", 0, FOR(COMMAND_RENDER), "OUT.npy", "The escape counts, with or without -o",
      parse_counts},
     {"save-scene", 0, FOR(COMMAND_RENDER), "OUT.json|.kfr", "The scene, with or without -o",
@@ -205,10 +237,18 @@ const Setting SETTINGS[] = {
     {"resume", 0, DRAWING, NULL, "Start from the view that the viewer showed last", parse_resume},
     {"gallery", 0, DRAWING, "NAME", "Start from a view of `juliascope list`", parse_gallery},
     {"scene", 0, FOR(COMMAND_BENCH), "NAME", "Only this scene", parse_bench_scene},
+    {"ladder", 0, FOR(COMMAND_BENCH), NULL, "One image, from a scalar loop to the best GPU kernel",
+     parse_ladder},
+    {"svg", 0, FOR(COMMAND_BENCH), "OUT.svg", "The ladder, as a chart too", parse_svg},
+    {"kernel", 0, COMPUTING, "FILE.cu", "Draw with your own CUDA function; see `juliascope kernel`",
+     parse_kernel},
+    {"example", 0, FOR(COMMAND_KERNEL), "NAME", "julia (the default), trap or newton",
+     parse_example},
     {"run-seconds", 0, FOR(COMMAND_BENCH), "S",
      "Slower runs are timed on every k-th row (default 0.25)", parse_run_seconds},
     {"json", 0, FOR(COMMAND_BENCH) | FOR(COMMAND_DOCTOR), NULL, "Print JSON", parse_json},
-    {"device", 0, COMPUTING, "auto|cpu|cuda[:N]", "Only auto falls back to the CPU", parse_device},
+    {"device", 0, COMPUTING, "D", "auto, cpu, cuda[:N] or opencl[:N]; only auto falls back",
+     parse_device},
     {"threads", 0, COMPUTING, "N", "For the CPU (default: one for each processor)", parse_threads},
     {"simd", 0, COMPUTING, "LEVEL", "For the CPU: auto, none, avx2 or avx512", parse_simd},
     {"text-scale", 0, FOR(COMMAND_VIEW), "S", "From 0.5 to 4 (default: as the desktop's text)",

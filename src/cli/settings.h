@@ -3,6 +3,7 @@
 #define CLI_SETTINGS_H
 
 #include "cli/request.h"
+#include "scene/options.h"
 
 #define FOR(command) (1U << (command))
 
@@ -26,5 +27,7 @@ typedef struct {
 extern const Setting SETTINGS[];
 
 extern const CommandInfo COMMANDS[COMMAND_COUNT];
+
+bool command_takes(Command command, const SceneOption *option);
 
 #endif

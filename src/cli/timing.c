@@ -16,6 +16,14 @@ enum {
 /* Rounding alone brings a few orbits round to an earlier value, and ends them early. */
 static const double NEGLIGIBLE_SKIPPING = 0.02;
 
+bool contender_open(Contender *contender, DeviceChoice choice, Method method, Error *error)
+{
+    double start = clock_now();
+    *contender = (Contender){.device = device_open(choice, error), .method = method};
+    contender->startup_seconds = clock_now() - start;
+    return contender->device != NULL;
+}
+
 static bool time_peak(Device *device, const Launch *launch, double *seconds, Error *error)
 {
     device->ops->take_time(device);
@@ -31,9 +39,9 @@ static bool measure_peak(Contender *contender, int bits, Error *error)
     const double least_seconds = 0.02;
     Device *device = contender->device;
     double *peak = &contender->peak[bits == 64];
-    if (*peak > 0)
+    if (*peak > 0 || device->info.runs_own_kernel)
         return true;
-    int pixels = device->info.threads * (device->info.is_host ? 2048 : 64);
+    int pixels = device->info.threads * (device->info.kind == DEVICE_CUDA ? 64 : 2048);
     Launch launch = {.kernel = KERNEL_PEAK,
                      .bits = bits,
                      .params.slice = {.columns = 1, .end = pixels, .steps = 256}};
@@ -118,7 +126,9 @@ static bool count_iterations(Timing *timing, const Contender *contender, Picture
     double peak = contender->peak[timing->plan.bits == 64] / INSTRUCTIONS_PER_STEP;
     bool skipped = timing->plan.perturbed || performed < plain * (1 - NEGLIGIBLE_SKIPPING);
     timing->iterations = plain * scale;
-    timing->fraction_of_peak = skipped ? NAN : performed * scale / timing->seconds / peak;
+    bool quadratic = renderer->scene.view.formula.code == FORMULA_QUADRATIC && peak > 0;
+    timing->fraction_of_peak =
+        skipped || !quadratic ? NAN : performed * scale / timing->seconds / peak;
     return good;
 }
 
@@ -127,7 +137,7 @@ static bool time_copy(Timing *timing, Picture *picture, Error *error)
     Device *device = picture->renderer.device;
     Buffer staging = {.kind = MEMORY_STAGING};
     bool good =
-        device->info.is_host ||
+        device->info.is_host || device->info.runs_own_kernel ||
         buffer_reserve(&staging, device, (size_t)renderer_pixels(&picture->renderer) * 4, error);
     for (int run = 0; good && staging.memory && run < 2; run++) {
         double start = clock_now();
@@ -155,13 +165,15 @@ static bool time_first_frame(Timing *timing, const Picture *warm, Error *error)
 bool timing_measure(Timing *timing, Contender *contender, Picture *picture, const Scene *scene,
                     double run_seconds, Error *error)
 {
-    renderer_prepare(&picture->renderer, scene, (Method){.plain = contender->plain});
+    renderer_prepare(&picture->renderer, scene, contender->method);
     *timing = (Timing){.plan = picture->renderer.plan};
     if (!measure_peak(contender, timing->plan.bits, error) ||
         !choose_stride(timing, picture, run_seconds, error) ||
         !time_runs(timing, picture, run_seconds, error) ||
         !count_iterations(timing, contender, picture, error) || !time_copy(timing, picture, error))
         return false;
+    if (contender->method.typed || contender->device->info.runs_own_kernel)
+        timing->compile_seconds = contender->device->compile_seconds;
     if (!timing->plan.perturbed)
         return true;
     timing->orbit_seconds = picture->renderer.orbit_layout.orbit_seconds;

@@ -4,7 +4,14 @@
 
 #define REAL_BITS 64
 #define DETAILED 0
-#include "kernels/wide.h"
+#define FAMILY FAMILY_OTHERS
+#include "kernels/difference.h"
+
+/* Whether the step from a point with this Im Z^2 turns the plane over. */
+static inline bool step_mirrors(int formula, Wide fold)
+{
+    return built_in_conjugates(formula) != (built_in_folds(formula) && fold.mantissa.re < 0);
+}
 
 /* log2 |a| to within 0.05, with the same bits on every platform. */
 static inline double wide_log2(Wide a)

@@ -1,6 +1,7 @@
 #include "deep/fate.h"
 
 #include "deep/fixed.h"
+#include "scene/circuit.h"
 
 #include <math.h>
 
@@ -13,12 +14,69 @@ enum {
     LEAST_SEARCH = 20000, /* steps in which to look for a cycle, however low the limit */
 };
 
-static int least_period(FixedOrbit *orbit, long depth, int multiple)
+/* A built-in formula is followed in fixed point, and a typed one in fp64. */
+typedef struct {
+    bool typed;
+    long depth;
+    FixedOrbit fixed;
+    Program program;
+    double z[PROGRAM_OUTPUTS], c[PROGRAM_OUTPUTS];
+    Complex mark;
+} Path;
+
+static void path_begin(Path *path, const View *view, const Point *point)
 {
-    fixed_mark(orbit);
+    const Point *c = view->julia ? &view->c : point;
+    int code = view->formula.code;
+    *path = (Path){
+        .typed = code == FORMULA_TYPED,
+        .z = {view->julia ? decimal_to_double(&point->re) : 0,
+              view->julia ? decimal_to_double(&point->im) : 0},
+        .c = {decimal_to_double(&c->re), decimal_to_double(&c->im)},
+    };
+    if (path->typed) {
+        formula_program(&view->formula, false, &path->program);
+        return;
+    }
+    path->depth = (long)fmax(view_depth(view), 0) * (view->julia ? built_in_degree(code) : 1);
+    fixed_begin(&path->fixed, code, view->julia ? point : NULL, c, path->depth + WORKING_BITS);
+}
+
+static void path_step(Path *path)
+{
+    if (path->typed)
+        program_run(&path->program, path->z, path->c);
+    else
+        fixed_step(&path->fixed, path->depth + WORKING_BITS);
+}
+
+static Complex path_value(const Path *path)
+{
+    return path->typed ? complex_make(path->z[0], path->z[1])
+                       : wide_in_units(fixed_value(&path->fixed), 0);
+}
+
+static void path_mark(Path *path)
+{
+    if (path->typed)
+        path->mark = path_value(path);
+    else
+        fixed_mark(&path->fixed);
+}
+
+static bool path_is_at_mark(Path *path, int bits)
+{
+    Wide apart = path->typed ? wide_from(complex_scale_add(path->mark, -1, path_value(path)), 0)
+                             : fixed_from_mark(&path->fixed);
+    return apart.exponent < -path->depth - bits;
+}
+
+static int least_period(Path *path, int multiple)
+{
+    path_mark(path);
     for (int period = 1; period < multiple; period++) {
-        fixed_step(orbit, depth + WORKING_BITS);
-        if (fixed_from_mark(orbit).exponent < -depth - SAME_POINT_BITS)
+        path_step(path);
+        if (path_is_at_mark(path, SAME_POINT_BITS))
             return period;
     }
     return multiple;
@@ -26,32 +84,31 @@ static int least_period(FixedOrbit *orbit, long depth, int multiple)
 
 bool fate_compute(Fate *fate, const Progress *progress)
 {
-    const View *view = &fate->view;
-    long depth = (long)fmax(view_depth(view), 0) * (view->julia ? 2 : 1);
-    FixedOrbit orbit;
-    fixed_begin(&orbit, view->julia ? &fate->point : NULL, view->julia ? &view->c : &fate->point,
-                depth + WORKING_BITS);
+    Path path;
+    path_begin(&path, &fate->view, &fate->point);
     fate->count = -1;
     fate->period = fate->kept = 0;
     int marked_at = 0;
     for (int n = 0; n <= int_max(fate->limit, LEAST_SEARCH) && !progress_cancelled(progress); n++) {
-        Complex z = wide_in_units(fixed_value(&orbit), 0);
-        if (fate->kept < FATE_POINTS)
+        Complex z = path_value(&path);
+        double norm = complex_norm(z);
+        if (fate->kept < FATE_POINTS && isfinite(norm))
             fate->orbit[fate->kept++] = (Offset){z.re, z.im};
-        if (complex_norm(z) > fate->escape_radius * fate->escape_radius) {
+        if (!(norm <= fate->escape_radius * fate->escape_radius)) {
             fate->count = n <= fate->limit ? n : -1;
             break;
         }
-        if (marked_at > 0 && fixed_from_mark(&orbit).exponent < -depth - SETTLED_BITS) {
-            fate->period = least_period(&orbit, depth, n - marked_at);
+        if (marked_at > 0 && path_is_at_mark(&path, SETTLED_BITS)) {
+            fate->period = least_period(&path, n - marked_at);
             break;
         }
         if (n > 0 && (n & (n - 1)) == 0) {
-            fixed_mark(&orbit);
+            path_mark(&path);
             marked_at = n;
         }
-        fixed_step(&orbit, depth + WORKING_BITS);
+        path_step(&path);
     }
-    fixed_end(&orbit);
+    if (!path.typed)
+        fixed_end(&path.fixed);
     return !progress_cancelled(progress);
 }

@@ -33,10 +33,11 @@ static long bits_needed(const FixedOrbit *orbit, long bits)
     return whole_limbs(orbit->whole ? 1 : bits);
 }
 
-void fixed_begin(FixedOrbit *orbit, const Point *start, const Point *c, long bits)
+void fixed_begin(FixedOrbit *orbit, int formula, const Point *start, const Point *c, long bits)
 {
     mpz_inits(orbit->z.re, orbit->z.im, orbit->c.re, orbit->c.im, orbit->mark.re, orbit->mark.im,
-              orbit->sum, orbit->difference, orbit->product, NULL);
+              orbit->base.re, orbit->base.im, orbit->sum, orbit->difference, orbit->product, NULL);
+    orbit->formula = formula;
     orbit->exact_c = c;
     orbit->whole = is_whole(c) && (!start || is_whole(start));
     orbit->z.bits = orbit->c.bits = 0;
@@ -47,54 +48,109 @@ void fixed_begin(FixedOrbit *orbit, const Point *start, const Point *c, long bit
 void fixed_end(FixedOrbit *orbit)
 {
     mpz_clears(orbit->z.re, orbit->z.im, orbit->c.re, orbit->c.im, orbit->mark.re, orbit->mark.im,
-               orbit->sum, orbit->difference, orbit->product, NULL);
+               orbit->base.re, orbit->base.im, orbit->sum, orbit->difference, orbit->product, NULL);
 }
 
-/* to = product * 2^shift + the upper limbs of constant */
-static void shift_and_add(mpz_t to, mpz_t product, long shift, const mpz_t constant,
-                          long dropped_limbs)
+/* to = from * 2^shift */
+static void rescale(mpz_t to, const mpz_t from, long shift)
 {
     if (shift >= 0)
-        mpz_mul_2exp(product, product, (mp_bitcnt_t)shift);
+        mpz_mul_2exp(to, from, (mp_bitcnt_t)shift);
     else
-        mpz_tdiv_q_2exp(product, product, (mp_bitcnt_t)-shift);
+        mpz_tdiv_q_2exp(to, from, (mp_bitcnt_t)-shift);
+}
+
+static void add_upper_limbs(mpz_t to, const mpz_t constant, long dropped_limbs)
+{
     long kept = (long)mpz_size(constant) - dropped_limbs;
-    if (kept <= 0) {
-        mpz_set(to, product);
+    if (kept <= 0)
         return;
-    }
     mpz_t upper;
     mpz_roinit_n(upper, mpz_limbs_read(constant) + dropped_limbs, kept * mpz_sgn(constant));
-    mpz_add(to, product, upper);
+    mpz_add(to, to, upper);
 }
 
 /* Two multiplications: the real part is (re + im)(re - im). */
+static void square(FixedOrbit *orbit, long bits)
+{
+    FixedPoint *z = &orbit->z;
+    long shift = bits - 2 * z->bits;
+    mpz_add(orbit->sum, z->re, z->im);
+    mpz_sub(orbit->difference, z->re, z->im);
+    mpz_mul(orbit->product, z->re, z->im);
+    rescale(z->im, orbit->product, shift + 1);
+    mpz_mul(orbit->product, orbit->sum, orbit->difference);
+    rescale(z->re, orbit->product, shift);
+    z->bits = bits;
+}
+
+static void multiply_by_base(FixedOrbit *orbit, long bits)
+{
+    FixedPoint *z = &orbit->z;
+    const FixedPoint *base = &orbit->base;
+    long shift = bits - z->bits - base->bits;
+    mpz_mul(orbit->difference, z->re, base->re);
+    mpz_submul(orbit->difference, z->im, base->im);
+    mpz_mul(orbit->sum, z->re, base->im);
+    mpz_addmul(orbit->sum, z->im, base->re);
+    rescale(z->re, orbit->difference, shift);
+    rescale(z->im, orbit->sum, shift);
+    z->bits = bits;
+}
+
+/* Only the last product drops bits that z had, since the later ones would magnify the loss. */
+static void raise_to_power(FixedOrbit *orbit, int power, long bits)
+{
+    long working = bits > orbit->z.bits ? bits : orbit->z.bits;
+    if (power & (power - 1)) {
+        mpz_set(orbit->base.re, orbit->z.re);
+        mpz_set(orbit->base.im, orbit->z.im);
+        orbit->base.bits = orbit->z.bits;
+    }
+    for (int bit = MOST_POWER / 2; bit > 0; bit /= 2) {
+        if (power < 2 * bit)
+            continue;
+        square(orbit, bit == 1 && !(power & 1) ? bits : working);
+        if (power & bit)
+            multiply_by_base(orbit, bit == 1 ? bits : working);
+    }
+}
+
 void fixed_step(FixedOrbit *orbit, long bits)
 {
     FixedPoint *z = &orbit->z;
     bits = bits_needed(orbit, bits);
     if (bits > orbit->c.bits)
         convert(&orbit->c, orbit->exact_c, whole_limbs(bits + bits / 4));
-    long shift = bits - 2 * z->bits;
+    raise_to_power(orbit, built_in_degree(orbit->formula), bits);
+    if (built_in_folds(orbit->formula))
+        mpz_abs(z->im, z->im);
+    if (built_in_conjugates(orbit->formula))
+        mpz_neg(z->im, z->im);
     long dropped_limbs = (orbit->c.bits - bits) / GMP_NUMB_BITS;
-    mpz_add(orbit->sum, z->re, z->im);
-    mpz_sub(orbit->difference, z->re, z->im);
-    mpz_mul(orbit->product, z->re, z->im);
-    shift_and_add(z->im, orbit->product, shift + 1, orbit->c.im, dropped_limbs);
-    mpz_mul(orbit->product, orbit->sum, orbit->difference);
-    shift_and_add(z->re, orbit->product, shift, orbit->c.re, dropped_limbs);
-    z->bits = bits;
+    add_upper_limbs(z->re, orbit->c.re, dropped_limbs);
+    add_upper_limbs(z->im, orbit->c.im, dropped_limbs);
+}
+
+static Wide wide_of_part(const mpz_t part, long bits)
+{
+    long exponent = 0;
+    double mantissa = mpz_get_d_2exp(&exponent, part);
+    return wide_from(complex_make(mantissa, 0), (int)(exponent - bits));
 }
 
 static Wide wide_of(const mpz_t re, const mpz_t im, long bits)
 {
-    long re_exponent = 0;
-    long im_exponent = 0;
-    double re_mantissa = mpz_get_d_2exp(&re_exponent, re);
-    double im_mantissa = mpz_get_d_2exp(&im_exponent, im);
+    Wide upward = wide_of_part(im, bits);
     return wide_normal(
-        wide_add(wide_from(complex_make(re_mantissa, 0), (int)(re_exponent - bits)),
-                 wide_from(complex_make(0, im_mantissa), (int)(im_exponent - bits))));
+        wide_add(wide_of_part(re, bits), wide_make(0, upward.mantissa.re, upward.exponent)));
+}
+
+Wide fixed_fold(const FixedOrbit *orbit)
+{
+    const FixedPoint *z = &orbit->z;
+    return wide_normal(
+        wide_twice(wide_multiply(wide_of_part(z->re, z->bits), wide_of_part(z->im, z->bits))));
 }
 
 Wide fixed_value(const FixedOrbit *orbit)

@@ -42,7 +42,7 @@ static double newton_distance(const Walk *walk)
 static void walk_begin(Walk *walk, const Point *c, double depth)
 {
     *walk = (Walk){.bits = (long)fmax(depth, 0) + GUARD_BITS, .n = 1, .nearest = INFINITY};
-    fixed_begin(&walk->fixed, NULL, c, walk->bits);
+    fixed_begin(&walk->fixed, FORMULA_QUADRATIC, NULL, c, walk->bits);
     fixed_step(&walk->fixed, walk->bits);
     walk->z = fixed_value(&walk->fixed);
     walk->by_c = walk->by_z = wide_make(1, 0, 0);
@@ -176,6 +176,8 @@ static bool search_from(View *view, Offset offset, int *period, Progress *progre
 bool nucleus_find(View *view, int *period, Progress *progress, Error *error)
 {
     const double golden_angle = PI * (3 - sqrt(5));
+    if (view->formula.code != FORMULA_QUADRATIC)
+        return REFUSE(error, "the search for small copies knows only z^2+c");
     for (int start = 0; start < MOST_STARTS && !progress_cancelled(progress); start++) {
         double reach = 0.6 * start / MOST_STARTS;
         Offset offset = {reach * cos(start * golden_angle), reach * sin(start * golden_angle)};

@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     GUARD_BITS = 80,         /* below the spread */
@@ -20,6 +21,7 @@ enum {
 typedef struct {
     Reference *reference;
     int capacity;
+    OrbitPoint64 *folds; /* one for each point, if the formula folds */
     Progress *progress;
     Error *error;
 } Builder;
@@ -36,27 +38,53 @@ typedef struct {
     double nearest; /* the least |Z| */
 } Trace;
 
-static bool append(Builder *builder, Wide z)
+static int formula_code(const Builder *builder)
+{
+    return builder->reference->spec.view.formula.code;
+}
+
+static bool resize(Builder *builder, OrbitPoint64 **points, int count)
+{
+    void *resized =
+        count > MOST_ORBIT_POINTS ? NULL : realloc(*points, (size_t)count * sizeof **points);
+    if (!resized)
+        return FAIL(builder->error,
+                    "the reference orbit is too long for memory (over %d steps); lower the "
+                    "limit, or centre the view on a small copy of the set",
+                    builder->reference->point_count);
+    *points = resized;
+    return true;
+}
+
+static bool resize_points(Builder *builder, int count)
+{
+    OrbitPoint64 *points = builder->reference->points;
+    bool good = resize(builder, &points, count);
+    builder->reference->points = points;
+    return good;
+}
+
+static OrbitPoint64 point_of(Wide z)
+{
+    Complex plain = wide_in_units(z, 0);
+    return z.exponent < NATIVE_FLOOR
+               ? (OrbitPoint64){z.mantissa.re, z.mantissa.im, GATE_SHUT, z.exponent}
+               : (OrbitPoint64){plain.re, plain.im, 2 * NATIVE_FLOOR, 0};
+}
+
+static bool append(Builder *builder, Wide z, Wide fold)
 {
     Reference *reference = builder->reference;
+    bool folds = built_in_folds(formula_code(builder));
     if (reference->point_count == builder->capacity) {
         builder->capacity = builder->capacity ? 2 * builder->capacity : FIRST_CAPACITY;
-        void *grown =
-            builder->capacity > MOST_ORBIT_POINTS
-                ? NULL
-                : realloc(reference->points, (size_t)builder->capacity * sizeof(OrbitPoint64));
-        if (!grown)
-            return FAIL(builder->error,
-                        "the reference orbit is too long for memory (over %d steps); lower the "
-                        "limit, or centre the view on a small copy of the set",
-                        reference->point_count);
-        reference->points = grown;
+        if (!resize_points(builder, builder->capacity) ||
+            (folds && !resize(builder, &builder->folds, builder->capacity)))
+            return false;
     }
-    Complex plain = wide_in_units(z, 0);
-    ((OrbitPoint64 *)reference->points)[reference->point_count++] =
-        z.exponent < NATIVE_FLOOR
-            ? (OrbitPoint64){z.mantissa.re, z.mantissa.im, GATE_SHUT, z.exponent}
-            : (OrbitPoint64){plain.re, plain.im, 2 * NATIVE_FLOOR, 0};
+    if (folds)
+        builder->folds[reference->point_count] = point_of(fold);
+    ((OrbitPoint64 *)reference->points)[reference->point_count++] = point_of(z);
     return true;
 }
 
@@ -79,13 +107,15 @@ static void end_near_zero(Reference *reference, int first)
     reference->point_count = best + 1;
 }
 
-static void advance(Trace *trace, Wide z, double size)
+static void advance(Trace *trace, Wide z, Wide fold, double size)
 {
+    int formula = trace->fixed.formula;
     if (trace->critical && z.exponent == WIDE_ZERO) {
         trace->spread = wide_make(1, 0, (int)trace->first_spread);
     } else {
-        trace->spread = wide_fma(wide_twice(z), trace->spread, trace->added);
-        trace->stretch = wide_normal(wide_multiply(wide_twice(z), trace->stretch));
+        bool mirrored = step_mirrors(formula, fold);
+        trace->spread = wide_slope(formula, z, mirrored, trace->spread, trace->added);
+        trace->stretch = wide_slope(formula, z, mirrored, trace->stretch, wide_zero());
         trace->nearest = fmin(trace->nearest, size);
     }
     trace->last_spread = fmax(wide_log2(trace->spread), trace->added.exponent);
@@ -97,17 +127,20 @@ static bool follow(Builder *builder, Trace *trace)
 {
     Reference *reference = builder->reference;
     const ReferenceSpec *spec = &reference->spec;
+    int formula = formula_code(builder);
     int limit = spec->limit == AUTOMATIC ? MOST_AUTOMATIC_ORBIT : spec->limit;
     for (int n = 0; !progress_cancelled(builder->progress); n++) {
         Wide z = fixed_value(&trace->fixed);
-        if (!append(builder, z))
+        Wide fold = built_in_folds(formula) ? fixed_fold(&trace->fixed) : wide_zero();
+        if (!append(builder, z, fold))
             return false;
         double size = wide_log2(z);
         bool escaped =
             complex_norm(wide_in_units(z, 0)) > spec->escape_radius * spec->escape_radius;
         if (escaped || (size <= trace->last_spread && !(trace->critical && n == 0)))
             return true;
-        if (trace->stretch.exponent < 2 * trace->nearest - ATTRACTION_OCTAVES) {
+        if (trace->stretch.exponent <
+            built_in_degree(formula) * trace->nearest - ATTRACTION_OCTAVES) {
             end_near_zero(reference, trace->first);
             return true;
         }
@@ -118,7 +151,7 @@ static bool follow(Builder *builder, Trace *trace)
         if (n % REPORT_INTERVAL == 0)
             progress_report(builder->progress, clamp(1 - trace->last_spread / trace->first_spread,
                                                      (double)n / limit, 1));
-        advance(trace, z, size);
+        advance(trace, z, fold, size);
     }
     return FAIL(builder->error, "interrupted");
 }
@@ -138,7 +171,7 @@ static bool trace_orbit(Builder *builder, Trace *trace, const Point *start, int 
         .least_spread = radius_exponent,
         .last_spread = radius_exponent,
     };
-    fixed_begin(&trace->fixed, start, view->julia ? &view->c : &view->center,
+    fixed_begin(&trace->fixed, formula_code(builder), start, view->julia ? &view->c : &view->center,
                 bits_for(radius_exponent));
     bool good = follow(builder, trace);
     fixed_end(&trace->fixed);
@@ -157,6 +190,14 @@ static void reverse(OrbitPoint64 *points, int count)
     }
 }
 
+/* Brings the last `moved` of the points to the front. */
+static void rotate(OrbitPoint64 *points, int count, int moved)
+{
+    reverse(points, count);
+    reverse(points, moved);
+    reverse(points + moved, count - moved);
+}
+
 /* The centre's orbit is traced first, since it tells how closely pixels will pass by 0. */
 static bool trace_julia(Builder *builder)
 {
@@ -167,15 +208,27 @@ static bool trace_julia(Builder *builder)
         return false;
     int centre_points = reference->point_count;
     if (!trace_orbit(builder, &trace, NULL,
-                     (int)floor(fmin(trace.least_spread, 2 * trace.last_spread))))
+                     (int)floor(fmin(trace.least_spread,
+                                     built_in_degree(formula_code(builder)) * trace.last_spread))))
         return false;
-    OrbitPoint64 *points = reference->points;
     reference->orbit_start = reference->point_count - centre_points;
     reference->critical_end = reference->orbit_start - 1;
-    /* Three reversals bring the critical orbit to the front, where the kernel rebases to. */
-    reverse(points, reference->point_count);
-    reverse(points, reference->orbit_start);
-    reverse(points + reference->orbit_start, centre_points);
+    /* The kernel rebases to the front. */
+    rotate(reference->points, reference->point_count, reference->orbit_start);
+    if (builder->folds)
+        rotate(builder->folds, reference->point_count, reference->orbit_start);
+    return true;
+}
+
+static bool append_folds(Builder *builder)
+{
+    Reference *reference = builder->reference;
+    int count = reference->point_count;
+    if (!resize_points(builder, 2 * count))
+        return false;
+    memcpy((OrbitPoint64 *)reference->points + count, builder->folds,
+           (size_t)count * sizeof *builder->folds);
+    reference->point_count *= 2;
     return true;
 }
 
@@ -189,5 +242,7 @@ bool orbits_compute(Reference *reference, Progress *progress, Error *error)
     reference->orbit_end = reference->point_count - 1;
     if (!julia)
         reference->critical_end = reference->orbit_end;
+    good = good && (!builder.folds || append_folds(&builder));
+    free(builder.folds);
     return good;
 }

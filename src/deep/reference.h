@@ -22,8 +22,9 @@ typedef struct {
 
 typedef struct {
     ReferenceSpec spec;
-    void *points; /* OrbitPoint32 or 64, by spec.bits */
-    void *skips;  /* Skip32 or 64; the first is not used */
+    void
+        *points; /* OrbitPoint32 or 64, by spec.bits; then as many folds, if the formula has them */
+    void *skips; /* Skip32 or 64; the first is not used */
     int point_count, skip_count;
     int critical_end, orbit_start, orbit_end;
     bool unfinished; /* the limit ended an orbit, so it serves no higher one */

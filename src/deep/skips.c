@@ -1,6 +1,6 @@
-/* While |delta| < epsilon |Z|, a step is linear: delta <- 2 Z delta + delta_c, and any run of such
- * steps is one multiplication. The linear form fails first where |Z| is least. So runs are cut at
- * the points nearest to 0, and merged level by level across the others: a skip ends just where a
+/* While |delta| < epsilon |Z|, a step is linear: delta <- f'(Z) delta + delta_c, and any run of
+ * such steps is one multiplication. The linear form fails first where |Z| is least. So runs are cut
+ * at the points nearest to 0, and merged level by level across the others: a skip ends just where a
  * pixel needs a full step, and the longer skips follow the orbit's periods. */
 #include "deep/skips.h"
 
@@ -19,10 +19,15 @@ enum {
     LEAST_GATED_SKIP = 7, /* a shorter one is not worth leaving the native loop for */
 };
 
+/* x -> straight x + mirrored conj(x). Only the tricorn and the ships have the second term. */
+typedef struct {
+    Wide straight, mirrored;
+} Factor;
+
 /* The steps from point `cut` + 1 to the next segment's cut. The radii are log2 of the largest
  * delta and delta_c for which all of them are linear. */
 typedef struct {
-    Wide a, b;
+    Factor a, b;
     double delta_radius, offset_radius;
     int cut;
     int length;
@@ -31,6 +36,7 @@ typedef struct {
 typedef struct {
     Reference *reference;
     OrbitPoint64 *points;
+    int formula;
     int capacity;
     Segment *segments; /* NULL while the first level is being cut */
     int count;         /* of segments, or of points */
@@ -41,25 +47,68 @@ static double size_at(const Builder *builder, int point)
     return wide_log2(wide_from_point(builder->points[point]));
 }
 
+static Factor factor_of(Wide value, bool mirrored)
+{
+    return mirrored ? (Factor){wide_zero(), wide_conjugate(value)} : (Factor){value, wide_zero()};
+}
+
+/* x -> outer(inner(x)) + added(x) */
+static Factor compose(const Builder *builder, Factor outer, Factor inner, Factor added)
+{
+    if (built_in_mirrors(builder->formula)) {
+        added.straight = wide_fma(outer.mirrored, wide_conjugate(inner.mirrored), added.straight);
+        added.mirrored = wide_fma(outer.mirrored, wide_conjugate(inner.straight), added.mirrored);
+        added.mirrored = wide_fma(outer.straight, inner.mirrored, added.mirrored);
+    }
+    added.straight = wide_fma(outer.straight, inner.straight, added.straight);
+    return added;
+}
+
+/* log2 of a bound on how much it stretches. */
+static double stretch_of(const Builder *builder, Factor factor)
+{
+    double straight = wide_log2(factor.straight);
+    if (!built_in_mirrors(builder->formula))
+        return straight;
+    double mirrored = wide_log2(factor.mirrored);
+    return fmax(straight, mirrored) + (fabs(straight - mirrored) < 4);
+}
+
 static Segment single_step(const Builder *builder, int point)
 {
+    const Reference *reference = builder->reference;
+    int degree = built_in_degree(builder->formula);
     Wide z = wide_from_point(builder->points[point]);
-    Wide b = builder->reference->spec.view.julia ? wide_zero() : wide_make(1, 0, 0);
-    return (Segment){wide_twice(z), b, EPSILON_EXPONENT + wide_log2(z), -WIDE_ZERO, point - 1, 1};
+    Wide fold = wide_zero();
+    double radius = EPSILON_EXPONENT + wide_log2(z) - (degree - 1) / 2.0 + 0.5;
+    if (built_in_folds(builder->formula)) {
+        /* A pixel must not cross an axis. */
+        fold = wide_from_point(builder->points[reference->orbit_end + 1 + point]);
+        radius = fmin(radius, wide_log2(fold) - wide_log2(z) - 3);
+    }
+    Factor a = factor_of(wide_derivative(degree, z), step_mirrors(builder->formula, fold));
+    Factor b = factor_of(reference->spec.view.julia ? wide_zero() : wide_make(1, 0, 0), false);
+    return (Segment){a, b, radius, -WIDE_ZERO, point - 1, 1};
 }
 
 static Segment no_steps(int cut)
 {
-    return (Segment){wide_make(1, 0, 0), wide_zero(), -WIDE_ZERO, -WIDE_ZERO, cut, 0};
+    return (Segment){factor_of(wide_make(1, 0, 0), false),
+                     factor_of(wide_zero(), false),
+                     -WIDE_ZERO,
+                     -WIDE_ZERO,
+                     cut,
+                     0};
 }
 
-static void extend(Segment *first, const Segment *second)
+static void extend(const Builder *builder, Segment *first, const Segment *second)
 {
-    first->delta_radius = fmin(first->delta_radius, second->delta_radius - wide_log2(first->a));
+    first->delta_radius =
+        fmin(first->delta_radius, second->delta_radius - stretch_of(builder, first->a));
     first->offset_radius = fmin(fmin(first->offset_radius, second->offset_radius),
-                                second->delta_radius - wide_log2(first->b));
-    first->a = wide_normal(wide_multiply(second->a, first->a));
-    first->b = wide_fma(second->a, first->b, second->b);
+                                second->delta_radius - stretch_of(builder, first->b));
+    first->a = compose(builder, second->a, first->a, factor_of(wide_zero(), false));
+    first->b = compose(builder, second->a, first->b, second->b);
     first->length += second->length;
 }
 
@@ -69,13 +118,19 @@ static int largest_exponent(double radius)
     return (int)floor(fmin(fmax(radius - 1, WIDE_ZERO), -WIDE_ZERO));
 }
 
+static Skip64 skip_of(SkipRange range, Wide a, Wide b)
+{
+    return (Skip64){range,         a.mantissa.re, a.mantissa.im, b.mantissa.re,
+                    b.mantissa.im, a.exponent,    b.exponent};
+}
+
 static bool publish(Builder *builder, const Segment *segment, Error *error)
 {
     Reference *reference = builder->reference;
     OrbitPoint64 *start = &builder->points[segment->cut + 1];
     if (segment->length < LEAST_SKIP || start->link < 0)
         return true;
-    if (reference->skip_count == builder->capacity) {
+    if (reference->skip_count + 2 > builder->capacity) {
         builder->capacity *= 2;
         void *grown = realloc(reference->skips, (size_t)builder->capacity * sizeof(Skip64));
         if (!grown)
@@ -84,16 +139,11 @@ static bool publish(Builder *builder, const Segment *segment, Error *error)
     }
     SkipRange range = {largest_exponent(segment->delta_radius),
                        largest_exponent(segment->offset_radius), segment->length, start->link};
-    ((Skip64 *)reference->skips)[reference->skip_count] = (Skip64){
-        range,
-        segment->a.mantissa.re,
-        segment->a.mantissa.im,
-        segment->b.mantissa.re,
-        segment->b.mantissa.im,
-        segment->a.exponent,
-        segment->b.exponent,
-    };
-    start->link = reference->skip_count++;
+    Skip64 *skips = reference->skips;
+    start->link = reference->skip_count;
+    skips[reference->skip_count++] = skip_of(range, segment->a.straight, segment->b.straight);
+    if (built_in_mirrors(builder->formula))
+        skips[reference->skip_count++] = skip_of(range, segment->a.mirrored, segment->b.mirrored);
     if (segment->length >= LEAST_GATED_SKIP)
         start->gate = int_max(start->gate, 2 * range.delta_exponent + 2);
     return true;
@@ -136,7 +186,7 @@ static bool cut_points(Builder *builder, int first, int last, Error *error)
         Segment segment = no_steps(cut);
         for (int point = cut + 1; point < end; point++) {
             Segment step = single_step(builder, point);
-            extend(&segment, &step);
+            extend(builder, &segment, &step);
         }
         segments[count++] = segment;
         good = publish(builder, &segment, error);
@@ -155,8 +205,8 @@ static bool merge_level(Builder *builder, Error *error)
         Segment merged = builder->segments[first];
         for (int place = first + 1; place < end; place++) {
             Segment across = single_step(builder, builder->segments[place].cut);
-            extend(&merged, &across);
-            extend(&merged, &builder->segments[place]);
+            extend(builder, &merged, &across);
+            extend(builder, &merged, &builder->segments[place]);
         }
         if (end > first + 1 && !publish(builder, &merged, error))
             return false;
@@ -183,6 +233,7 @@ bool skips_compute(Reference *reference, Progress *progress, Error *error)
     Builder builder = {
         .reference = reference,
         .points = reference->points,
+        .formula = reference->spec.view.formula.code,
         .capacity = 1024,
     };
     reference->skips = calloc((size_t)builder.capacity, sizeof(Skip64));

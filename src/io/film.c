@@ -31,6 +31,8 @@ bool film_check(const Film *film, const Scene *scene, Error *error)
     if (film->from && film->from->julia != scene->view.julia)
         return REFUSE(error, "--from: no flight joins the Mandelbrot set and a Julia set; give two "
                              "scenes of one kind");
+    if (film->from && !formula_equal(&film->from->formula, &scene->view.formula))
+        return REFUSE(error, "--from: no flight joins two formulas; give two scenes of one");
     if (!film->film_path)
         return true;
     if (film->shards > 1)

@@ -82,7 +82,8 @@ static void morph_constant(View *view, const View *from, const View *to, double 
         view_init(&ends[end]);
         ends[end].julia = false;
         point_copy(&ends[end].center, &own->c);
-        view_set_depth(&ends[end], fmax(2 * view_depth(own), view_depth(own)));
+        view_set_depth(&ends[end],
+                       fmax(built_in_degree(own->formula.code) * view_depth(own), view_depth(own)));
     }
     view_between(&ends[0], &ends[0], &ends[1], share);
     point_copy(&view->c, &ends[0].center);

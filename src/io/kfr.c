@@ -12,7 +12,11 @@ enum {
     RADIUS_CUSTOM = 3,
 };
 
-static const char SQUARE_HYBRID[] = "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0";
+enum {
+    TYPE_MANDELBROT = 0,
+    TYPE_BURNING_SHIP = 1,
+    TYPE_MANDELBAR = 4,
+};
 
 typedef struct {
     Reading *reading;
@@ -119,18 +123,29 @@ static bool read_pair(Location *location, const char *key, const char *value, Er
     return read_setting(location, key, value, error);
 }
 
-static bool check_formula(const Location *location, Error *error)
+static bool read_formula(const Location *location, Error *error)
 {
     static const char *const names[] = {"Mandelbrot", "Burning Ship", "Buffalo", "Celtic",
                                         "Mandelbar"};
-    if (location->type >= LENGTH(names))
-        return LACKS_FORMULA(error, "FractalType %d", location->type);
-    if (location->type != 0 || location->power != 2)
-        return LACKS_FORMULA(error, "%s of power %d", names[location->type], location->power);
-    if (location->hybrid && strcmp(location->hybrid_formula, SQUARE_HYBRID) != 0)
+    int type = location->type;
+    int power = location->power;
+    if (type >= LENGTH(names))
+        return LACKS_FORMULA(error, "FractalType %d", type);
+    bool ship = type == TYPE_BURNING_SHIP;
+    bool bar = type == TYPE_MANDELBAR;
+    if (type == TYPE_MANDELBROT ? power < 2 || power > MOST_POWER : power != 2 || !(ship || bar))
+        return LACKS_FORMULA(error, "%s of power %d", names[type], power);
+    char same_as_hybrid[64];
+    snprintf(same_as_hybrid, sizeof same_as_hybrid, "0/1|%d,%d,0,%d,%d,1,0;0,0,0,0,0,0,0;0", ship,
+             ship, bar, power);
+    if (location->hybrid && location->hybrid_formula &&
+        strcmp(location->hybrid_formula, same_as_hybrid) != 0)
         return LACKS_FORMULA(error, "the hybrid %.80s", location->hybrid_formula);
+    location->reading->scene->view.formula = formula_built_in(ship  ? FORMULA_BURNING_SHIP
+                                                              : bar ? FORMULA_TRICORN
+                                                                    : power);
     return !location->changed_term ||
-           LACKS_FORMULA(error, "Mandelbrot with a changed %s", location->changed_term);
+           LACKS_FORMULA(error, "%s with a changed %s", names[type], location->changed_term);
 }
 
 static void follow_colours(const Location *location)
@@ -147,7 +162,7 @@ static bool finish(const Location *location, Error *error)
 {
     if (!location->located)
         return REFUSE(error, "this is no Kalles Fraktaler location: it has no Re, Im or Zoom");
-    if (!check_formula(location, error))
+    if (!read_formula(location, error))
         return false;
     if (!location->points_up)
         reading_mirror(&location->reading->scene->view);
@@ -166,8 +181,7 @@ bool kfr_read(Reading *reading, char *text, Error *error)
     scene->view.julia = false;
     decimal_set(&scene->view.zoom, 1, 0);
     scene->iterations = 200;
-    Location location = {reading, .power = 2, .custom_radius = 2, .divisor = 1,
-                         .hybrid_formula = SQUARE_HYBRID};
+    Location location = {reading, .power = 2, .custom_radius = 2, .divisor = 1};
     char *line = NULL;
     for (int number = 1; (line = string_next_line(&text)); number++) {
         if (!*line)
@@ -185,8 +199,9 @@ bool kfr_read(Reading *reading, char *text, Error *error)
 
 bool kfr_check(const Scene *scene, Error *error)
 {
-    return !scene->view.julia ||
-           REFUSE(error, "a .kfr file cannot hold a Julia set; save the scene as .json");
+    return (!scene->view.julia && scene->view.formula.code != FORMULA_TYPED) ||
+           REFUSE(error, "a .kfr file cannot hold a %s; save the scene as .json",
+                  scene->view.julia ? "Julia set" : "typed formula");
 }
 
 static void print_decimal(Text *text, const char *key, const Decimal *number)
@@ -208,21 +223,29 @@ static void print_number(Text *text, const char *key, double number)
     text_add(text, "\r\n");
 }
 
-/* The view is mirrored, which every release shows the same way up; only late ones can point up. */
+/* The view is mirrored, which every release shows the same way up; only late ones can point up,
+ * which burning-ship needs. */
 void kfr_print(Text *text, const Scene *scene, int limit)
 {
     const Look *look = &scene->look;
     View view;
     view_init(&view);
     view_copy(&view, &scene->view);
-    reading_mirror(&view);
+    bool points_up = view.formula.code == FORMULA_BURNING_SHIP;
+    if (!points_up)
+        reading_mirror(&view);
+    int code = view.formula.code;
     print_decimal(text, "Re", &view.center.re);
     print_decimal(text, "Im", &view.center.im);
     print_decimal(text, "Zoom", &view.zoom);
     print_number(text, "Iterations", limit);
     print_number(text, "RotateAngle", view.rotate);
     view_clear(&view);
-    text_add(text, "ImagPointsUp: 0\r\nFractalType: 0\r\nPower: 2\r\nSmooth: 1\r\n");
+    text_add(text, "ImagPointsUp: %d\r\nFractalType: %d\r\nPower: %d\r\nSmooth: 1\r\n", points_up,
+             code == FORMULA_BURNING_SHIP ? TYPE_BURNING_SHIP
+             : code == FORMULA_TRICORN    ? TYPE_MANDELBAR
+                                          : TYPE_MANDELBROT,
+             built_in_degree(code));
     print_number(text, "BailoutRadiusPreset",
                  scene->escape_radius == 10000 ? RADIUS_HIGH
                  : scene->escape_radius == 2   ? 1

@@ -90,6 +90,9 @@ void reading_mirror(View *view)
     if (view->julia)
         mpz_neg(view->c.im.digits, view->c.im.digits);
     view->rotate = 0 - view->rotate;
+    if (view->formula.code == FORMULA_BURNING_SHIP || view->formula.code == FORMULA_UPRIGHT_SHIP)
+        view->formula =
+            formula_built_in(FORMULA_BURNING_SHIP + FORMULA_UPRIGHT_SHIP - view->formula.code);
 }
 
 bool reading_equals(const char *text, double value)

@@ -30,8 +30,8 @@ bool reading_set_height(Reading *reading, const Decimal *across, const Decimal *
 /* For a bound on the square of the modulus. */
 bool reading_set_bailout(Reading *reading, const char *text, Error *error);
 
-/* Conjugating c mirrors the set, so this shows exactly what a program shows whose imaginary axis
- * points the other way. */
+/* Conjugating c, and swapping the two ships, mirrors a built-in set. So this shows exactly what a
+ * program shows whose imaginary axis points the other way. */
 void reading_mirror(View *view);
 
 /* Whether the text is a number with this value. */
@@ -40,7 +40,8 @@ bool reading_equals(const char *text, double value);
 /* The line of `place`, from 1. */
 int reading_line_of(const char *text, const char *place);
 
-#define LACKS_FORMULA(error, format, ...) \
-    REFUSE(error, "the formula is " format ", and this version draws only z^2+c", __VA_ARGS__)
+#define LACKS_FORMULA(error, format, ...)                                                \
+    REFUSE(error, "the formula is " format ", which Juliascope cannot take from a file", \
+           __VA_ARGS__)
 
 #endif

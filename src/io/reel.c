@@ -57,7 +57,7 @@ static bool await_orbit(Picture *picture, const ReferenceSpec *spec, Error *erro
 static bool choose_orbit(const Reel *reel, Picture *picture, Method *method, Error *error)
 {
     *method = (Method){0};
-    Plan plan = plan_choose(&reel->frame, picture->renderer.device->info.fast_fp64);
+    Plan plan = plan_choose(&reel->frame, &picture->renderer.device->info);
     if (!plan.perturbed)
         return true;
     Scene deepest = reel->frame; /* borrows its numbers */

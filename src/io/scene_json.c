@@ -15,9 +15,7 @@ static bool print_value(Text *value, const SceneOption *option, const Scene *sce
 {
     if (strcmp(option->name, "palette") == 0)
         palette_print_whole(value, &scene->look.palette);
-    else if (!option->print(value, scene) && strcmp(option->name, "formula") == 0)
-        text_add(value, "z^2+c");
-    return value->length > 0 || (!option->argument && option->print(value, scene));
+    return value->length > 0 || option->print(value, scene);
 }
 
 char *scene_json_print(const Scene *scene, const char *film, Error *error)
@@ -221,6 +219,8 @@ static bool read_set(const Document *document, Error *error)
         (void)REFUSE(error, "\"mandelbrot\" is a different set; keep one");
         return blame_key(document, julia, error);
     }
+    if (!read_option(document, option_find("formula"), error))
+        return false;
     view_go_home(view);
     return true;
 }

@@ -21,7 +21,7 @@ typedef struct {
     int line;
     const char *formula, *user_formula;
     const char *variation; /* a command that makes the formula another */
-    bool located;
+    bool located, framed;
 } Position;
 
 static void skip_blanks(Position *position)
@@ -128,6 +128,7 @@ static bool read_form(Position *position, const Form *form, Error *error)
                                           "usrform", "julia",   NULL};
     Reading *reading = position->reading;
     const char *name = form->words[0];
+    position->framed |= parse_is_word(name, "view");
     position->located |= parse_is_word(name, "view") || parse_is_word(name, "formula");
     for (const char *const *single = singles; *single; single++) {
         if (parse_is_word(name, *single))
@@ -147,12 +148,18 @@ static bool read_form(Position *position, const Form *form, Error *error)
     return true;
 }
 
-static bool check_formula(const Position *position, Error *error)
+static bool read_formula(const Position *position, Error *error)
 {
+    static const char *const powers[] = {"mandel",  "mandel3", "mandel4",
+                                         "mandel5", "mandel6", NULL};
+    int place = 0;
     if (parse_is_word(position->formula, "user"))
         return LACKS_FORMULA(error, "the user's %.200s", position->user_formula);
-    if (!parse_is_word(position->formula, "mandel"))
-        return LACKS_FORMULA(error, "%.80s", position->formula);
+    /* Each formula has a default view of its own, and we know only the first one's. */
+    if (!parse_choice(&place, position->formula, powers, error) || (place > 0 && !position->framed))
+        return LACKS_FORMULA(error, "%.80s%s", position->formula,
+                             place > 0 ? " with no (view ...)" : "");
+    position->reading->scene->view.formula = formula_built_in(FORMULA_QUADRATIC + place);
     return !position->variation ||
            LACKS_FORMULA(error, "mandel with another %s", position->variation);
 }
@@ -179,5 +186,5 @@ bool xpf_read(Reading *reading, char *text, Error *error)
         return REFUSE(error, "this is no XaoS position: it has no (view ...) or (formula ...)");
     scene->view.rotate = 0 - scene->view.rotate;
     reading_mirror(&scene->view);
-    return check_formula(&position, error);
+    return read_formula(&position, error);
 }

@@ -1,6 +1,8 @@
 #include "render/lattice.h"
 
 #include "base/util.h"
+#include "kernels/functions.h"
+#include "render/style.h"
 
 #include <math.h>
 
@@ -96,7 +98,10 @@ SliceParams lattice_params(const Lattice *lattice, const Scene *scene, Plan plan
         .first_v = lattice->first_v,
         .stride_u = lattice->stride_u,
         .stride_v = lattice->stride_v,
+        .escape_level = style_escape_level(scene),
+        .steps_per_doubling = 1 / portable_log2((float)view->formula.degree),
         .scale = height.exponent,
+        .formula = view->formula.code,
         .julia = view->julia,
         .columns = lattice->columns,
         .orbit_start = plan.perturbed ? reference->orbit_start : 0,

@@ -5,7 +5,7 @@
 
 #include "base/util.h"
 #include "deep/extended.h"
-#include "kernels/quadratic.h"
+#include "scene/circuit.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,39 +20,64 @@ enum {
 };
 
 static const double MOST_SHIFT = 1.0 / 256; /* pixels */
+static const double VISIBLE_SHIFT = 1.0 / 4;
 
-/* The square of the shift in pixels, for a unit roundoff of 1. A Julia orbit that neither spreads
- * nor collapses may be in a parabolic gate, which rounding can shut. One such is no freak, so it
- * raises `lingering`. */
-static double probe(const View *view, Complex c, Complex point, double spacing, bool narrow,
-                    double *lingering)
+typedef struct {
+    const View *view;
+    Program program; /* of a typed formula */
+    double spacing;
+    bool narrow;
+    double lingering; /* the largest shift of a Julia orbit that neither spreads nor collapses */
+} Prober;
+
+/* Advances z, and the distance to a neighbour whose c differs by `c_apart`. Returns the square of
+ * the factor by which an error grows. */
+static double probe_step(const Prober *prober, Complex *z, Complex *apart, Complex c,
+                         double c_apart)
+{
+    int formula = prober->view->formula.code;
+    if (formula == FORMULA_TYPED) {
+        double numbers[] = {z->re, z->im, apart->re, apart->im, 1, 0};
+        program_run(&prober->program, numbers, (double[]){c.re, c.im, c_apart, 0, 0, 0});
+        *z = complex_make(numbers[0], numbers[1]);
+        *apart = complex_make(numbers[2], numbers[3]);
+        return complex_norm(complex_make(numbers[4], numbers[5]));
+    }
+    Complex growth = formula_slope(formula, *z, complex_make(1, 0), complex_zero());
+    *apart = formula_slope(formula, *z, *apart, complex_make(c_apart, 0));
+    *z = formula_step(formula, *z, c);
+    return complex_norm(growth);
+}
+
+/* The square of the shift in pixels, for a unit roundoff of 1. */
+static double probe(Prober *prober, Complex c, Complex point)
 {
     const double collapsed = 1e-40;
-    Complex step = complex_make(spacing, 0);
-    Complex z = view->julia ? point : complex_zero();
-    Complex apart = view->julia ? step : complex_zero();
-    c = view->julia ? c : point;
+    bool julia = prober->view->julia;
+    Complex z = julia ? point : complex_zero();
+    Complex apart = complex_make(julia ? prober->spacing : 0, 0);
+    c = julia ? c : point;
     double error = complex_norm(z);
-    double widest = spacing * spacing;
+    double widest = prober->spacing * prober->spacing;
     double shift_at_widest = 0;
     for (int n = 0; n < PROBE_STEPS; n++) {
-        apart = complex_fma(complex_add(z, z), apart, view->julia ? complex_zero() : step);
-        error = 4 * complex_norm(z) * error + complex_norm(c);
-        z = quadratic_step(z, c);
+        error *= probe_step(prober, &z, &apart, c, julia ? 0 : prober->spacing);
+        error += complex_norm(c);
         double norm = complex_norm(apart);
+        if (!isfinite(error / norm) || norm < widest * collapsed)
+            return shift_at_widest;
         if (norm > 1 || complex_norm(z) > 16)
             return error / norm;
-        if (norm < widest * collapsed)
-            return shift_at_widest;
         if (norm >= widest) {
             widest = norm;
             shift_at_widest = error / norm;
         }
     }
-    if (view->julia)
-        *lingering = fmax(*lingering, error / complex_norm(apart));
+    /* It may be in a parabolic gate, which rounding can shut. One such orbit is no freak. */
+    if (julia)
+        prober->lingering = fmax(prober->lingering, error / complex_norm(apart));
     /* In a wide view, an orbit that has not spread by now is most likely inside the set. */
-    return narrow ? error / complex_norm(apart) : shift_at_widest;
+    return prober->narrow ? error / complex_norm(apart) : shift_at_widest;
 }
 
 static Complex complex_of(const Point *point)
@@ -69,31 +94,44 @@ static double shift_per_roundoff(const Scene *scene, Length height)
     Complex center = complex_of(&scene->view.center);
     Complex c = complex_of(&scene->view.c);
     double shifts[PROBES];
-    double lingering = 0;
+    Prober prober = {&scene->view, .spacing = spacing,
+                     .narrow = height.exponent <= NARROW_EXPONENT};
+    if (scene->view.formula.code == FORMULA_TYPED)
+        formula_program(&scene->view.formula, true, &prober.program);
     for (int row = 0; row < PROBE_SIDE; row++) {
         for (int column = 0; column < PROBE_SIDE; column++) {
             /* Off the axes and the centre, where orbits are special. */
             Complex offset = complex_make(column * 0.37 - 0.33, row * 0.35 - 0.38);
             shifts[row * PROBE_SIDE + column] =
-                probe(&scene->view, c, complex_scale_add(offset, size, center), spacing,
-                      height.exponent <= NARROW_EXPONENT, &lingering);
+                probe(&prober, c, complex_scale_add(offset, size, center));
         }
     }
     qsort(shifts, PROBES, sizeof *shifts, compare_doubles);
-    return fmax(sqrt(fmax(shifts[TELLING_PROBE], lingering)), 1 / spacing);
+    return fmax(sqrt(fmax(shifts[TELLING_PROBE], prober.lingering)), 1 / spacing);
 }
 
-Plan plan_choose(const Scene *scene, bool fast_fp64)
+Plan plan_choose(const Scene *scene, const DeviceInfo *device)
 {
     Length height = view_height(&scene->view);
+    bool can_perturb = scene->view.formula.code != FORMULA_TYPED && !device->runs_own_kernel;
     bool narrow = height.exponent <= NARROW_EXPONENT;
     double shift = shift_per_roundoff(scene, height);
     bool fits_fp32 = shift * 0x1p-24 <= MOST_SHIFT;
-    bool fits_fp64 = shift * 0x1p-53 <= MOST_SHIFT;
     int bits = scene->precision;
     if (bits == AUTOMATIC)
-        bits = fits_fp32 || (narrow && !fast_fp64) ? 32 : 64;
-    return (Plan){bits, narrow && !(bits == 32 ? fits_fp32 : fits_fp64)};
+        bits = fits_fp32 || !device->has_fp64 || (narrow && can_perturb && !device->fast_fp64) ? 32
+                                                                                               : 64;
+    shift *= bits == 32 ? 0x1p-24 : 0x1p-53;
+    return (Plan){bits, can_perturb && narrow && shift > MOST_SHIFT,
+                  !can_perturb && narrow && shift > VISIBLE_SHIFT};
+}
+
+const char *plan_warning(Plan plan)
+{
+    return !plan.exhausted ? NULL
+           : plan.bits == 32
+               ? "the zoom is past what f32 resolves; zoom out, or use f64"
+               : "the zoom is past what f64 resolves; only built-in formulas go deeper";
 }
 
 const char *plan_name(Plan plan)

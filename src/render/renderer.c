@@ -40,8 +40,7 @@ void renderer_prepare(Renderer *renderer, const Scene *scene, Method method)
 {
     drop_sweep(renderer);
     scene_copy(&renderer->scene, scene);
-    renderer->plan =
-        method.plan ? *method.plan : plan_choose(scene, renderer->device->info.fast_fp64);
+    renderer->plan = method.plan ? *method.plan : plan_choose(scene, &renderer->device->info);
     renderer->method = method;
     renderer->method.plan = NULL;
     renderer->phase = PHASE_START;
@@ -103,11 +102,16 @@ int renderer_pixels(const Renderer *renderer)
 static Launch launch_for(const Renderer *renderer, const Lattice *lattice)
 {
     Plan plan = renderer->plan;
+    bool plain = renderer->method.plain && renderer->scene.view.formula.code != FORMULA_TYPED;
     Launch launch = {
-        .kernel = plan.perturbed           ? KERNEL_PERTURBED
-                  : renderer->method.plain ? KERNEL_PLAIN
-                                           : KERNEL_TUNED,
+        .kernel = plan.perturbed ? KERNEL_PERTURBED
+                  : plain        ? KERNEL_PLAIN
+                                 : KERNEL_TUNED,
         .bits = plan.bits,
+        .family =
+            renderer->method.typed ? FAMILY_TYPED : formula_family(&renderer->scene.view.formula),
+        .rung = renderer->method.rung,
+        .programs = renderer->programs,
         .params.slice = lattice_params(lattice, &renderer->scene, plan, &renderer->orbit_layout),
         .buffers.slice = {.orbit = renderer->orbit.memory, .skips = renderer->skips.memory},
     };
@@ -132,10 +136,22 @@ static bool upload_reference(Renderer *renderer, Error *error)
     return true;
 }
 
+/* The device is idle now, so no launch still reads the old ones. */
+static void write_programs(Renderer *renderer)
+{
+    const Formula *formula = &renderer->scene.view.formula;
+    for (int detailed = 0; detailed < 2; detailed++) {
+        if (renderer->method.typed || formula->code == FORMULA_TYPED)
+            formula_program(formula, detailed, &renderer->programs[detailed]);
+    }
+}
+
 static Work obtain_reference(Renderer *renderer, double deadline, Error *error)
 {
-    if (!renderer->plan.perturbed)
+    if (!renderer->plan.perturbed) {
+        write_programs(renderer);
         return WORK_DONE;
+    }
     ReferenceSpec spec = reference_spec(&renderer->scene, renderer->plan.bits);
     Work work = store_obtain(renderer->references, &spec, !renderer->method.reuse_orbit,
                              deadline - clock_now(), error);

@@ -14,8 +14,10 @@
 
 typedef struct {
     bool reuse_orbit; /* a nearby view's will do; the last bit of some pixels may then differ */
-    bool plain;       /* the untuned kernel */
-    const Plan *plan; /* NULL chooses one */
+    bool plain;       /* the untuned kernel; a typed formula has none */
+    bool typed;       /* run a built-in formula as if it were not; the plan must be direct */
+    Rung rung;
+    const Plan *plan;         /* NULL chooses one */
     const Spectrum *spectrum; /* in place of a survey; may be NULL */
 } Method;
 
@@ -42,7 +44,8 @@ typedef struct {
     int samples_wanted, samples_done;
     Reference orbit_layout; /* of the reference on the device, without its arrays */
     unsigned orbit_serial;
-    bool styled; /* the tables on the device are those of the look */
+    bool styled;         /* the tables on the device are those of the look */
+    Program programs[2]; /* of a typed formula, without and with slopes */
     Sweep sweep;
     Survey survey;
     Buffer orbit, skips, tables, sums;

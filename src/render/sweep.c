@@ -15,7 +15,6 @@ static const double SLACK = 1.5;
 enum {
     LEAST_STEPS = 256,
     WATCHED_FIRST_STEPS = 4096,
-    ROW_MULTIPLE = 8, /* a GPU's blocks are this high */
 };
 
 static bool is_perturbed(const Sweep *sweep)
@@ -39,12 +38,30 @@ static int pixels_per_item(const Sweep *sweep)
     return in_first_round(sweep) ? sweep->launch.params.slice.columns : 1;
 }
 
+/* In steps of z^2 + c. */
+static double cost_of_step(const Sweep *sweep)
+{
+    const double function_cost = 8;
+    const Launch *launch = &sweep->launch;
+    double cost = is_perturbed(sweep) ? 6 : 1;
+    if (launch->family != FAMILY_TYPED)
+        return cost * (1 + 1.5 * SLOPE_COUNT(launch->detailed, launch->family)) *
+               built_in_degree(launch->params.slice.formula) / 2;
+    const Program *program = launch_program(launch);
+    for (int place = 0; place < program->length; place++) {
+        int kind = program->operations[place].kind;
+        bool simple = kind <= OP_ABS || kind == OP_ADD || kind == OP_MULTIPLY || kind >= OP_FMA;
+        cost += simple ? 0.25 : function_cost;
+    }
+    return cost;
+}
+
 static void plan_round(Sweep *sweep)
 {
     const DeviceInfo *info = &sweep->device->info;
     SliceParams *slice = &sweep->launch.params.slice;
     bool wide = sweep->launch.bits == 64;
-    double step_cost = (is_perturbed(sweep) ? 6 : 1) * (sweep->launch.detailed ? 2.5 : 1);
+    double step_cost = cost_of_step(sweep);
     double pixels = (double)sweep->items * pixels_per_item(sweep);
     double most_steps = info->stride[wide] * SLICE_SECONDS / step_cost;
     double budget = !info->is_host ? info->rate[wide] * SLICE_SECONDS / step_cost
@@ -56,13 +73,14 @@ static void plan_round(Sweep *sweep)
                         : budget / pixels;
     double steps = fmax(fmin(wanted, most_steps), LEAST_STEPS);
     /* A perturbed pixel's steps measure work, which skips make far less than its count. */
-    if (!is_perturbed(sweep) && slice->limit - slice->steps_done <= steps * SLACK)
+    if (info->runs_own_kernel ||
+        (!is_perturbed(sweep) && slice->limit - slice->steps_done <= steps * SLACK))
         steps = slice->limit - slice->steps_done;
     slice->steps = (int)steps;
 
     int items = (int)clamp(ceil(SLACK * budget / steps / pixels_per_item(sweep)), 1, sweep->items);
     bool in_blocks = in_first_round(sweep) && !info->is_host;
-    sweep->items_per_slice = in_blocks ? divide_up(items, ROW_MULTIPLE) * ROW_MULTIPLE : items;
+    sweep->items_per_slice = in_blocks ? divide_up(items, BLOCK_ROWS) * BLOCK_ROWS : items;
     sweep->next = 0;
 }
 
@@ -80,7 +98,8 @@ static bool prepare_queue(Sweep *sweep, Error *error)
     const Launch *launch = &sweep->launch;
     size_t pixels = (size_t)sweep->rows * (size_t)launch->params.slice.columns;
     size_t state_bytes =
-        STATE_NUMBERS(is_perturbed(sweep), launch->detailed) * (size_t)launch->bits / 8;
+        (size_t)STATE_NUMBERS(is_perturbed(sweep), SLOPE_COUNT(launch->detailed, launch->family)) *
+        (size_t)launch->bits / 8;
     size_t queue_bytes = (size_t)sweep->items * (size_t)pixels_per_item(sweep) * sizeof(int);
     return buffer_reserve(&sweep->states, sweep->device, pixels * state_bytes, error) &&
            buffer_reserve(&sweep->queues[1], sweep->device, queue_bytes, error) &&
@@ -151,10 +170,13 @@ Work sweep_advance(Sweep *sweep, double deadline, Error *error)
         Work work = sweep_settle(sweep, deadline, error);
         if (work != WORK_DONE || sweep->items == 0)
             return work;
+        work = device_prepare(sweep->device, &sweep->launch, deadline - clock_now(), error);
+        if (work != WORK_DONE)
+            return work;
         if (!launch_slice(sweep, error))
             return WORK_FAILED;
         bool last = sweep->launch.params.slice.end == sweep->items && !may_leave_pending(sweep);
-        if (last && !sweep->device->info.is_host)
+        if (last && !sweep->device->info.is_host && !sweep->device->info.runs_own_kernel)
             return book_slice(sweep, error) ? WORK_DONE : WORK_FAILED;
         if (clock_now() >= deadline)
             return WORK_BUSY;

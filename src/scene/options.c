@@ -72,20 +72,12 @@ static bool print_mandelbrot(Text *text, const Scene *scene)
 
 static bool parse_formula(Scene *scene, const char *text, Error *error)
 {
-    (void)scene;
-    const char *expected = "z^2+c";
-    for (text += strspn(text, " "); *text && *text == *expected; text += strspn(text, " ")) {
-        text++;
-        expected++;
-    }
-    return (!*text && !*expected) || REFUSE(error, "this version draws only z^2+c");
+    return formula_parse(&scene->view.formula, text, error);
 }
 
 static bool print_formula(Text *text, const Scene *scene)
 {
-    (void)text;
-    (void)scene;
-    return false;
+    return print_name(text, scene->view.formula.text);
 }
 
 static bool parse_center(Scene *scene, const char *text, Error *error)
@@ -257,8 +249,10 @@ static bool print_cycle_length(Text *text, const Scene *scene)
 const SceneOption SCENE_OPTIONS[] = {
     {"julia", "C", "The Julia set of C, as RE,IM or -0.8+0.156i (the default)", parse_julia,
      print_julia},
-    {"mandelbrot", NULL, "The Mandelbrot set", parse_mandelbrot, print_mandelbrot},
-    {"formula", "F", "z^2+c, the only one in this version", parse_formula, print_formula},
+    {"mandelbrot", NULL, "The Mandelbrot set, or another formula's parameter plane",
+     parse_mandelbrot, print_mandelbrot},
+    {"formula", "F", "burning-ship, tricorn, or any expression (default z^2+c)", parse_formula,
+     print_formula},
     {"center", "P", "The point in the middle, with up to 500000 digits", parse_center,
      print_center},
     {"zoom", "Z", "The view is 4/Z high; from 1e-3 to 1e200000 (default 1.6)", parse_zoom,

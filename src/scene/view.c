@@ -13,7 +13,7 @@ enum {
 
 void view_init(View *view)
 {
-    *view = (View){.julia = true};
+    *view = (View){.formula = formula_built_in(FORMULA_QUADRATIC), .julia = true};
     point_init(&view->c);
     point_init(&view->center);
     decimal_init(&view->zoom);
@@ -31,6 +31,7 @@ void view_clear(View *view)
 
 void view_copy(View *to, const View *from)
 {
+    to->formula = from->formula;
     to->julia = from->julia;
     to->rotate = from->rotate;
     point_copy(&to->c, &from->c);
@@ -40,7 +41,8 @@ void view_copy(View *to, const View *from)
 
 bool view_same_set(const View *a, const View *b)
 {
-    return a->julia == b->julia && (!a->julia || point_equal(&a->c, &b->c));
+    return formula_equal(&a->formula, &b->formula) && a->julia == b->julia &&
+           (!a->julia || point_equal(&a->c, &b->c));
 }
 
 bool view_equal(const View *a, const View *b)
@@ -51,19 +53,28 @@ bool view_equal(const View *a, const View *b)
 
 void view_go_home(View *view)
 {
-    decimal_set(&view->center.re, view->julia ? 0 : -6, -1);
-    decimal_set(&view->center.im, 0, 0);
-    decimal_set(&view->zoom, 16, -1);
+    int code = view->formula.code;
+    bool ship = code == FORMULA_BURNING_SHIP || code == FORMULA_UPRIGHT_SHIP;
+    int tenths_left = code == FORMULA_QUADRATIC ? 6 : ship || code == FORMULA_TRICORN ? 4 : 0;
+    int tenths_up = !ship ? 0 : code == FORMULA_UPRIGHT_SHIP ? 6 : -6;
+    decimal_set(&view->center.re, view->julia ? 0 : -tenths_left, -1);
+    decimal_set(&view->center.im, view->julia ? 0 : tenths_up, -1);
+    decimal_set(&view->zoom,
+                code == FORMULA_QUADRATIC ? 16
+                : code == FORMULA_TRICORN ? 11
+                                          : 13,
+                -1);
     view->rotate = 0;
 }
 
 void view_of_julia(View *to, const View *from, const Point *c)
 {
+    to->formula = from->formula;
     to->julia = true;
     point_copy(&to->c, c);
     view_go_home(to);
-    if (view_depth(from) > MATCHING_DEPTH)
-        view_set_depth(to, (view_depth(from) + 1) / 2);
+    if (view_depth(from) > MATCHING_DEPTH && from->formula.code != FORMULA_TYPED)
+        view_set_depth(to, (view_depth(from) + 1) / from->formula.degree);
 }
 
 void view_of_parameter(View *to, const View *from)
@@ -76,7 +87,9 @@ void view_of_parameter(View *to, const View *from)
     point_init(&zero);
     Offset origin = view_offset_of(from, &zero);
     point_clear(&zero);
-    double depth = hypot(origin.x, origin.y) < 1 ? 2 * view_depth(from) - 1 : view_depth(from);
+    double depth = hypot(origin.x, origin.y) < 1 && from->formula.code != FORMULA_TYPED
+                       ? from->formula.degree * view_depth(from) - 1
+                       : view_depth(from);
     if (depth > MATCHING_DEPTH) {
         point_copy(&to->center, &from->c);
         view_set_depth(to, depth);

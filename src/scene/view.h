@@ -4,6 +4,7 @@
 #define SCENE_VIEW_H
 
 #include "scene/decimal.h"
+#include "scene/formula.h"
 
 enum {
     LEAST_ZOOM_POWER = -3, /* of ten */
@@ -11,6 +12,7 @@ enum {
 };
 
 typedef struct {
+    Formula formula;
     bool julia;
     Point c; /* the Julia constant */
     Point center;
@@ -38,7 +40,8 @@ bool view_same_set(const View *a, const View *b);
 /* Frames the whole of the view's set. */
 void view_go_home(View *view);
 
-/* Near 0, a Julia set looks like the Mandelbrot set near its c, with all distances square-rooted.
+/* Near 0, a Julia set looks like the Mandelbrot set near its c, with all distances square-rooted
+ * (or by the root of the formula's degree).
  * These go from a view of either to the matching view of the other, or to the whole of it if the
  * view is shallow. `to` and `from` must differ. */
 void view_of_julia(View *to, const View *from, const Point *c);

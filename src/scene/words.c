@@ -10,7 +10,7 @@ static void add_quoted(Text *text, const char *value)
 {
     bool plain = true;
     for (const char *at = value; *at; at++)
-        plain = plain && (isalnum((unsigned char)*at) || strchr("+-.,/_#", *at));
+        plain = plain && (isalnum((unsigned char)*at) || strchr("+-.,/_#^", *at));
     if (plain) {
         text_add(text, "%s", value);
         return;
@@ -25,16 +25,18 @@ static void add_quoted(Text *text, const char *value)
     text_add(text, "'");
 }
 
+void words_add(Text *text, const char *name, const char *value)
+{
+    text_add(text, "%s--%s%s", text->length > 0 ? " " : "", name, *value ? "=" : "");
+    add_quoted(text, value);
+}
+
 void words_print(Text *text, const Scene *scene)
 {
-    const char *space = "";
     for (const SceneOption *option = SCENE_OPTIONS; option->name; option++) {
         Text value = {0};
-        if (option->print(&value, scene)) {
-            text_add(text, "%s--%s%s", space, option->name, option->argument ? "=" : "");
-            add_quoted(text, text_string(&value));
-            space = " ";
-        }
+        if (option->print(&value, scene))
+            words_add(text, option->name, text_string(&value));
         text->incomplete |= value.incomplete;
         text_free(&value);
     }
@@ -75,7 +77,8 @@ static bool apply_each(Scene *scene, char *cursor, Error *error)
                                                 : strcmp(name, "limit") == 0  ? "iterations"
                                                                               : name);
         if (!option)
-            return REFUSE(error, "'%s' is not an option; try center, zoom, c or limit", name);
+            return REFUSE(error, "'%s' is not an option; try center, zoom, c, limit or formula",
+                          name);
         cursor += length;
         char *value = take_value(&cursor);
         if (!option_apply(option, scene, value + (*value == '=' || *value == ':'), error))

@@ -5,6 +5,7 @@
 #include "scene/scene.h"
 
 void words_print(Text *text, const Scene *scene);
+void words_add(Text *text, const char *name, const char *value);
 
 /* Applies every option in the line, or none. A value runs to the next option, so it may have
  * spaces. The first option needs no dashes: "zoom 1e9". */

@@ -62,7 +62,8 @@ static void switch_plane(App *app)
         view_copy(&app->parameter_view, from);
         view_point_at(from, app_pointer_offset(app), &to.c);
         view_of_julia(&to, from, &to.c);
-    } else if (app->parameter_view.julia) {
+    } else if (app->parameter_view.julia ||
+               !formula_equal(&app->parameter_view.formula, &from->formula)) {
         view_of_parameter(&to, from);
     } else {
         view_copy(&to, &app->parameter_view);
@@ -201,7 +202,7 @@ static void cancel(App *app)
         glutLeaveFullScreen();
     } else {
         app->notice.text[0] = '\0';
-        app->tracer.wanted = false;
+        app->tracer.wanted = app->lanes.wanted = false;
     }
 }
 
@@ -264,6 +265,8 @@ const Action ACTIONS[] = {
     {"Previous gallery view", "V", {'V'}, WITH(step_gallery, -1)},
     {.label = "Compute"},
     {"GPU or CPU", "g", {'g'}, DO(stage_switch_device)},
+    {"Next GPU", "G", {'G'}, DO(stage_next_device)},
+    {"Idle lanes of warps", "l", {'l'}, TOGGLE(lanes.wanted)},
     {"Both, side by side", "b", {'b'}, DO(stage_toggle_comparison)},
     {"Double the limit", "]", {']'}, WITH(scale_limit, 1)},
     {"Halve the limit", "[", {'['}, WITH(scale_limit, -1)},

@@ -2,9 +2,11 @@
 
 #include "base/system.h"
 #include "viewer/desktop.h"
+#include "viewer/editing.h"
 #include "viewer/finder.h"
 #include "viewer/inset.h"
 #include "viewer/keeper.h"
+#include "viewer/lanes.h"
 #include "viewer/saver.h"
 #include "viewer/stage.h"
 #include "viewer/tracer.h"
@@ -23,6 +25,7 @@ bool app_open(App *app, const Request *request, Error *error)
     view_init(&app->finder.view);
     tracer_init(&app->tracer);
     inset_init(&app->inset);
+    app->inset.wanted = !request->device.own_kernel; /* it would show our formula */
     app->saver.request = request;
     keeper_init(&app->keeper, &request->scene);
     app->text_scale = request->text_scale > 0 ? request->text_scale : desktop_text_scale();
@@ -44,6 +47,7 @@ void app_close(App *app)
     task_close(&app->finder.task);
     tracer_clear(&app->tracer);
     inset_clear(&app->inset);
+    lanes_clear(&app->lanes);
     keeper_finish(app);
     saver_finish(app);
     text_free(&app->prompt.line);
@@ -88,7 +92,9 @@ void app_advance(App *app, double seconds, double deadline)
     view_copy(&app->scene.view, &app->camera.shown);
 
     bool was_busy = app->busy;
+    editing_update(app);
     app->busy = stage_update(app, deadline);
+    lanes_update(app);
     app->busy |= inset_update(app);
     app->busy |= tracer_update(app);
     app->busy |= finder_update(app);

@@ -4,9 +4,14 @@
 
 #include "cli/request.h"
 #include "deep/fate.h"
+#include "render/warps.h"
 #include "viewer/camera.h"
 #include "viewer/ink.h"
 #include "viewer/pane.h"
+
+enum {
+    MOST_LISTED_DEVICES = 8,
+};
 
 /* The panes of the main picture. */
 typedef struct {
@@ -16,10 +21,25 @@ typedef struct {
     Pane plain; /* the CPU's rival where there is no GPU */
     bool on_gpu;
     bool comparing;
-    float divider;        /* as a share of the width */
-    int differing_pixels; /* -1 until both sides are complete */
-    Error why_no_gpu;     /* empty if none was tried */
+    float divider;                              /* as a share of the width */
+    int differing_pixels;                       /* -1 until both sides are complete */
+    Error why_no_gpu;                           /* empty if none was tried */
+    DeviceListing devices[MOST_LISTED_DEVICES]; /* empty until they are asked for */
+    int device_count;
 } Stage;
+
+/* The user's own kernel. */
+typedef struct {
+    double next_look; /* at its file */
+    bool failed;
+    Error failure;
+    int limit; /* that the scene had then */
+} Editing;
+
+typedef struct {
+    bool wanted;
+    Warps warps;
+} Lanes;
 
 typedef enum {
     DRAG_NONE,
@@ -105,6 +125,8 @@ typedef struct {
     Scene scene; /* its view is the camera's shown one */
     Camera camera;
     Stage stage;
+    Editing editing;
+    Lanes lanes;
     Pointer pointer;
     Inset inset;
     Tracer tracer;

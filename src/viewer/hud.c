@@ -1,6 +1,7 @@
 #include "viewer/hud.h"
 
 #include "viewer/card.h"
+#include "viewer/editing.h"
 #include "viewer/format.h"
 #include "viewer/saver.h"
 #include "viewer/stage.h"
@@ -32,8 +33,17 @@ static void add_device(Card *card, const Pane *pane)
                                : ", no FMA: pixels may differ");
     else if (pane->canvas.shared)
         card_add(card, TINT_DIM, "interop: the pixels stay on the GPU");
+    else if (info->runs_own_kernel)
+        card_add(card, TINT_DIM, "your kernel, in a process of its own");
+    else if (!pane->device->ops->interop)
+        card_add(card, TINT_DIM, "copying through the host%s",
+                 info->fused ? "" : "; pixels may differ");
     else
         add_reason(card, "copying through the host", &pane->canvas.why_not_shared);
+    bool typed = pane->renderer.scene.view.formula.code == FORMULA_TYPED;
+    if ((typed || info->runs_own_kernel) && pane->device->compile_seconds > 0)
+        card_add(card, TINT_TEXT, "compiled in %s",
+                 format_seconds(pane->device->compile_seconds).text);
     if (pane->kernel_seconds > 0)
         card_add(card, TINT_TEXT, "kernel %s%s  copy %s", pane->time_is_estimate ? "~" : "",
                  format_seconds(pane->kernel_seconds).text,
@@ -47,10 +57,13 @@ static void add_position(Card *card, App *app)
     const View *view = &app->scene.view;
     const Renderer *renderer = &stage_front(&app->stage)->renderer;
     double depth = view_depth(view);
+    bool quadratic = view->formula.code == FORMULA_QUADRATIC;
+    if (!quadratic)
+        card_add(card, TINT_TEXT, "formula %s", view->formula.text);
     if (view->julia)
         card_add(card, TINT_TEXT, "Julia   %s", format_point(&view->c, 2 * fmax(depth, 2)).text);
     else
-        card_add(card, TINT_TEXT, "Mandelbrot set");
+        card_add(card, TINT_TEXT, "%s", quadratic ? "Mandelbrot set" : "Parameter plane");
     card_add(card, TINT_TEXT, "centre  %s", format_point(&view->center, depth).text);
     char turned[32] = "";
     if (view->rotate != 0)
@@ -60,6 +73,8 @@ static void add_position(Card *card, App *app)
     card_add(card, TINT_TEXT, "limit   %d%s, %s",
              automatic ? renderer->limit : app->scene.iterations, automatic ? " (auto)" : "",
              plan_name(renderer->plan));
+    if (plan_warning(renderer->plan))
+        card_add(card, TINT_WARNING, "%s", plan_warning(renderer->plan));
 }
 
 static double speed_up(Stage *stage)
@@ -91,7 +106,8 @@ static void draw_comparison(App *app, Box area)
     if (stage->differing_pixels >= 0) {
         double ratio = speed_up(stage);
         card_add(&verdict, TINT_ACCENT, "%s is %.*f times as fast",
-                 stage->gpu.device ? "CUDA" : "The tuned kernel", ratio < 10 ? 1 : 0, ratio);
+                 stage->gpu.device ? device_label(stage->gpu.device) : "The tuned kernel",
+                 ratio < 10 ? 1 : 0, ratio);
         card_add(&verdict, stage->differing_pixels ? TINT_WARNING : TINT_TEXT,
                  "%d of %d pixels differ", stage->differing_pixels,
                  app->scene.width * app->scene.height);
@@ -160,6 +176,12 @@ void hud_title(App *app, Text *title)
         tracer_describe(&app->tracer, fate, sizeof fate);
         text_add(title, " - %s", fate);
     }
+    if (app->lanes.warps.idle)
+        text_add(title, " - %.0f%% idle", 100 * app->lanes.warps.idle_share);
+    if (stage_front(stage)->renderer.plan.exhausted)
+        text_add(title, " - too deep");
+    if (editing_is_halted(app))
+        text_add(title, " - the kernel failed");
     if (app->busy || app_is_moving(app))
         text_add(title, " - drawing");
 }

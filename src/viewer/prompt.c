@@ -9,6 +9,14 @@
 #include <math.h>
 #include <string.h>
 
+/* A place in one set means nothing in another, unless the line names it. */
+static void frame_new_formula(View *view, const View *before, const char *line)
+{
+    if (!formula_equal(&view->formula, &before->formula) && !strstr(line, "cent") &&
+        !strstr(line, "zoom"))
+        view_go_home(view);
+}
+
 bool prompt_apply(App *app, const char *line)
 {
     /* A whole command may be pasted, and a bare number is a centre. */
@@ -22,10 +30,12 @@ bool prompt_apply(App *app, const char *line)
     app_target_scene(app, &scene);
     Error error;
     bool good = words_apply(&scene, text_string(&words), &error);
-    if (good)
+    if (good) {
+        frame_new_formula(&scene.view, &app->camera.target, line);
         app_go_to_scene(app, &scene);
-    else
+    } else {
         app_warn(app, &error);
+    }
     scene_clear(&scene);
     text_free(&words);
     return good;
@@ -68,7 +78,8 @@ void prompt_draw(const App *app, Box area)
     for (char *at = visible; *at; at++)
         *at = (char)(iscntrl((unsigned char)*at) ? ' ' : *at);
     Card card = {0};
-    card_add(&card, TINT_DIM, "centre -0.75+0.1i    zoom 1e9    c 0.285, 0.01    limit 5000");
+    card_add(&card, TINT_DIM,
+             "centre -0.75+0.1i   zoom 1e9   c 0.285, 0.01   limit 5000   formula z^3+c");
     card_add(&card, TINT_TEXT, "%c %-*s", hidden ? '<' : '>', columns + 1, visible);
     card_draw(&card, &app->ink, area, 0.5F, 1);
 }

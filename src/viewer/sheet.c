@@ -3,6 +3,7 @@
 #include "base/util.h"
 #include "scene/catalogue.h"
 #include "viewer/actions.h"
+#include "viewer/stage.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,8 +18,7 @@ enum {
 typedef struct {
     char label[32];
     const char *key_names; /* NULL for a heading */
-    const Action *action;  /* or else */
-    int gallery_place;     /* -1 for none */
+    Action action;
     Box box;
 } Row;
 
@@ -30,31 +30,46 @@ typedef struct {
 
 static bool does_something(const Row *row)
 {
-    return row->gallery_place >= 0 || (row->action && row->action->keys[0]);
+    return row->action.run || row->action.run_with;
 }
 
-static void add_row(Layout *layout, const char *label, const char *key_names, const Action *action,
-                    int gallery_place)
+static void add_row(Layout *layout, Action action)
 {
     Row *row = &layout->rows[layout->count++];
-    *row = (Row){.key_names = key_names, .action = action, .gallery_place = gallery_place};
-    snprintf(row->label, sizeof row->label, "%s", label);
+    *row = (Row){.key_names = action.key_names, .action = action};
+    snprintf(row->label, sizeof row->label, "%.*s", MENU_CELLS - 2, action.label);
 }
 
-static void list_rows(Layout *layout, bool menu)
+static void list_choices(Layout *layout, const Stage *stage)
 {
+    if (stage->device_count > 0)
+        add_row(layout, (Action){.label = "Devices"});
+    for (int place = 0; place < stage->device_count; place++) {
+        const DeviceListing *device = &stage->devices[place];
+        char label[160];
+        snprintf(label, sizeof label, "%s:%d %s", DEVICE_NAMES[device->kind], device->index,
+                 device->name);
+        add_row(layout, (Action){label, "", .run_with = stage_choose_device, .argument = place});
+    }
+    add_row(layout, (Action){.label = "Gallery"});
+    CatalogueEntry entry;
+    for (int place = 0; layout->count < MOST_ROWS && catalogue_entry(GALLERY, place, &entry);
+         place++)
+        add_row(layout,
+                (Action){entry.name, "", .run_with = actions_visit_gallery, .argument = place});
+}
+
+static void list_rows(Layout *layout, const App *app)
+{
+    bool menu = app->sheet.kind == SHEET_MENU;
     layout->count = 0;
     for (const Action *action = ACTIONS; action->label; action++) {
         bool by_mouse = !(action->key_names ? action : action + 1)->keys[0];
         if (!menu || !by_mouse)
-            add_row(layout, action->label, action->key_names, action, -1);
+            add_row(layout, *action);
     }
     if (menu)
-        add_row(layout, "Gallery", NULL, NULL, -1);
-    CatalogueEntry entry;
-    for (int place = 0;
-         menu && layout->count < MOST_ROWS && catalogue_entry(GALLERY, place, &entry); place++)
-        add_row(layout, entry.name, "", NULL, place);
+        list_choices(layout, &app->stage);
 }
 
 static int section_length(const Layout *layout, int heading)
@@ -73,7 +88,7 @@ static void lay_out(Layout *layout, const App *app)
     float height = (float)app->scene.height;
     float column_width = (float)(menu ? MENU_CELLS : HELP_CELLS) * ink->cell;
     int column_length = (int)clamp(height / ink->line - 2, 1, LONGEST_COLUMN);
-    list_rows(layout, menu);
+    list_rows(layout, app);
     Box next = {ink->cell, ink->cell, column_width, ink->line};
     Box *box = &layout->box;
     *box = (Box){0};
@@ -153,9 +168,5 @@ void sheet_confirm(App *app)
     /* What acts on the point under the pointer means the one where the menu was opened. */
     app->pointer.x = app->sheet.x;
     app->pointer.y = app->sheet.y;
-    const Row *row = &layout.rows[app->sheet.chosen];
-    if (row->action)
-        action_run(app, row->action);
-    else
-        actions_visit_gallery(app, row->gallery_place);
+    action_run(app, &layout.rows[app->sheet.chosen].action);
 }

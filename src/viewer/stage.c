@@ -1,6 +1,7 @@
 #include "viewer/stage.h"
 
 #include "render/picture.h"
+#include "viewer/editing.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,17 +11,25 @@ static bool open_gpu(Stage *stage, Error *error)
     if (stage->gpu.device)
         return true;
     DeviceChoice choice = stage->choice;
-    choice.kind = choice.kind <= DEVICE_CPU ? DEVICE_CUDA : choice.kind;
-    if (!stage->why_no_gpu.message[0] &&
-        pane_open(&stage->gpu, choice, &stage->references, &stage->why_no_gpu)) {
-        if (!stage->gpu.canvas.shared)
-            fprintf(stderr,
-                    "juliascope: CUDA computes, and its pixels are copied through the host: %s\n",
-                    stage->gpu.canvas.why_not_shared.message);
-        return true;
+    choice.kind = choice.kind == DEVICE_CPU ? DEVICE_AUTO : choice.kind;
+    choice.only_gpu = true;
+    if (stage->why_no_gpu.message[0]) {
+        *error = stage->why_no_gpu;
+        return false;
     }
-    *error = stage->why_no_gpu;
-    return false;
+    if (!pane_open(&stage->gpu, choice, &stage->references, error)) {
+        stage->why_no_gpu = *error;
+        return false;
+    }
+    const Device *device = stage->gpu.device;
+    device_announce(device, choice, error);
+    stage->choice.index = device->info.index;
+    stage->choice.kind = device->info.kind;
+    if (device->ops->interop && !stage->gpu.canvas.shared)
+        fprintf(stderr,
+                "juliascope: CUDA computes, and its pixels are copied through the host: %s\n",
+                stage->gpu.canvas.why_not_shared.message);
+    return true;
 }
 
 bool stage_open(Stage *stage, DeviceChoice choice, Error *error)
@@ -53,7 +62,7 @@ Pane *stage_rival(Stage *stage)
     return !stage->comparing ? NULL : stage->gpu.device ? &stage->cpu : &stage->plain;
 }
 
-static void restart(Stage *stage)
+void stage_restart(Stage *stage)
 {
     pane_suspend(&stage->cpu);
     pane_suspend(&stage->gpu);
@@ -72,7 +81,46 @@ void stage_switch_device(App *app)
     }
     stage->on_gpu = !stage->on_gpu;
     stage->comparing = false;
-    restart(stage);
+    stage_restart(stage);
+}
+
+void stage_list_devices(Stage *stage)
+{
+    if (stage->device_count == 0)
+        stage->device_count = device_list(stage->devices, MOST_LISTED_DEVICES);
+}
+
+void stage_choose_device(App *app, int place)
+{
+    Stage *stage = &app->stage;
+    const DeviceListing *listing = &stage->devices[place];
+    if (stage->choice.own_kernel && listing->kind != DEVICE_CUDA) {
+        app_say(app, "Your kernel is CUDA code, which %s cannot run", listing->name);
+        return;
+    }
+    stage_restart(stage);
+    pane_close(&stage->gpu);
+    stage->choice.kind = listing->kind;
+    stage->choice.index = listing->index;
+    stage->why_no_gpu = (Error){0};
+    stage->on_gpu = stage->comparing = false;
+    stage_switch_device(app);
+}
+
+void stage_next_device(App *app)
+{
+    Stage *stage = &app->stage;
+    stage_list_devices(stage);
+    int next = 0;
+    for (int place = 0; place < stage->device_count; place++) {
+        if (stage->devices[place].kind == stage->choice.kind &&
+            stage->devices[place].index == stage->choice.index)
+            next = (place + 1) % stage->device_count;
+    }
+    if (stage->device_count > 0)
+        stage_choose_device(app, next);
+    else
+        app_say(app, "There is only the CPU; `juliascope doctor` says why");
 }
 
 void stage_toggle_comparison(App *app)
@@ -88,7 +136,7 @@ void stage_toggle_comparison(App *app)
         stage->plain.plain = true;
     }
     stage->comparing = !stage->comparing;
-    restart(stage);
+    stage_restart(stage);
 }
 
 bool stage_cancel_orbit(Stage *stage)
@@ -124,15 +172,21 @@ static bool count_differences(Stage *stage, Pane *a, Pane *b, Error *error)
 static void report_failure(App *app, Error *error)
 {
     Stage *stage = &app->stage;
+    if (stage_front(stage)->device->info.runs_own_kernel) {
+        editing_report(app, error);
+        return;
+    }
     if (error->from_gpu) {
         pane_close(&stage->gpu);
-        stage->why_no_gpu = *error;
+        /* It may lack only what this scene needs, and is then tried again for another. */
+        bool ordinary = app->scene.view.formula.code != FORMULA_TYPED && app->scene.precision != 64;
+        stage->why_no_gpu = ordinary ? *error : (Error){0};
         stage->on_gpu = false;
         error_locate(error, "going on with the CPU");
     }
     if (error->from_gpu || stage->comparing) {
         stage->comparing = false;
-        restart(stage);
+        stage_restart(stage);
     }
     app_warn(app, error);
 }
@@ -154,7 +208,7 @@ static Work update_both(App *app, double deadline, Error *error)
     Pane *rival = stage_rival(stage);
     Scene scene = app->scene;
     scene.samples = 1;
-    scene.precision = plan_choose(&scene, front->device->info.fast_fp64).bits;
+    scene.precision = plan_choose(&scene, &front->device->info).bits;
     Work first = update_pane(app, front, &scene, deadline, error);
     Work second = first == WORK_DONE || (first == WORK_BUSY && app_is_moving(app))
                       ? update_pane(app, rival, &scene, deadline, error)
@@ -173,6 +227,8 @@ static Work update_both(App *app, double deadline, Error *error)
 bool stage_update(App *app, double deadline)
 {
     Stage *stage = &app->stage;
+    if (editing_is_halted(app))
+        return false;
     Error error;
     Work work = stage->comparing
                     ? update_both(app, deadline, &error)

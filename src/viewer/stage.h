@@ -13,6 +13,14 @@ Pane *stage_front(Stage *stage);
 /* The one on the left, or NULL if only one is shown. */
 Pane *stage_rival(Stage *stage);
 
+/* Draws afresh, and keeps what is on the screen meanwhile. */
+void stage_restart(Stage *stage);
+
+/* Fills stage->devices, the first time. */
+void stage_list_devices(Stage *stage);
+
+void stage_choose_device(App *app, int place);
+void stage_next_device(App *app);
 void stage_switch_device(App *app);
 void stage_toggle_comparison(App *app);
 

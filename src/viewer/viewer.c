@@ -5,8 +5,10 @@
 #include "base/system.h"
 #include "scene/words.h"
 #include "viewer/actions.h"
+#include "viewer/editing.h"
 #include "viewer/hud.h"
 #include "viewer/inset.h"
+#include "viewer/lanes.h"
 #include "viewer/pointer.h"
 #include "viewer/prompt.h"
 #include "viewer/sheet.h"
@@ -49,11 +51,13 @@ static void draw(void)
     ink_begin(&app.ink, width, height, fmax(fmin(app.text_scale, fitting), least_scale));
     float margin = roundf(1.5F * app.ink.cell);
     Box area = {margin, margin, (float)width - 2 * margin, (float)height - 2 * margin};
+    lanes_draw(&app, area);
     tracer_draw(&app, area);
     inset_draw_marks(&app);
     pointer_draw_box(&app);
     if (!app.hud_hidden)
         hud_draw(&app, area);
+    editing_draw(&app, area);
     hud_draw_notices(&app, area);
     prompt_draw(&app, area);
     sheet_draw(&app);
@@ -201,6 +205,8 @@ static void print_view(void)
     app_target_scene(&app, &scene);
     Text words = {0};
     words_print(&words, &scene);
+    if (app.stage.choice.own_kernel)
+        words_add(&words, "kernel", app.stage.choice.own_kernel);
     puts(text_string(&words));
     fflush(stdout);
     text_free(&words);

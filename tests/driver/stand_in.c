@@ -2,6 +2,7 @@
  * failures can be tested without a GPU.
  *
  * STAND_IN_FAULT="cuMemAlloc_v2 3 2" makes that function fail with error 2 from its third call on.
+ * With STAND_IN_IDLE set, kernels compute nothing.
  */
 #include "backend/cpu/features.h"
 #include "backend/cuda/driver.h"
@@ -122,6 +123,8 @@ CuResult cuDeviceGetAttribute(int *value, int attribute, int card)
 {
     int ratio = getenv("STAND_IN_GEFORCE") ? 64 : 2;
     *value = attribute == CU_ATTRIBUTE_CLOCK_KHZ            ? 1000000
+             : attribute == CU_ATTRIBUTE_MAJOR ? 8
+             : attribute == CU_ATTRIBUTE_MINOR ? 0
              : attribute == CU_ATTRIBUTE_FP32_TO_FP64_RATIO ? ratio
                                                             : 1;
     return OUTCOME;
@@ -139,15 +142,15 @@ CuResult cuEventElapsedTime(float *milliseconds, CuHandle start, CuHandle end)
     return OUTCOME;
 }
 
+/* Code that was compiled at run time, and the ladder's, is stood in for by the plain kernel. */
 CuResult cuModuleGetFunction(CuHandle *function, CuHandle module, const char *name)
 {
     static const char *const kernels[] = {"plain", "tuned", "perturbed", "peak", "paint", "tally"};
     static char functions[KERNEL_TALLY + 1][4];
-    for (int kernel = 0; kernel <= KERNEL_TALLY; kernel++) {
-        if (strstr(name, kernels[kernel]))
-            *function = &functions[kernel][2 * (strstr(name, "_64") != NULL) +
-                                           (strstr(name, "_1") != NULL)];
-    }
+    int kernel = KERNEL_TALLY;
+    while (kernel > KERNEL_PLAIN && !strstr(name, kernels[kernel]))
+        kernel--;
+    *function = &functions[kernel][2 * (strstr(name, "_64") != NULL) + (strstr(name, "_1") != NULL)];
     *(char *)*function = (char)((char *)*function - &functions[0][0]);
     return OUTCOME;
 }
@@ -163,6 +166,7 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
     memcpy(&launch.params, arguments[0], sizeof launch.params);
     memcpy(&launch.buffers, arguments[1], sizeof launch.buffers);
     const SliceParams *slice = &launch.params.slice;
+    launch.family = launch.kernel < KERNEL_PEAK && slice->formula != FORMULA_QUADRATIC && slice->formula != FORMULA_TYPED;
     int unit = slice->steps_done == 0 ? slice->columns : 1;
     int first = launch.kernel < KERNEL_PAINT ? slice->first * unit : 0;
     int end = launch.kernel < KERNEL_PAINT    ? slice->end * unit
@@ -170,7 +174,8 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
                                               : launch.params.tally.pixels;
     end = int_min(end, first + (int)(grid_x * grid_y * block_x));
     static atomic_bool never_cancelled;
-    cpu_routine(&launch, SIMD_NONE)(&launch, first, end, &never_cancelled);
+    if (!getenv("STAND_IN_IDLE"))
+        cpu_routine(&launch, SIMD_NONE)(&launch, first, end, &never_cancelled);
     return OUTCOME;
 }
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

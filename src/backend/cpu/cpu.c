@@ -155,6 +155,7 @@ Device *cpu_open(int threads, SimdLevel simd, Error *error)
         .threads = threads ? threads : int_min(system_processors(), MOST_THREADS),
         .simd = simd == SIMD_AUTO ? cpu_best_simd() : simd,
         .fused = cpu_has_fma(),
+        .has_fp64 = true,
         .fast_fp64 = true,
         .is_host = true,
         .stride = {steps_per_second, steps_per_second},

@@ -4,28 +4,24 @@
 
 #include <stdio.h>
 
-/* The build compiles scalar.c and lanes.c once for each instruction set, number type and detail. */
-#define DECLARE_BUILDS(set) extern const Routines set##_32_0, set##_32_1, set##_64_0, set##_64_1
-#define BUILDS(set)                  \
-    {                                \
-        {&set##_32_0, &set##_32_1},  \
-        {                            \
-            &set##_64_0, &set##_64_1 \
-        }                            \
-    }
+/* The build compiles the routines once for each instruction set, family, number type and detail. */
+#define FAMILY_BUILDS(prefix, set, family)                                              \
+    prefix set##_32_0_##family, prefix set##_32_1_##family, prefix set##_64_0_##family, \
+        prefix set##_64_1_##family
+#define BUILDS(prefix, set) \
+    FAMILY_BUILDS(prefix, set, 0), FAMILY_BUILDS(prefix, set, 1), FAMILY_BUILDS(prefix, set, 2)
 
-DECLARE_BUILDS(portable);
-static const Routines *const PORTABLE[2][2] = BUILDS(portable);
+extern const Routines BUILDS(, portable);
+static const Routines *const PORTABLE[BUILD_COUNT] = {BUILDS(&, portable)};
 
 #ifdef __x86_64__
 
 #include <cpuid.h>
 
-DECLARE_BUILDS(fma);
-DECLARE_BUILDS(avx2);
-DECLARE_BUILDS(avx512);
-static const Routines *const WITH_FMA[][2][2] = {
-    [SIMD_NONE] = BUILDS(fma), [SIMD_AVX2] = BUILDS(avx2), [SIMD_AVX512] = BUILDS(avx512)};
+extern const Routines BUILDS(, fma), BUILDS(, avx2), BUILDS(, avx512);
+static const Routines *const WITH_FMA[][BUILD_COUNT] = {[SIMD_NONE] = {BUILDS(&, fma)},
+                                                        [SIMD_AVX2] = {BUILDS(&, avx2)},
+                                                        [SIMD_AVX512] = {BUILDS(&, avx512)}};
 
 bool cpu_has_fma(void)
 {
@@ -51,9 +47,9 @@ void cpu_name(char *name, size_t size)
     snprintf(name, size, "%s", string_trim((char *)brand));
 }
 
-static const Routines *routines_for(SimdLevel simd, bool wide, bool detailed)
+static const Routines *routines_for(SimdLevel simd, int build)
 {
-    return cpu_has_fma() ? WITH_FMA[simd][wide][detailed] : PORTABLE[wide][detailed];
+    return cpu_has_fma() ? WITH_FMA[simd][build] : PORTABLE[build];
 }
 
 #else
@@ -73,17 +69,17 @@ void cpu_name(char *name, size_t size)
     snprintf(name, size, "CPU");
 }
 
-static const Routines *routines_for(SimdLevel simd, bool wide, bool detailed)
+static const Routines *routines_for(SimdLevel simd, int build)
 {
     (void)simd;
-    return PORTABLE[wide][detailed];
+    return PORTABLE[build];
 }
 
 #endif
 
 Routine *cpu_routine(const Launch *launch, SimdLevel simd)
 {
-    bool wide = launch->bits == 64;
-    Routine *best = routines_for(simd, wide, launch->detailed)->by_kernel[launch->kernel];
-    return best ? best : routines_for(SIMD_NONE, wide, launch->detailed)->by_kernel[launch->kernel];
+    int build = launch_build(launch);
+    Routine *best = routines_for(simd, build)->by_kernel[launch->kernel];
+    return best ? best : routines_for(SIMD_NONE, build)->by_kernel[launch->kernel];
 }

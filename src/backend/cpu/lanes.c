@@ -6,13 +6,13 @@
 #include "backend/cpu/vector.h"
 
 #include "backend/cpu/routines.h"
-#include "kernels/grid.h"
+#include "kernels/escape.h"
 #include "kernels/peak.h"
-#include "kernels/quadratic.h"
+#include "kernels/step.h"
 
 enum {
     /* Independent vectors in flight, to cover the latency of a multiply-add. */
-    LEAP_WIDTH = DETAILED ? 2 : LANES * sizeof(scalar) == 64 ? 6 : 4,
+    LEAP_WIDTH = DETAILED ? 2 : FAMILY == FAMILY_QUADRATIC && sizeof(real) == 64 ? 6 : 4,
     WALK_WIDTH = 2,
     FIRST_STEPS = 8,
     ORBIT_FIELDS = sizeof(Orbit) / sizeof(real),
@@ -90,20 +90,17 @@ KERNEL_FN void sort_walked(Run *run, int place, const Orbit *orbit, real taken)
 {
     Group *group = &run->doubtful.groups[place];
     const int *pixels = run->doubtful.pixels + (size_t)place * LANES;
-    real norm = complex_norm(orbit->z);
     unsigned used = used_lanes(run->doubtful.count, place);
-    unsigned escaped = mask_bits(real_above(norm, real_all(scalar_from(run->slice.escape_norm))));
-#if DETAILED
-    Complex slope = complex_multiply(complex_conjugate(orbit->z), orbit->slope);
-#endif
+    unsigned escaped = mask_bits(
+        real_above_or_nan(complex_norm(orbit->z), real_all(scalar_from(run->slice.escape_norm))));
+    group->orbit = *orbit;
     for (unsigned rest = used & escaped; rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
-        store_sample(&run->buffers, pixels[lane], run->n + (int)taken[lane], (float)norm[lane]);
-#if DETAILED
-        store_detail(&run->buffers, pixels[lane], (float)slope.re[lane], (float)slope.im[lane]);
-#endif
+        scalar last[ESCAPE_NUMBERS];
+        for (int field = 0; field < ESCAPE_NUMBERS; field++)
+            last[field] = group->fields[field][lane];
+        store_escape(&run->slice, &run->buffers, pixels[lane], run->n + (int)taken[lane], last);
     }
-    group->orbit = *orbit;
     group->saved = orbit->z;
     for (unsigned rest = used & ~escaped; rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
@@ -112,16 +109,20 @@ KERNEL_FN void sort_walked(Run *run, int place, const Orbit *orbit, real taken)
 }
 
 /* One step for the lanes that are still inside. Returns the others. */
-KERNEL_FN unsigned careful_step(Orbit *orbit, real *taken, const Parameter *parameter, real escape)
+KERNEL_FN unsigned careful_step(Orbit *orbit, real *taken, const Parameter *parameter, real escape,
+                                int formula)
 {
-    Mask escaped = real_above(complex_norm(orbit->z), escape);
+    Mask escaped = real_above_or_nan(complex_norm(orbit->z), escape);
     Orbit next = *orbit;
-    orbit_step(&next, parameter);
+    orbit_step(&next, parameter, formula);
     orbit->z.re = real_choose(escaped, orbit->z.re, next.z.re);
     orbit->z.im = real_choose(escaped, orbit->z.im, next.z.im);
 #if DETAILED
-    orbit->slope.re = real_choose(escaped, orbit->slope.re, next.slope.re);
-    orbit->slope.im = real_choose(escaped, orbit->slope.im, next.slope.im);
+    for (int slope = 0; slope < SLOPES; slope++) {
+        Complex *kept = &orbit->slopes[slope];
+        kept->re = real_choose(escaped, kept->re, next.slopes[slope].re);
+        kept->im = real_choose(escaped, kept->im, next.slopes[slope].im);
+    }
     orbit->nearest = next.nearest;
 #endif
     *taken = real_choose(escaped, *taken, *taken + real_all(1));
@@ -132,6 +133,7 @@ KERNEL_FN unsigned careful_step(Orbit *orbit, real *taken, const Parameter *para
 static void walk(Run *run, int steps)
 {
     real escape = real_all(scalar_from(run->slice.escape_norm));
+    int formula = formula_of(&run->slice);
     int groups = pad_groups(&run->doubtful, WALK_WIDTH);
     for (int first = 0; first < groups; first += WALK_WIDTH) {
         const Group *group = &run->doubtful.groups[first];
@@ -149,8 +151,8 @@ static void walk(Run *run, int steps)
             done = ALL_LANES;
             UNROLL
             for (int k = 0; k < WALK_WIDTH; k++)
-                done &=
-                    careful_step(&orbits[k], &taken[k], &group[k].parameter, escape) | unused[k];
+                done &= careful_step(&orbits[k], &taken[k], &group[k].parameter, escape, formula) |
+                        unused[k];
         }
         UNROLL
         for (int k = 0; k < WALK_WIDTH; k++)
@@ -187,6 +189,15 @@ KERNEL_FN void sort_leapt(Run *run, int place, const Orbit *ahead, int steps, bo
     }
 }
 
+KERNEL_FN void leap_groups(Orbit *orbits, const Group *groups, int steps, int formula)
+{
+    for (int step = 0; step < steps; step += 2) {
+        UNROLL
+        for (int k = 0; k < LEAP_WIDTH; k++)
+            orbit_two_steps(&orbits[k], &groups[k].parameter, formula);
+    }
+}
+
 /* Takes the live pixels through an even number of steps with no test. */
 static void leap(Run *run, int steps, bool save)
 {
@@ -196,10 +207,11 @@ static void leap(Run *run, int steps, bool save)
         UNROLL
         for (int k = 0; k < LEAP_WIDTH; k++)
             orbits[k] = group[k].orbit;
-        for (int step = 0; step < steps; step += 2) {
-            UNROLL
-            for (int k = 0; k < LEAP_WIDTH; k++)
-                orbit_two_steps(&orbits[k], &group[k].parameter);
+        /* Unrolled, this is a copy of the loop for each formula. */
+        UNROLL
+        for (int formula = FORMULA_UPRIGHT_SHIP; formula <= MOST_POWER; formula++) {
+            if (formula == formula_of(&run->slice))
+                leap_groups(orbits, group, steps, formula);
         }
         Orbit ahead[LEAP_WIDTH];
         UNROLL
@@ -285,7 +297,7 @@ static void tuned(const Launch *launch, int first, int end, const atomic_bool *c
     run.live.count = run.doubtful.count = 0;
     for (int place = first; place < end; place += LANES)
         load_group(&run, launch, place, int_min(LANES, end - place));
-    if (!DETAILED && !run.slice.julia && run.n == 0)
+    if (FAMILY == FAMILY_QUADRATIC && !DETAILED && !run.slice.julia && run.n == 0)
         drop_known_interior(&run);
 
     /* The first steps are tested, and leave an even number. */

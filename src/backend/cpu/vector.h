@@ -29,6 +29,8 @@ typedef __m256d real;
 #define real_fma INTRINSIC(fmadd)
 #define real_all INTRINSIC(set1)
 #define real_min INTRINSIC(min)
+#define real_abs(a) INTRINSIC(andnot)(real_all(-0.0F), a)
+#define real_flip(a, by) INTRINSIC (xor)(a, INTRINSIC(and)(real_all(-0.0F), by))
 
 /* A Mask has one truth for each lane. */
 #ifdef __AVX512F__

@@ -1,25 +1,25 @@
 #include "backend/cuda/cuda.h"
 
 #include "backend/cuda/modules.h"
-#include "base/system.h"
+#include "backend/cuda/nvrtc.h"
+#include "backend/source.h"
+#include "backend/workshop.h"
 #include "base/util.h"
 
+#include <math.h>
 #include <stdlib.h>
-
-enum {
-    BLOCK_THREADS = 128,
-    BLOCK_COLUMNS = 16,
-    BLOCK_ROWS = 8,
-};
 
 typedef struct {
     Device device;
     const Driver *driver;
     int card;
     CuHandle context, stream;
+    int capability; /* such as 86 */
     Modules modules;
+    Workshop workshop;                /* for typed formulas and the user's own kernel */
     CuHandle first_start, start, end; /* events */
     bool in_flight;                   /* there are launches since `start` */
+    CuResult outcome;                 /* of those */
     DeviceTime time;
 } Cuda;
 
@@ -35,6 +35,7 @@ static void cuda_close(Device *device)
 {
     Cuda *cuda = enter(device);
     const Driver *driver = cuda->driver;
+    workshop_close(&cuda->workshop);
     if (cuda->stream) {
         driver->cuStreamSynchronize(cuda->stream);
         driver->cuStreamDestroy_v2(cuda->stream);
@@ -83,37 +84,69 @@ static bool cuda_download(Device *device, void *to, const void *from, size_t siz
     return driver_check(result, "copy from the GPU", error);
 }
 
-/* The grids are those that the entries in kernels/ expect. */
-static void grid_for(const Launch *launch, int *across, int *down)
+static void write_source(Device *device, const Launch *launch, Text *source)
 {
-    const SliceParams *slice = &launch->params.slice;
-    int threads = launch->kernel == KERNEL_PAINT   ? launch->params.paint.pixels
-                  : launch->kernel == KERNEL_TALLY ? launch->params.tally.pixels
-                                                   : slice->end - slice->first;
-    bool by_rows = launch->kernel < KERNEL_PEAK && slice->steps_done == 0;
-    *across =
-        by_rows ? divide_up(slice->columns, BLOCK_COLUMNS) : divide_up(threads, BLOCK_THREADS);
-    *down = by_rows ? divide_up(slice->end - slice->first, BLOCK_ROWS) : 1;
+    (void)device;
+    source_write(source, launch->own_source ? "lab.cu" : "iterate.cu", launch);
+    if (launch->own_source)
+        text_add(source, "%s", launch->own_source);
+}
+
+static bool compile(Device *device, const Launch *launch, const char *source, Compiled *compiled,
+                    Error *error)
+{
+    Cuda *cuda = enter(device);
+    void *code = nvrtc_compile(source, cuda->capability, !launch->own_source, error);
+    if (!code)
+        return false;
+    char name[32];
+    modules_entry_name(name, sizeof name, launch);
+    CuResult result = cuda->driver->cuModuleLoadData(&compiled->module, code);
+    result = result
+                 ? result
+                 : cuda->driver->cuModuleGetFunction(&compiled->function, compiled->module, name);
+    free(code);
+    return driver_check(result, "load the compiled kernel", error);
+}
+
+static void unload(Device *device, Compiled compiled)
+{
+    Cuda *cuda = enter(device);
+    cuda->driver->cuStreamSynchronize(cuda->stream);
+    cuda->driver->cuModuleUnload(compiled.module);
+}
+
+static Work find_function(Cuda *cuda, const Launch *launch, double seconds, CuHandle *function,
+                          Error *error)
+{
+    if (launch->own_source || launch->family == FAMILY_TYPED)
+        return workshop_obtain(&cuda->workshop, launch, seconds, function, error);
+    *function = modules_function(&cuda->modules, cuda->driver, launch, error);
+    return *function ? WORK_DONE : WORK_FAILED;
+}
+
+static Work cuda_prepare(Device *device, const Launch *launch, double seconds, Error *error)
+{
+    CuHandle function = NULL;
+    return find_function(enter(device), launch, seconds, &function, error);
 }
 
 static bool cuda_launch(Device *device, const Launch *launch, Error *error)
 {
     Cuda *cuda = enter(device);
     const Driver *driver = cuda->driver;
-    CuHandle function = modules_function(&cuda->modules, driver, launch, error);
-    if (!function)
+    CuHandle function = NULL;
+    if (find_function(cuda, launch, INFINITY, &function, error) != WORK_DONE)
         return false;
     if (!cuda->in_flight && cuda->time.busy == 0)
         driver->cuEventRecord(cuda->first_start, cuda->stream);
     if (!cuda->in_flight)
         driver->cuEventRecord(cuda->start, cuda->stream);
     cuda->in_flight = true;
-    int across = 0;
-    int down = 0;
-    grid_for(launch, &across, &down);
+    Grid grid = launch_grid(launch);
     void *arguments[] = {(void *)&launch->params, (void *)&launch->buffers};
-    CuResult result = driver->cuLaunchKernel(function, (unsigned)across, (unsigned)down, 1,
-                                             BLOCK_THREADS, 1, 1, 0, cuda->stream, arguments, NULL);
+    CuResult result = driver->cuLaunchKernel(function, grid.across, grid.down, 1, grid.threads, 1,
+                                             1, 0, cuda->stream, arguments, NULL);
     result = result ? result : driver->cuEventRecord(cuda->end, cuda->stream);
     return driver_check(result, "start a kernel", error);
 }
@@ -125,35 +158,26 @@ static double seconds_since(const Cuda *cuda, CuHandle event)
     return milliseconds * 1e-3;
 }
 
+static bool is_running(Device *device)
+{
+    Cuda *cuda = (Cuda *)device;
+    cuda->outcome = cuda->driver->cuEventQuery(cuda->end);
+    return cuda->outcome == CU_NOT_READY;
+}
+
 static Work cuda_wait(Device *device, double seconds, Error *error)
 {
-    /* A sleep overshoots by more than a short kernel takes. */
-    const double spin_seconds = 0.01;
-    const double nap_seconds = 1e-4;
     Cuda *cuda = enter(device);
     if (!cuda->in_flight)
         return WORK_DONE;
-    double start = clock_now();
-    CuResult result = CU_SUCCESS;
-    while ((result = cuda->driver->cuEventQuery(cuda->end)) == CU_NOT_READY) {
-        double waited = clock_now() - start;
-        if (waited >= seconds)
-            return WORK_BUSY;
-        if (waited > spin_seconds)
-            clock_sleep(nap_seconds);
-    }
+    if (!device_poll(device, is_running, seconds, true))
+        return WORK_BUSY;
     cuda->in_flight = false;
-    if (!driver_check(result, "finish a kernel", error))
+    if (!driver_check(cuda->outcome, "finish a kernel", error))
         return WORK_FAILED;
     cuda->time.busy += seconds_since(cuda, cuda->start);
     cuda->time.span = seconds_since(cuda, cuda->first_start);
     return WORK_DONE;
-}
-
-/* A launch cannot be stopped. That is why slices are short. */
-static void cuda_cancel(Device *device)
-{
-    (void)device;
 }
 
 static DeviceTime cuda_take_time(Device *device)
@@ -209,9 +233,10 @@ static const DeviceOps CUDA_OPS = {
     .release = cuda_release,
     .upload = cuda_upload,
     .download = cuda_download,
+    .prepare = cuda_prepare,
     .launch = cuda_launch,
     .wait = cuda_wait,
-    .cancel = cuda_cancel,
+    .cancel = device_cannot_cancel,
     .take_time = cuda_take_time,
     .interop = &(const Interop){cuda_attach, cuda_detach, cuda_map, cuda_unmap},
 };
@@ -220,7 +245,7 @@ static int attribute(const Cuda *cuda, int which)
 {
     int value = 0;
     cuda->driver->cuDeviceGetAttribute(&value, which, cuda->card);
-    return int_max(value, 1);
+    return which == CU_ATTRIBUTE_MINOR ? value : int_max(value, 1);
 }
 
 /* The rates are estimates, and only size the slices. */
@@ -229,7 +254,9 @@ static void describe(Cuda *cuda)
     const double instructions_per_step = 4;
     const double cycles_per_step = 16;
     int multiprocessors = attribute(cuda, CU_ATTRIBUTE_MULTIPROCESSORS);
-    int lanes = attribute(cuda, CU_ATTRIBUTE_MAJOR) >= 9 ? 128 : 64;
+    cuda->capability =
+        10 * attribute(cuda, CU_ATTRIBUTE_MAJOR) + attribute(cuda, CU_ATTRIBUTE_MINOR);
+    int lanes = cuda->capability >= 86 ? 128 : 64;
     int ratio = attribute(cuda, CU_ATTRIBUTE_FP32_TO_FP64_RATIO);
     double clock = attribute(cuda, CU_ATTRIBUTE_CLOCK_KHZ) * 1e3;
     double rate = multiprocessors * lanes * clock / instructions_per_step;
@@ -237,6 +264,7 @@ static void describe(Cuda *cuda)
         .kind = DEVICE_CUDA,
         .threads = multiprocessors * lanes,
         .fused = true,
+        .has_fp64 = true,
         .fast_fp64 = ratio <= 8,
         .rate = {rate, rate / ratio},
         .stride = {clock / cycles_per_step, clock / cycles_per_step / int_min(ratio, 16)},
@@ -272,6 +300,15 @@ bool cuda_driver_info(CudaDriverInfo *info, Error *error)
     return driver_check(!result && info->cards == 0 ? CU_NO_DEVICE : result, "find a card", error);
 }
 
+void cuda_name(int index, char *name, size_t size)
+{
+    Error none; /* the card has been counted */
+    const Driver *driver = driver_get(&none);
+    int card = 0;
+    driver->cuDeviceGet(&card, index);
+    driver->cuDeviceGetName(name, (int)size, card);
+}
+
 Device *cuda_open(int index, Error *error)
 {
     CudaDriverInfo info;
@@ -288,6 +325,7 @@ Device *cuda_open(int index, Error *error)
         return NULL;
     }
     cuda->device.ops = &CUDA_OPS;
+    cuda->workshop = (Workshop){&cuda->device, write_source, compile, .drop = unload};
     cuda->driver = driver_get(error);
     if (start(cuda, index, error))
         return &cuda->device;

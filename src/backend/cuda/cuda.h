@@ -9,6 +9,7 @@ typedef struct {
 } CudaDriverInfo;
 
 bool cuda_driver_info(CudaDriverInfo *info, Error *error);
+void cuda_name(int index, char *name, size_t size);
 Device *cuda_open(int index, Error *error);
 
 #endif

@@ -1,18 +1,13 @@
 #include "backend/cuda/driver.h"
 
 #include "base/system.h"
-#include "base/util.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define CUDA_SYMBOL(name, ...) {#name, offsetof(Driver, name)},
 
-static const struct {
-    const char *name;
-    size_t place;
-} SYMBOLS[] = {CUDA_FUNCTIONS(CUDA_SYMBOL)};
+static const Symbol SYMBOLS[] = {CUDA_FUNCTIONS(CUDA_SYMBOL){0}};
 
 static Driver driver;
 static bool usable;
@@ -61,19 +56,15 @@ bool driver_check(CuResult result, const char *doing, Error *error)
 static bool load(Error *error)
 {
     Error cause;
-    void *library = library_open("libcuda.so.1", &cause);
+    void *library = library_open(system_library_name("libcuda.so.1", "nvcuda.dll"), &cause);
     if (!library)
         return FAIL(error,
                     "no NVIDIA driver (%s); if this machine has an NVIDIA card, install its "
                     "driver",
                     cause.message);
-    for (int symbol = 0; symbol < LENGTH(SYMBOLS); symbol++) {
-        void *function = library_symbol(library, SYMBOLS[symbol].name);
-        if (!function)
-            return FAIL(error, "the NVIDIA driver is too old (it lacks %s); update it",
-                        SYMBOLS[symbol].name);
-        memcpy((char *)&driver + SYMBOLS[symbol].place, &function, sizeof function);
-    }
+    const char *missing = symbols_bind(&driver, library, SYMBOLS);
+    if (missing)
+        return FAIL(error, "the NVIDIA driver is too old (it lacks %s); update it", missing);
     return driver_check(driver.cuInit(0), "start", error);
 }
 

@@ -3,9 +3,8 @@
 #ifndef BACKEND_CUDA_DRIVER_H
 #define BACKEND_CUDA_DRIVER_H
 
+#include "backend/symbols.h"
 #include "base/error.h"
-
-#include <stddef.h>
 
 typedef int CuResult;
 typedef void *CuHandle;
@@ -77,11 +76,8 @@ enum {
     F(cuGraphicsUnmapResources, unsigned count, CuHandle *resources, CuHandle stream)       \
     F(cuGraphicsResourceGetMappedPointer_v2, void **memory, size_t *size, CuHandle resource)
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): the name is being declared */
-#define CUDA_MEMBER(name, ...) CuResult (*name)(__VA_ARGS__);
-
 typedef struct {
-    CUDA_FUNCTIONS(CUDA_MEMBER)
+    CUDA_FUNCTIONS(STATUS_MEMBER)
 } Driver;
 
 /* Loads and starts the driver on the first call. */

@@ -4,15 +4,33 @@
 
 #include <stdio.h>
 
-static const char *const BUILD_NAMES[MODULE_COUNT] = {"32_0", "32_1", "64_0", "64_1", "paint"};
-static const char *const ENTRY_NAMES[] = {"iterate_plain_", "iterate_tuned_", "iterate_perturbed_",
-                                          "measure_peak_",  "paint",          "tally"};
+static const char *const ENTRY_NAMES[] = {"iterate_plain", "iterate_tuned", "iterate_perturbed",
+                                          "measure_peak",  "paint",         "tally"};
+static const char *const RUNG_NAMES[RUNG_COUNT] = {NULL, "block_per_pixel", "thread_per_pixel",
+                                                   "patches", "late_tests"};
 
 static const Asset *image_of(int module)
 {
     char name[32];
-    snprintf(name, sizeof name, "cuda/%s.fatbin", BUILD_NAMES[module]);
+    if (module < MODULE_PAINT)
+        snprintf(name, sizeof name, "cuda/%d_%d_%d.fatbin", module & 2 ? 64 : 32, module & 1,
+                 module / 4);
+    else
+        snprintf(name, sizeof name, "cuda/%s.fatbin", module == MODULE_PAINT ? "paint" : "ladder");
     return asset_find(name);
+}
+
+void modules_entry_name(char *name, size_t size, const Launch *launch)
+{
+    if (launch->own_source)
+        snprintf(name, size, "iterate_own");
+    else if (launch->rung)
+        snprintf(name, size, "ladder_%s", RUNG_NAMES[launch->rung]);
+    else if (launch->kernel < KERNEL_PAINT)
+        snprintf(name, size, "%s_%d_%d", ENTRY_NAMES[launch->kernel], launch->bits,
+                 launch->detailed);
+    else
+        snprintf(name, size, "%s", ENTRY_NAMES[launch->kernel]);
 }
 
 bool modules_exist(Error *error)
@@ -24,9 +42,10 @@ bool modules_exist(Error *error)
 CuHandle modules_function(Modules *modules, const Driver *driver, const Launch *launch,
                           Error *error)
 {
-    bool iterates = launch->kernel < KERNEL_PAINT;
-    int module = iterates ? 2 * (launch->bits == 64) + launch->detailed : MODULE_COUNT - 1;
-    CuHandle *function = &modules->functions[module][launch->kernel];
+    int module = launch->rung                    ? MODULE_LADDER
+                 : launch->kernel < KERNEL_PAINT ? launch_build(launch)
+                                                 : MODULE_PAINT;
+    CuHandle *function = &modules->functions[module][launch->rung ? launch->rung : launch->kernel];
     if (*function)
         return *function;
     if (!modules->modules[module] &&
@@ -34,8 +53,7 @@ CuHandle modules_function(Modules *modules, const Driver *driver, const Launch *
                       "load the kernels", error))
         return NULL;
     char name[32];
-    snprintf(name, sizeof name, "%s%s", ENTRY_NAMES[launch->kernel],
-             iterates ? BUILD_NAMES[module] : "");
+    modules_entry_name(name, sizeof name, launch);
     CuResult result = driver->cuModuleGetFunction(function, modules->modules[module], name);
     return driver_check(result, "load a kernel", error) ? *function : NULL;
 }

@@ -5,8 +5,11 @@
 #include "backend/backend.h"
 #include "backend/cuda/driver.h"
 
+/* Typed formulas come last among the builds, and have none. */
 enum {
-    MODULE_COUNT = 5, /* one for each number type and detail, and one that paints */
+    MODULE_PAINT = 4 * FAMILY_TYPED,
+    MODULE_LADDER,
+    MODULE_COUNT,
 };
 
 /* Zero has nothing loaded. */
@@ -17,6 +20,9 @@ typedef struct {
 
 /* Fails if the program was built without the CUDA Toolkit. */
 bool modules_exist(Error *error);
+
+/* The name of the kernel that runs the launch. */
+void modules_entry_name(char *name, size_t size, const Launch *launch);
 
 CuHandle modules_function(Modules *modules, const Driver *driver, const Launch *launch,
                           Error *error);

@@ -1,0 +1,57 @@
+/* OpenCL's entry to the kernels. It is built for one of them at a time, so that nothing is compiled
+ * before it is needed. A kernel's arguments cannot be structs of pointers, so the buffers come one
+ * by one, in the order of their members. */
+#include "direct.h"
+#include "launch.h"
+#include "paint.h"
+#include "peak.h"
+#include "perturbed.h"
+
+#define ENTRY __kernel __attribute__((reqd_work_group_size(BLOCK_THREADS, 1, 1))) void entry
+
+#if defined(ENTRY_PAINT)
+
+ENTRY(PaintParams params, GLOBAL const Sample *samples, GLOBAL const Detail *details,
+      GLOBAL const PaintTables *tables, GLOBAL float *sums, GLOBAL unsigned *pixels)
+{
+    PaintBuffers buffers = {samples, details, tables, sums, pixels};
+    int pixel = (int)get_global_id(0);
+    if (pixel < params.pixels)
+        paint_pixel(&params, &buffers, pixel);
+}
+
+#elif defined(ENTRY_TALLY)
+
+ENTRY(TallyParams params, GLOBAL const Sample *samples, GLOBAL Tally *tally)
+{
+    TallyBuffers buffers = {samples, tally};
+    int pixel = (int)get_global_id(0);
+    if (pixel < params.pixels)
+        tally_pixel(&params, &buffers, pixel);
+}
+
+#else
+
+ENTRY(SliceParams slice, GLOBAL Sample *samples, GLOBAL Detail *details, GLOBAL void *states,
+      GLOBAL const int *queue, GLOBAL int *next_queue, GLOBAL int *next_length,
+      GLOBAL const void *orbit, GLOBAL const void *skips)
+{
+    SliceBuffers buffers = {samples, details, states, queue, next_queue, next_length, orbit, skips};
+#if defined(ENTRY_PEAK)
+    if (peak_run(peak_seed(THREAD_IN_BLOCK), slice.steps) > 1)
+        store_sample(&buffers, 0, 0, 0);
+#else
+    int column, row;
+    if (!find_pixel(&slice, &buffers, &column, &row))
+        return;
+#if defined(ENTRY_PERTURBED)
+    perturbed_pixel(&slice, &buffers, column, row);
+#elif defined(ENTRY_TUNED)
+    direct_pixel(&slice, &buffers, column, row, true);
+#else
+    direct_pixel(&slice, &buffers, column, row, false);
+#endif
+#endif
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* The sample of an orbit that has escaped. `last` holds its final z and then its slopes. */
+#ifndef KERNELS_ESCAPE_H
+#define KERNELS_ESCAPE_H
+
+#include "functions.h"
+#include "grid.h"
+
+enum {
+    ESCAPE_NUMBERS = 2 + 2 * SLOPES,
+};
+
+/* An orbit that overflowed, or is no number, has escaped too. */
+KERNEL_FN bool norm_escapes(scalar norm, const SliceParams *slice)
+{
+    return !(norm <= scalar_from(slice->escape_norm));
+}
+
+#if FAMILY == FAMILY_QUADRATIC
+
+KERNEL_FN void store_escape(const SliceParams *slice, const SliceBuffers *buffers, int pixel,
+                            int count, const scalar *last)
+{
+    (void)slice;
+    store_sample(buffers, pixel, count, (float)scalar_fma(last[0], last[0], last[1] * last[1]));
+#if DETAILED
+    store_detail(buffers, pixel, (float)scalar_fma(last[0], last[2], last[1] * last[3]),
+                 (float)scalar_fma(last[0], last[3], -last[1] * last[2]));
+#endif
+}
+
+#else
+
+/* Stores what z^2 + c would have at the same smooth count and distance. So colouring knows of no
+ * formula, and the norm of a high power cannot overflow. */
+KERNEL_FN void store_escape(const SliceParams *slice, const SliceBuffers *buffers, int pixel,
+                            int count, const scalar *last)
+{
+    int shift =
+        int_min(int_max(scalar_exponent(last[0]), scalar_exponent(last[1])), EXPONENT_BIAS - 1);
+    scalar unit = scalar_power_of_two(-shift);
+    scalar re = last[0] * unit;
+    scalar im = last[1] * unit;
+    float mantissa = float_min((float)scalar_fma(re, re, im * im), 64);
+    float octaves = portable_log2(mantissa) + (float)(2 * shift);
+    float steps_past = (portable_log2(octaves) - slice->escape_level) * slice->steps_per_doubling;
+    float quadratic_octaves = portable_exp2(slice->escape_level + float_min(steps_past, 1));
+    float norm = portable_exp2(quadratic_octaves);
+    store_sample(buffers, pixel, count, norm);
+#if DETAILED
+    float weight = norm * (quadratic_octaves / (octaves * mantissa));
+    store_detail(buffers, pixel, (float)(scalar_fma(re, last[2], im * last[3]) * unit) * weight,
+                 (float)(scalar_fma(re, last[4], im * last[5]) * -unit) * weight);
+#endif
+}
+
+#endif
+
+#endif

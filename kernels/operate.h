@@ -1,0 +1,45 @@
+/* The meaning of a program's operations. Those from OP_EXP to OP_COSH, and OP_ATAN2, are each
+ * platform's own, and differ in the last bit. */
+#ifndef KERNELS_OPERATE_H
+#define KERNELS_OPERATE_H
+
+#include "program.h"
+#include "real.h"
+
+KERNEL_FN scalar operate(int kind, scalar a, scalar b, scalar c)
+{
+    switch (kind) {
+    case OP_NEGATE:
+        return -a;
+    case OP_ABS:
+        return scalar_math(fabs)(a);
+    case OP_SQRT:
+        return scalar_math(sqrt)(a);
+    case OP_EXP:
+        return scalar_math(exp)(a);
+    case OP_LOG:
+        return scalar_math(log)(a);
+    case OP_SIN:
+        return scalar_math(sin)(a);
+    case OP_COS:
+        return scalar_math(cos)(a);
+    case OP_SINH:
+        return scalar_math(sinh)(a);
+    case OP_COSH:
+        return scalar_math(cosh)(a);
+    case OP_ADD:
+        return a + b;
+    case OP_MULTIPLY:
+        return a * b;
+    case OP_DIVIDE:
+        return a / b;
+    case OP_ATAN2:
+        return scalar_math(atan2)(a, b);
+    case OP_FMA:
+        return scalar_fma(a, b, c);
+    default:
+        return a < 0 ? b : c;
+    }
+}
+
+#endif

@@ -1,0 +1,52 @@
+/* A typed formula, as a straight line of operations on real numbers. Each operation makes one new
+ * value, whose number is PROGRAM_INPUTS plus its place. */
+#ifndef KERNELS_PROGRAM_H
+#define KERNELS_PROGRAM_H
+
+#include "dialect.h"
+
+typedef enum {
+    OP_CONSTANT,
+    OP_NEGATE,
+    OP_ABS,
+    OP_SQRT,
+    OP_EXP,
+    OP_LOG,
+    OP_SIN,
+    OP_COS,
+    OP_SINH,
+    OP_COSH,
+    OP_ADD,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_ATAN2,
+    OP_FMA,
+    OP_IF_NEGATIVE, /* a < 0 ? b : c */
+    OP_COUNT,
+} OperationKind;
+
+/* z and c each have six inputs: the number, its slope across, and its slope up. */
+enum {
+    PROGRAM_OUTPUTS = 6,
+    INPUT_Z = 0,
+    INPUT_C = PROGRAM_OUTPUTS,
+    PROGRAM_INPUTS = 2 * PROGRAM_OUTPUTS,
+    MOST_OPERATIONS = 1024,
+    MOST_VALUES = PROGRAM_INPUTS + MOST_OPERATIONS,
+};
+
+typedef struct {
+    int kind;
+    int operands[3]; /* 0 where it has fewer */
+    stored_double constant;
+} Operation;
+
+/* What is not used is zero, so equal programs have equal bytes. */
+typedef struct {
+    int length;
+    int output_count; /* 2, or 6 with the slopes */
+    int outputs[PROGRAM_OUTPUTS];
+    Operation operations[MOST_OPERATIONS];
+} Program;
+
+#endif

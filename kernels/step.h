@@ -1,0 +1,43 @@
+/* One step of an orbit. Nothing here branches on a `real`, so it serves SIMD vectors too. */
+#ifndef KERNELS_STEP_H
+#define KERNELS_STEP_H
+
+#include "formula.h"
+#include "operate.h"
+#include "orbit.h"
+
+#if FAMILY == FAMILY_TYPED
+/* The host writes this from the formula's program. The arrays hold the value and then the slopes.
+ */
+KERNEL_FN void typed_step(real *z, const real *c);
+#endif
+
+KERNEL_FN void orbit_step(Orbit *orbit, const Parameter *parameter, int formula)
+{
+#if FAMILY == FAMILY_TYPED
+    typed_step((real *)orbit, (const real *)parameter);
+#else
+#if DETAILED
+    UNROLL
+    for (int slope = 0; slope < SLOPES; slope++)
+        orbit->slopes[slope] =
+            formula_slope(formula, orbit->z, orbit->slopes[slope], parameter->slopes[slope]);
+#endif
+    orbit->z = formula_step(formula, orbit->z, parameter->c);
+#endif
+#if DETAILED
+    orbit->nearest = real_min(complex_norm(orbit->z), orbit->nearest);
+#endif
+}
+
+KERNEL_FN void orbit_two_steps(Orbit *orbit, const Parameter *parameter, int formula)
+{
+    if (FAMILY == FAMILY_QUADRATIC && !DETAILED) {
+        orbit->z = quadratic_two_steps(orbit->z, parameter->c);
+    } else {
+        orbit_step(orbit, parameter, formula);
+        orbit_step(orbit, parameter, formula);
+    }
+}
+
+#endif

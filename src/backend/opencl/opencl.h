@@ -1,0 +1,15 @@
+#ifndef BACKEND_OPENCL_OPENCL_H
+#define BACKEND_OPENCL_OPENCL_H
+
+#include "backend/backend.h"
+
+/* The GPUs have the first indices. With JULIASCOPE_NO_FP64 set, a device is used as if it had no
+ * fp64. */
+Device *opencl_open(int index, Error *error);
+
+/* How many devices there are, or how many GPUs. If none, `error` may say why. */
+int opencl_count(bool only_gpus, Error *error);
+
+void opencl_name(int index, char *name, size_t size);
+
+#endif

@@ -1,0 +1,17 @@
+/* How much of a GPU's time an image wastes, judged by its counts. The 32 lanes of a warp step
+ * together, so each lane is busy for its own pixel's steps and idle for the rest of the longest. */
+#ifndef RENDER_WARPS_H
+#define RENDER_WARPS_H
+
+#include "base/error.h"
+#include "kernels/layout.h"
+
+typedef struct {
+    int across, down;
+    float *idle;       /* the share for each warp, row by row; to be freed by the caller */
+    double idle_share; /* of all */
+} Warps;
+
+bool warps_measure(Warps *warps, const Sample *samples, int columns, int rows, Error *error);
+
+#endif
