@@ -15,25 +15,10 @@ KERNEL_FN bool norm_escapes(scalar norm, const SliceParams *slice)
     return !(norm <= scalar_from(slice->escape_norm));
 }
 
-#if FAMILY == FAMILY_QUADRATIC
-
-KERNEL_FN void store_escape(const SliceParams *slice, const SliceBuffers *buffers, int pixel,
-                            int count, const scalar *last)
-{
-    (void)slice;
-    store_sample(buffers, pixel, count, (float)scalar_fma(last[0], last[0], last[1] * last[1]));
-#if DETAILED
-    store_detail(buffers, pixel, (float)scalar_fma(last[0], last[2], last[1] * last[3]),
-                 (float)scalar_fma(last[0], last[3], -last[1] * last[2]));
-#endif
-}
-
-#else
-
 /* Stores what z^2 + c would have at the same smooth count and distance. So colouring knows of no
  * formula, and the norm of a high power cannot overflow. */
-KERNEL_FN void store_escape(const SliceParams *slice, const SliceBuffers *buffers, int pixel,
-                            int count, const scalar *last)
+KERNEL_FN void store_as_quadratic(const SliceParams *slice, const SliceBuffers *buffers, int pixel,
+                                  int count, const scalar *last)
 {
     int shift =
         int_min(int_max(scalar_exponent(last[0]), scalar_exponent(last[1])), EXPONENT_BIAS - 1);
@@ -46,13 +31,29 @@ KERNEL_FN void store_escape(const SliceParams *slice, const SliceBuffers *buffer
     float quadratic_octaves = portable_exp2(slice->escape_level + float_min(steps_past, 1));
     float norm = portable_exp2(quadratic_octaves);
     store_sample(buffers, pixel, count, norm);
-#if DETAILED
+#if SLOPES == 2
     float weight = norm * (quadratic_octaves / (octaves * mantissa));
     store_detail(buffers, pixel, (float)(scalar_fma(re, last[2], im * last[3]) * unit) * weight,
                  (float)(scalar_fma(re, last[4], im * last[5]) * -unit) * weight);
 #endif
 }
 
+KERNEL_FN void store_escape(const SliceParams *slice, const SliceBuffers *buffers, int pixel,
+                            int count, const scalar *last)
+{
+    if (FAMILY != FAMILY_QUADRATIC && slice->steps_per_doubling != 1) {
+        store_as_quadratic(slice, buffers, pixel, count, last);
+        return;
+    }
+    float norm = (float)scalar_fma(last[0], last[0], last[1] * last[1]);
+    store_sample(buffers, pixel, count, FAMILY == FAMILY_TYPED ? float_min(norm, 1e38F) : norm);
+#if DETAILED
+    /* Where one slope is kept, that upwards is i times it. */
+    scalar up_re = SLOPES == 1 ? -last[3] : last[ESCAPE_NUMBERS - 2];
+    scalar up_im = SLOPES == 1 ? last[2] : last[ESCAPE_NUMBERS - 1];
+    store_detail(buffers, pixel, (float)scalar_fma(last[0], last[2], last[1] * last[3]),
+                 (float)-scalar_fma(last[0], up_re, last[1] * up_im));
 #endif
+}
 
 #endif

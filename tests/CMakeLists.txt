@@ -4,12 +4,25 @@ add_library(test_support STATIC support/support.c support/truth.c)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC cli PkgConfig::CMOCKA)
 
+# An OpenCL driver takes seconds to compile, so the tests share a cache, and only those that are
+# about OpenCL see one. Its compiler keeps memory until the process ends.
+function(set_test_environment name)
+    set(variables JULIASCOPE_BUILD=${PROJECT_BINARY_DIR} XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+    if(name MATCHES "opencl|conformance")
+        list(APPEND variables LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt)
+    else()
+        list(APPEND variables OCL_ICD_VENDORS=${CMAKE_CURRENT_SOURCE_DIR}/fixtures)
+    endif()
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${variables}")
+endfunction()
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source IN LISTS unit_sources)
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND ${name})
+    set_test_environment(${name})
 endforeach()
 
 find_package(Python3 COMPONENTS Interpreter REQUIRED)
@@ -18,7 +31,7 @@ foreach(script IN LISTS scripts)
     get_filename_component(name ${script} NAME_WE)
     add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${name}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/program)
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT JULIASCOPE_BUILD=${PROJECT_BINARY_DIR})
+    set_test_environment(${name})
 endforeach()
 
 add_library(stand_in SHARED driver/stand_in.c)

@@ -123,8 +123,8 @@ CuResult cuDeviceGetAttribute(int *value, int attribute, int card)
 {
     int ratio = getenv("STAND_IN_GEFORCE") ? 64 : 2;
     *value = attribute == CU_ATTRIBUTE_CLOCK_KHZ            ? 1000000
-             : attribute == CU_ATTRIBUTE_MAJOR ? 8
-             : attribute == CU_ATTRIBUTE_MINOR ? 0
+             : attribute == CU_ATTRIBUTE_MAJOR              ? 8
+             : attribute == CU_ATTRIBUTE_MINOR              ? 0
              : attribute == CU_ATTRIBUTE_FP32_TO_FP64_RATIO ? ratio
                                                             : 1;
     return OUTCOME;
@@ -150,7 +150,8 @@ CuResult cuModuleGetFunction(CuHandle *function, CuHandle module, const char *na
     int kernel = KERNEL_TALLY;
     while (kernel > KERNEL_PLAIN && !strstr(name, kernels[kernel]))
         kernel--;
-    *function = &functions[kernel][2 * (strstr(name, "_64") != NULL) + (strstr(name, "_1") != NULL)];
+    *function =
+        &functions[kernel][2 * (strstr(name, "_64") != NULL) + (strstr(name, "_1") != NULL)];
     *(char *)*function = (char)((char *)*function - &functions[0][0]);
     return OUTCOME;
 }
@@ -166,7 +167,8 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
     memcpy(&launch.params, arguments[0], sizeof launch.params);
     memcpy(&launch.buffers, arguments[1], sizeof launch.buffers);
     const SliceParams *slice = &launch.params.slice;
-    launch.family = launch.kernel < KERNEL_PEAK && slice->formula != FORMULA_QUADRATIC && slice->formula != FORMULA_TYPED;
+    launch.family = launch.kernel < KERNEL_PEAK && slice->formula != FORMULA_QUADRATIC &&
+                    slice->formula != FORMULA_TYPED;
     int unit = slice->steps_done == 0 ? slice->columns : 1;
     int first = launch.kernel < KERNEL_PAINT ? slice->first * unit : 0;
     int end = launch.kernel < KERNEL_PAINT    ? slice->end * unit

@@ -1,4 +1,4 @@
-# A libFuzzer program for each reader. The target `fuzz` gives each a quick run with a fixed seed,
+# A libFuzzer program for each reader, and for the parser of formulas. The target `fuzz` gives each a quick run with a fixed seed,
 # starting from the files in tests/fixtures.
 set(JULIASCOPE_FUZZ_RUNS 20000 CACHE STRING "Inputs for each reader in the target fuzz")
 
@@ -7,8 +7,12 @@ foreach(layer base scene io)
 endforeach()
 
 add_custom_target(fuzz)
-foreach(kind json kfr par xpf png map kfp)
-    add_executable(fuzz_${kind} fuzz_reader.c)
+foreach(kind json kfr par xpf png map kfp formula)
+    if(kind STREQUAL formula)
+        add_executable(fuzz_${kind} fuzz_formula.c)
+    else()
+        add_executable(fuzz_${kind} fuzz_reader.c)
+    endif()
     target_compile_definitions(fuzz_${kind} PRIVATE EXTENSION=".${kind}")
     target_compile_options(fuzz_${kind} PRIVATE -fsanitize=fuzzer)
     target_link_options(fuzz_${kind} PRIVATE -fsanitize=fuzzer)

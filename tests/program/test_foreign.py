@@ -136,7 +136,7 @@ class Xaos(ForeignTest):
 class EveryFormat(ForeignTest):
     def test_a_formula_that_we_lack_is_named(self):
         for name, text, words in (
-                ("a.kfr", "FractalType: 1", "Burning Ship"), ("a.kfr", "Power: 3", "power 3"),
+                ("a.kfr", "FractalType: 3", "Celtic"), ("a.kfr", "FractalType: 1\nPower: 3", "Ship of power 3"),
                 ("a.kfr", "FractalType: 61", "FractalType 61"), ("a.kfr", "Zoom: 1\nSeedR: 0.5", "SeedR"),
                 ("a.kfr", "Zoom: 1\nUseHybridFormula: 1\nHybridFormula: 0/1|1,1", "hybrid 0/1|1,1"),
                 ("a.par", "a { colors=? type=newton }", "newton"), ("a.par", "a { params=0.1/0 }", "params"),

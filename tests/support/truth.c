@@ -10,11 +10,30 @@ static void read_exactly(mpfr_t to, const Decimal *number)
     text_free(&text);
 }
 
+/* All but the adding of c, by one multiplication after another. */
+static void apply_formula(int code, mpfr_t re, mpfr_t im, mpfr_ptr *spare)
+{
+    if (code == FORMULA_BURNING_SHIP || code == FORMULA_UPRIGHT_SHIP) {
+        mpfr_abs(re, re, MPFR_RNDN);
+        mpfr_abs(im, im, MPFR_RNDN);
+    }
+    if (code == FORMULA_TRICORN || code == FORMULA_UPRIGHT_SHIP)
+        mpfr_neg(im, im, MPFR_RNDN);
+    mpfr_set(spare[0], re, MPFR_RNDN);
+    mpfr_set(spare[1], im, MPFR_RNDN);
+    for (int power = 1; power < int_max(code, 2); power++) {
+        mpfr_fmms(spare[2], re, spare[0], im, spare[1], MPFR_RNDN);
+        mpfr_fmma(im, re, spare[1], im, spare[0], MPFR_RNDN);
+        mpfr_swap(re, spare[2]);
+    }
+}
+
 int true_count(const Scene *scene, double x, double y)
 {
     const View *view = &scene->view;
-    mpfr_t re, im, c_re, c_im, a, b;
-    mpfr_inits2(2 * (long)fmax(view_depth(view), 0) + 160, re, im, c_re, c_im, a, b, NULL);
+    mpfr_t re, im, c_re, c_im, a, b, power_re;
+    mpfr_inits2(built_in_degree(view->formula.code) * (long)fmax(view_depth(view), 0) + 160, re, im,
+                c_re, c_im, a, b, power_re, NULL);
     double u = x - scene->width / 2.0;
     double v = scene->height / 2.0 - y;
     double angle = view->rotate * PI / 180;
@@ -39,15 +58,11 @@ int true_count(const Scene *scene, double x, double y)
     for (; n <= scene->iterations; n++) {
         if (hypot(mpfr_get_d(re, MPFR_RNDN), mpfr_get_d(im, MPFR_RNDN)) > scene->escape_radius)
             break;
-        mpfr_sqr(a, re, MPFR_RNDN);
-        mpfr_sqr(b, im, MPFR_RNDN);
-        mpfr_mul(im, re, im, MPFR_RNDN);
-        mpfr_mul_2ui(im, im, 1, MPFR_RNDN);
-        mpfr_add(im, im, c_im, MPFR_RNDN);
-        mpfr_sub(re, a, b, MPFR_RNDN);
+        apply_formula(view->formula.code, re, im, (mpfr_ptr[]){a, b, power_re});
         mpfr_add(re, re, c_re, MPFR_RNDN);
+        mpfr_add(im, im, c_im, MPFR_RNDN);
     }
-    mpfr_clears(re, im, c_re, c_im, a, b, NULL);
+    mpfr_clears(re, im, c_re, c_im, a, b, power_re, NULL);
     return n > scene->iterations ? -1 : n;
 }
 

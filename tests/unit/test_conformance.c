@@ -1,6 +1,8 @@
 /* One suite for every back end: each must give the counts and bytes of the CPU's plain kernel. */
 #include "support/truth.h"
 
+#include <stdlib.h>
+
 static const char *const SCENES[] = {
     "--iterations=500",
     "--size=1x1",
@@ -17,6 +19,17 @@ static const char *const SCENES[] = {
     "--mandelbrot --center=0,1 --zoom=1e350 --size=49x33 --samples=2",
     "--mandelbrot --center=-1.9999999999910057,0 --zoom=1e23 --size=33x17 --iterations=700",
     "--julia=0,1 --center=0,0 --zoom=1e45 --size=48x32 --rotate=10",
+    "--formula=burning-ship --mandelbrot --iterations=700",
+    "--formula=upright-ship --mandelbrot --center=-1.9,1e-60 --zoom=1e60 --size=33x17",
+    "--formula=tricorn --julia=0.3,0.8 --center=0.2,0.1 --zoom=3",
+    "--formula=tricorn --mandelbrot --center=-1.9,0 --zoom=1e40 --size=33x17",
+    "--formula=z^3+c --mandelbrot --center=0 --iterations=900",
+    "--formula=z^4+c --julia=-1.25992104989487316476721060727822835 --zoom=1e8 --size=33x17",
+    "--formula=z^5+c --julia=0.7,0.5 --samples=2",
+    "--formula=z^6+c --julia=0.7,0.5 --escape-radius=2",
+    "--formula=z^7+c --mandelbrot --center=0 --escape-radius=1e9",
+    "--formula=z^8+c --mandelbrot --center=0 --iterations=300",
+    "--formula=z^3-0.5*conj(z)+sqrt(c)/(z-abs(z)+3) --mandelbrot --center=0 --iterations=700",
 };
 
 static const char *const LOOKS[] = {
@@ -28,11 +41,12 @@ static const char *const LOOKS[] = {
 
 static void compare_with_plain(Device *device, Device *standard, const Scene *scene)
 {
-    Image expected = image_draw(standard, scene, (Method){.plain = true});
+    Plan plan = plan_choose(scene, &device->info);
+    Image expected = image_draw(standard, scene, (Method){.plain = true, .plan = &plan});
     Image tuned = image_draw(device, scene, (Method){0});
     assert_same_image(&expected, &tuned);
     image_free(&tuned);
-    if (!device->info.is_host) {
+    if (!device->info.is_host && scene->view.formula.code == FORMULA_QUADRATIC) {
         Image plain = image_draw(device, scene, (Method){.plain = true});
         assert_same_image(&expected, &plain);
         image_free(&plain);
@@ -46,7 +60,8 @@ static void check_listed_scenes(Device *device, Device *standard)
         for (int variant = 0; variant < 4; variant++) {
             Scene scene = scene_of("%s %s --precision=f%d", SCENES[place],
                                    LOOKS[variant / 2 * 2 + place % 2], variant % 2 ? 64 : 32);
-            compare_with_plain(device, standard, &scene);
+            if (scene.precision == 32 || device->info.has_fp64)
+                compare_with_plain(device, standard, &scene);
             scene_clear(&scene);
         }
     }
@@ -93,6 +108,13 @@ static void test_device(void **state)
     device_close(standard);
 }
 
+static void test_device_without_fp64(void **state)
+{
+    static char setting[] = "JULIASCOPE_NO_FP64=1";
+    putenv(setting);
+    test_device(state);
+}
+
 #define ON(name, ...)                                  \
     {                                                  \
         name, test_device, NULL, NULL, &(DeviceChoice) \
@@ -101,13 +123,19 @@ static void test_device(void **state)
         }                                              \
     }
 
-int main(void)
+/* An argument such as "cuda*" chooses among the devices. */
+int main(int argc, char **argv)
 {
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         ON("cpu, no SIMD, 1 thread", .kind = DEVICE_CPU, .simd = SIMD_NONE, .threads = 1),
         ON("cpu, AVX2, 3 threads", .kind = DEVICE_CPU, .simd = SIMD_AVX2, .threads = 3),
         ON("cpu, AVX-512, 7 threads", .kind = DEVICE_CPU, .simd = SIMD_AVX512, .threads = 7),
         ON("cuda", .kind = DEVICE_CUDA),
+        ON("opencl", .kind = DEVICE_OPENCL),
+        {"opencl, without fp64", test_device_without_fp64, NULL, NULL,
+         &(DeviceChoice){.kind = DEVICE_OPENCL}},
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -106,6 +106,60 @@ static void test_random_descents(void **state)
     }
 }
 
+static void test_random_descents_of_the_other_formulas(void **state)
+{
+    (void)state;
+    static const double depths[] = {8, 14, 24, 38, 44, 62, 131, 160};
+    static const char *const starts[] = {
+        "--formula=burning-ship --mandelbrot --center=-1.86,-0.004 --zoom=200",
+        "--formula=upright-ship --mandelbrot --center=1,1.5 --zoom=10",
+        "--formula=burning-ship --julia=-1.1,-0.9",
+        "--formula=tricorn --mandelbrot --center=0.9,1.5 --zoom=10",
+        "--formula=tricorn --julia=0.3,0.8",
+        "--formula=z^3+c --mandelbrot --center=0.3,1.25 --zoom=20",
+        "--formula=z^4+c --julia=0.7,0.8",
+        "--formula=z^5+c --julia=0.9,0.3",
+        "--formula=z^6+c --mandelbrot --center=-1.14,0.01 --zoom=60",
+        "--formula=z^7+c --julia=0.1,1.1 --escape-radius=1e9",
+        "--formula=z^8+c --mandelbrot --center=-1.1,0.01 --zoom=60",
+    };
+    uint64_t seed = 9;
+    for (int start = 0; start < LENGTH(starts); start++) {
+        Scene scene = scene_of("%s --iterations=1000", starts[start]);
+        Agreement total = {0};
+        for (int place = 0; place < LENGTH(depths); place++) {
+            descend(&scene, depths[place] + random_share(&seed), &seed);
+            check_view(&scene, 14, &seed, &total);
+        }
+        assert_agrees(total, 150);
+        scene_clear(&scene);
+    }
+}
+
+/* Here high powers of z would underflow, and the ship's orbits run along its folds. */
+static void test_other_formulas_near_zero_and_near_the_axes(void **state)
+{
+    (void)state;
+    static const char *const views[] = {
+        "--formula=z^8+c --julia=-1.10408951367381233764950538762334472132532660078012 --zoom=1e6",
+        "--formula=z^4+c --julia=-1.25992104989487316476721060727822835057025146470151 --zoom=1e12",
+        "--formula=z^4+c --mandelbrot --center=-1.259921049894873164767210607278228350570 "
+        "--zoom=1e35",
+        "--formula=burning-ship --mandelbrot --center=-1.9,1e-61 --zoom=1e60",
+        "--formula=upright-ship --mandelbrot --center=-1.9,1e-400 --zoom=1e400",
+        "--formula=burning-ship --julia=-2,0 --center=0.5,1e-90 --zoom=1e90",
+        "--formula=tricorn --mandelbrot --center=-1.9,-1e-70 --zoom=1e70",
+    };
+    uint64_t seed = 10;
+    for (int place = 0; place < LENGTH(views); place++) {
+        Scene scene = scene_of("%s --iterations=3000", views[place]);
+        Agreement total = {0};
+        check_view(&scene, 30, &seed, &total);
+        assert_agrees(total, 40);
+        scene_clear(&scene);
+    }
+}
+
 /* Round small copies, orbits are periodic, pass close to 0 and are rebased many times. The Julia
  * sets of those points pass through 0 itself. */
 static void test_views_of_small_copies_and_their_julia_sets(void **state)
@@ -262,6 +316,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_random_descents),
+        cmocka_unit_test(test_random_descents_of_the_other_formulas),
+        cmocka_unit_test(test_other_formulas_near_zero_and_near_the_axes),
         cmocka_unit_test(test_views_of_small_copies_and_their_julia_sets),
         cmocka_unit_test(test_a_centre_that_escapes_first),
         cmocka_unit_test(test_the_deepest_zooms),

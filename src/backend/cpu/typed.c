@@ -9,9 +9,10 @@
 #include <string.h>
 
 enum {
-    CHUNK = 64 / sizeof(scalar), /* lanes in the widest vector */
-    BATCH = 8 * CHUNK,
+    CHUNK = 16, /* lanes are computed in whole chunks, so that no loop has a remainder */
+    BATCH = 64, /* each has a bit in a uint64_t */
     NUMBERS = 2 + 2 * SLOPES, /* of z and of c */
+    CYCLE_INTERVAL = 60,
 };
 
 typedef struct ALIGNED(64) {
@@ -19,36 +20,58 @@ typedef struct ALIGNED(64) {
     scalar outputs[NUMBERS][BATCH];
     scalar saved[2][BATCH]; /* the z that a cycle would come back to */
     scalar nearest[BATCH];
-    int n[BATCH];
-    int finished[BATCH];
+    unsigned n[BATCH], renewal[BATCH];
     int indices[BATCH];
     int count; /* of lanes in use */
+    SliceParams slice;
+    SliceBuffers buffers;
+    const Launch *launch;
+    int next, end; /* places of the pixels that wait for a lane */
 } Batch;
 
-KERNEL_FN void operate_all(int kind, int count, scalar *restrict to, const scalar *a,
+KERNEL_FN int width_of(const Batch *batch)
+{
+    return (batch->count + CHUNK - 1) & -CHUNK;
+}
+
+KERNEL_FN void operate_all(int kind, int width, scalar *restrict to, const scalar *a,
                            const scalar *b, const scalar *c)
 {
-    for (int first = 0; first < count; first += CHUNK) {
-        for (int lane = first; lane < first + CHUNK; lane++)
-            to[lane] = operate(kind, a[lane], b[lane], c[lane]);
-    }
+    for (int lane = 0; lane < width; lane++)
+        to[lane] = operate(kind, a[lane], b[lane], c[lane]);
+}
+
+/* A constant kind gives a loop with no branch. The library's functions gain nothing from that. */
+KERNEL_FN void run_operation(Batch *batch, const Operation *operation, scalar *to, int width)
+{
+    const scalar *a = batch->values[operation->operands[0]];
+    const scalar *b = batch->values[operation->operands[1]];
+    const scalar *c = batch->values[operation->operands[2]];
+    int kind = operation->kind;
+    if (kind == OP_FMA)
+        operate_all(OP_FMA, width, to, a, b, c);
+    else if (kind == OP_MULTIPLY)
+        operate_all(OP_MULTIPLY, width, to, a, b, c);
+    else if (kind == OP_NEGATE)
+        operate_all(OP_NEGATE, width, to, a, b, c);
+    else if (kind == OP_ADD)
+        operate_all(OP_ADD, width, to, a, b, c);
+    else if (kind == OP_ABS)
+        operate_all(OP_ABS, width, to, a, b, c);
+    else if (kind == OP_DIVIDE)
+        operate_all(OP_DIVIDE, width, to, a, b, c);
+    else if (kind == OP_SQRT)
+        operate_all(OP_SQRT, width, to, a, b, c);
+    else if (kind != OP_CONSTANT)
+        operate_all(kind, batch->count, to, a, b, c);
 }
 
 static void run_program(Batch *batch, const Program *program)
 {
-    for (int place = 0; place < program->length; place++) {
-        const Operation *operation = &program->operations[place];
-        scalar *to = batch->values[PROGRAM_INPUTS + place];
-        const scalar *a = batch->values[operation->operands[0]];
-        const scalar *b = batch->values[operation->operands[1]];
-        const scalar *c = batch->values[operation->operands[2]];
-        /* Unrolled, this is a loop for each kind. */
-        UNROLL
-        for (int kind = OP_CONSTANT + 1; kind < OP_COUNT; kind++) {
-            if (kind == operation->kind)
-                operate_all(kind, batch->count, to, a, b, c);
-        }
-    }
+    int width = width_of(batch);
+    for (int place = 0; place < program->length; place++)
+        run_operation(batch, &program->operations[place], batch->values[PROGRAM_INPUTS + place],
+                      width);
     /* By way of a copy, since an output may be another input. */
     for (int number = 0; number < NUMBERS; number++)
         memcpy(batch->outputs[number], batch->values[program->outputs[number]],
@@ -56,32 +79,46 @@ static void run_program(Batch *batch, const Program *program)
     memcpy(batch->values[INPUT_Z], batch->outputs, sizeof batch->outputs);
 }
 
-/* Counts the step, and marks the lanes that are finished. Returns whether any is. */
-static bool test_lanes(Batch *batch, const SliceParams *slice)
+/* Counts the step. Returns a bit for each lane that has escaped or used up its steps. */
+static uint64_t test_lanes(Batch *batch)
 {
-    int until = slice->steps_done + slice->steps;
-    int count = batch->count;
-    int any = 0;
-    for (int first = 0; first < count; first += CHUNK) {
-        for (int lane = first; lane < first + CHUNK; lane++) {
-            Complex z = {batch->values[INPUT_Z][lane], batch->values[INPUT_Z + 1][lane]};
-            Complex saved = {batch->saved[0][lane], batch->saved[1][lane]};
-            scalar norm = complex_norm(z);
-            int n = batch->n[lane] += lane < count;
-            int cycles = (z.re == saved.re) & (z.im == saved.im);
-            int renews = (n & (n - 1)) == 0;
-            batch->saved[0][lane] = renews ? z.re : saved.re;
-            batch->saved[1][lane] = renews ? z.im : saved.im;
+    const int word = 32;
+    const SliceParams slice = batch->slice;
+    unsigned until = (unsigned)(slice.steps_done + slice.steps);
+    uint64_t finished = 0;
+    for (int first = 0; first < batch->count; first += word) {
+        unsigned chunk = 0;
+        for (int place = 0; place < word; place++) {
+            int lane = first + place;
+            scalar norm =
+                complex_norm(complex_make(batch->outputs[0][lane], batch->outputs[1][lane]));
             if (DETAILED)
                 batch->nearest[lane] = real_min(norm, batch->nearest[lane]);
-            int finished = 2 * cycles | norm_escapes(norm, slice) | (n == until);
-            any |= batch->finished[lane] = lane < count ? finished : 0;
+            chunk |= (unsigned)(norm_escapes(norm, &slice) | (++batch->n[lane] == until)) << place;
         }
+        finished |= (uint64_t)chunk << first;
     }
-    return any;
+    return finished & UINT64_MAX >> (BATCH - batch->count);
 }
 
-static void put_lane(Batch *batch, int lane, const DirectPixel *pixel)
+/* A bit for each lane whose z has come back, by Brent's method. */
+static uint64_t find_cycles(Batch *batch)
+{
+    uint64_t cycling = 0;
+    for (int lane = 0; lane < batch->count; lane++) {
+        Complex z = {batch->outputs[0][lane], batch->outputs[1][lane]};
+        cycling |= (uint64_t)(z.re == batch->saved[0][lane] && z.im == batch->saved[1][lane])
+                   << lane;
+        if (batch->n[lane] >= batch->renewal[lane]) {
+            batch->saved[0][lane] = z.re;
+            batch->saved[1][lane] = z.im;
+            batch->renewal[lane] = 2 * batch->n[lane] - (unsigned)batch->slice.steps_done;
+        }
+    }
+    return cycling;
+}
+
+KERNEL_FN void put_lane(Batch *batch, int lane, const DirectPixel *pixel)
 {
     for (int number = 0; number < NUMBERS; number++) {
         batch->values[INPUT_Z + number][lane] = ((const scalar *)&pixel->orbit)[number];
@@ -92,14 +129,13 @@ static void put_lane(Batch *batch, int lane, const DirectPixel *pixel)
 #if DETAILED
     batch->nearest[lane] = pixel->orbit.nearest;
 #endif
-    batch->n[lane] = pixel->n;
+    batch->n[lane] = batch->renewal[lane] = (unsigned)pixel->n;
     batch->indices[lane] = pixel->index;
 }
 
-static DirectPixel take_lane(const Batch *batch, int lane)
+KERNEL_FN DirectPixel take_lane(const Batch *batch, int lane)
 {
-    DirectPixel pixel = {
-        .index = batch->indices[lane], .n = batch->n[lane], .cycles = batch->finished[lane] & 2};
+    DirectPixel pixel = {.index = batch->indices[lane], .n = (int)batch->n[lane]};
     for (int number = 0; number < NUMBERS; number++) {
         ((scalar *)&pixel.orbit)[number] = batch->values[INPUT_Z + number][lane];
         ((scalar *)&pixel.parameter)[number] = batch->values[INPUT_C + number][lane];
@@ -110,49 +146,61 @@ static DirectPixel take_lane(const Batch *batch, int lane)
     return pixel;
 }
 
-/* From the last lane down, so that the one which fills a hole is not finished. */
-static void store_finished(Batch *batch, const SliceParams *slice, const SliceBuffers *buffers)
+/* Returns false if no pixel is left. */
+KERNEL_FN bool fill_lane(Batch *batch, int lane)
 {
-    for (int lane = batch->count - 1; lane >= 0; lane--) {
-        if (!batch->finished[lane])
-            continue;
-        DirectPixel pixel = take_lane(batch, lane);
-        direct_store(&pixel, slice, buffers);
-        pixel = take_lane(batch, --batch->count);
-        put_lane(batch, lane, &pixel);
+    int columns = batch->slice.columns;
+    while (batch->next < batch->end) {
+        int index = pixel_at(batch->launch, batch->next++);
+        DirectPixel pixel =
+            direct_begin(&batch->slice, &batch->buffers, index % columns, index / columns);
+        if (!direct_escaped(&pixel, &batch->slice)) {
+            put_lane(batch, lane, &pixel);
+            return true;
+        }
+        direct_store(&pixel, &batch->slice, &batch->buffers);
     }
+    return false;
 }
 
-static void begin_batch(Batch *batch, const Program *program)
+/* From the last lane down, so that the one which fills a hole is not finished. */
+static void replace_lanes(Batch *batch, uint64_t finished, uint64_t cycling)
 {
-    memset(batch->values, 0, PROGRAM_INPUTS * sizeof *batch->values);
-    memset(batch->outputs, 0, sizeof *batch - offsetof(Batch, outputs));
-    for (int place = 0; place < program->length; place++) {
-        for (int lane = 0; lane < BATCH; lane++)
-            batch->values[PROGRAM_INPUTS + place][lane] =
-                (scalar)program->operations[place].constant;
+    for (uint64_t rest = finished | cycling; rest;) {
+        int lane = BATCH - 1 - __builtin_clzll(rest);
+        rest ^= (uint64_t)1 << lane;
+        DirectPixel pixel = take_lane(batch, lane);
+        pixel.cycles = cycling >> lane & 1;
+        direct_store(&pixel, &batch->slice, &batch->buffers);
+        if (!fill_lane(batch, lane)) {
+            pixel = take_lane(batch, --batch->count);
+            put_lane(batch, lane, &pixel);
+        }
     }
 }
 
 static void typed(const Launch *launch, int first, int end, const atomic_bool *cancelled)
 {
-    const SliceParams slice = launch->params.slice;
-    const SliceBuffers buffers = launch->buffers.slice;
+    const Program *program = launch_program(launch);
     Batch batch;
-    begin_batch(&batch, launch_program(launch));
-    while ((first < end || batch.count > 0) && !*cancelled) {
-        for (; first < end && batch.count < BATCH; first++) {
-            int index = pixel_at(launch, first);
-            DirectPixel pixel =
-                direct_begin(&slice, &buffers, index % slice.columns, index / slice.columns);
-            if (direct_escaped(&pixel, &slice))
-                direct_store(&pixel, &slice, &buffers);
-            else
-                put_lane(&batch, batch.count++, &pixel);
-        }
-        run_program(&batch, launch_program(launch));
-        if (test_lanes(&batch, &slice))
-            store_finished(&batch, &slice, &buffers);
+    memset(batch.values, 0, PROGRAM_INPUTS * sizeof *batch.values);
+    memset(batch.outputs, 0, sizeof batch - offsetof(Batch, outputs));
+    for (int place = 0; place < program->length; place++) {
+        for (int lane = 0; lane < BATCH; lane++)
+            batch.values[PROGRAM_INPUTS + place][lane] =
+                (scalar)program->operations[place].constant;
+    }
+    batch.slice = launch->params.slice;
+    batch.buffers = launch->buffers.slice;
+    batch.launch = launch;
+    batch.next = first;
+    batch.end = end;
+    while (batch.count < BATCH && fill_lane(&batch, batch.count))
+        batch.count++;
+    for (int step = 1; batch.count > 0 && !*cancelled; step = (step + 1) % CYCLE_INTERVAL) {
+        run_program(&batch, program);
+        uint64_t finished = test_lanes(&batch);
+        replace_lanes(&batch, finished, step == 0 ? find_cycles(&batch) : 0);
     }
 }
 

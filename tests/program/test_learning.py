@@ -1,0 +1,172 @@
+"""Formulas, the kernel lab and the ladder. The stand-in driver runs no compiled code, and draws z^2+c in
+its place; the compiler is the real one."""
+
+import json
+import xml.etree.ElementTree
+
+from harness import ProgramTest, read_counts
+from test_cuda_faults import NeedsKernels, driver
+from window import WindowTest
+
+SMALL = "--size=64x48"
+TYPED = "--formula=z^3-0.5z+c"
+
+
+class Formulas(ProgramTest):
+    def test_counts_are_those_of_the_expression(self):
+        self.run_program("render", "--formula", "z^2 + c/(z - 2i)", "--julia=0.5,0.9", SMALL, "--zoom=1",
+                         "--iterations=30", "--precision=f64", "--counts=counts.npy")
+        for row, counts in enumerate(read_counts(self.folder / "counts.npy")):
+            for column, count in enumerate(counts):
+                z, n = complex(column - 31.5, 23.5 - row) / 12, 0
+                while n <= 30 and abs(z) <= 256:
+                    z, n = z * z + (0.5 + 0.9j) / (z - 2j), n + 1
+                self.assertEqual(count, n if n <= 30 else -1)
+
+    def test_a_picture_carries_its_formula(self):
+        for formula in (TYPED, "--formula=Burning Ship"):
+            first = self.render(formula, "--mandelbrot", SMALL)
+            (self.folder / "rendered.png").rename(self.folder / "first.png")
+            self.assert_same_picture(self.render("first.png"), first)
+
+    def test_only_a_typed_formula_has_a_floor(self):
+        deep = ("render", SMALL, "--zoom=1e18", "--center=1.2,0.3", "-o", "out.png")
+        self.assertIn("past what f64 resolves", self.run_program(*deep, TYPED).stderr)
+        self.assertNotIn("warning", self.run_program(*deep, "--formula=c+z*z*z").stderr)
+
+    def test_no_film_joins_two_formulas(self):
+        self.run_program("render", "--save-scene=from.json")
+        self.assertIn("two formulas", self.run_program("video", TYPED, "--from=from.json", "--frames=frames",
+                                                       status=2).stderr)
+
+    def test_bench_shows_what_typing_costs(self):
+        rows = json.loads(self.run_program("bench", "--json", "--scene=book", "--formula=z^2+c", "--device=cpu",
+                                           "--threads=1", "--run-seconds=0.01").stdout)
+        self.assertEqual([(row["kernel"], row["differing_pixels"]) for row in rows],
+                         [("plain", 0), ("tuned", 0), ("typed", 0)])
+
+
+class WithCuda(NeedsKernels):
+    def test_without_nvrtc_the_cpu_draws_and_says_so(self):
+        lacking = driver(JULIASCOPE_NVRTC="/nowhere")
+        result = self.run_program("render", TYPED, SMALL, "-o", "out.png", environment=lacking)
+        self.assertRegex(result.stderr, "on the CPU: CUDA cannot compile without NVRTC")
+        self.run_program("kernel", "-o", "my.cu")
+        self.assertIn("needs CUDA and NVRTC", self.run_program("render", "--kernel=my.cu", "-o", "no.png", status=1,
+                                                               environment=lacking).stderr)
+
+    def test_the_ladder(self):
+        ladder = ("bench", "--ladder", "--scene=book", "--run-seconds=0.01")
+        report = json.loads(self.run_program(*ladder, "--json", "--svg=chart.svg", environment=driver()).stdout)
+        self.assertEqual([step["device"] for step in report["steps"]], 3 * ["cpu"] + 5 * ["cuda"])
+        self.assertEqual([size["side"] for size in report["sizes"]], [4 << n for n in range(10)])
+        chart = "".join(xml.etree.ElementTree.parse(self.folder / "chart.svg").getroot().itertext())
+        for step in report["steps"]:
+            self.assertIn(step["step"], chart)
+        self.assertNotIn("GPU", self.run_program(*ladder, "--device=cpu").stdout)
+
+    def test_a_card_that_computes_wrongly_is_not_used(self):
+        result = self.run_program("render", SMALL, "-o", "out.png", environment=driver(STAND_IN_IDLE="1"))
+        self.assertRegex(result.stderr, "using the CPU: Stand-in failed its self-test")
+
+
+class NeedsCompiler(NeedsKernels):
+    def setUp(self):
+        super().setUp()
+        if "without NVRTC" in self.run_program("doctor", environment=driver()).stdout:
+            self.skipTest("needs NVRTC")
+        self.run_program("kernel", "-o", "my kernel.cu")
+        self.kernel = self.folder / "my kernel.cu"
+        self.starter = self.kernel.read_text()
+
+
+class Lab(NeedsCompiler):
+    def draw(self, *arguments, **options):
+        return self.run_program("render", "--kernel", self.kernel, SMALL, "-o", "out.png", *arguments,
+                                **{"environment": driver(), **options})
+
+    def test_every_example_compiles_cleanly_in_both_precisions(self):
+        for example in ("julia", "trap", "newton"):
+            self.kernel.unlink()
+            self.run_program("kernel", "--example", example, "-o", self.kernel)
+            for precision in ("f32", "f64"):
+                messages = self.draw("--precision", precision).stderr
+                self.assertIn("to compile the kernel", messages)
+                self.assertNotIn("warning", messages)
+
+    def test_every_operation_of_a_typed_formula_compiles(self):
+        for precision in ("f32", "f64"):
+            result = self.run_program("render", "--formula=tan(z)/log(c)+sqrt(z)-exp(1.5z)", "--device=cuda", SMALL,
+                                      "--colouring=relief", "--precision", precision, "-o", "out.png",
+                                      environment=driver())
+            self.assertNotIn("warning", result.stderr)
+
+    def test_the_starter_never_overwrites(self):
+        self.kernel.write_text("mine")
+        self.run_program("kernel", "-o", self.kernel, status=2)
+        self.assertEqual(self.kernel.read_text(), "mine")
+
+    def test_an_error_names_the_users_own_line(self):
+        self.kernel.write_bytes("\ufeff// mine\r\n__device__ Sample shade(Pixel p)\r\n{\r\n  return oops;\r\n}".encode())
+        self.assertRegex(self.draw(status=2).stderr, r"my kernel.cu\(4\): error: .*oops")
+        self.kernel.write_text("")
+        self.assertIn("shade", self.draw(status=2).stderr)
+        self.assertEqual(self.files(), ["my kernel.cu"])
+
+    def test_a_kernel_that_faults_or_never_ends(self):
+        for fault, words in (("cuEventQuery 1 700", "faulted"), ("cuEventQuery 1 600", "never ends")):
+            self.assertIn(words, self.draw(status=1, environment=driver(fault)).stderr)
+
+
+class Window(WindowTest):
+    def test_a_formula_at_the_prompt(self):
+        self.open("--mandelbrot", "--zoom=50")
+        self.type_line("formula z^3 - 0.5z + c")
+        self.settle()
+        good = self.bare_picture()
+        self.type_line("formula z^3 +* c")
+        self.keys("Escape", "Escape")
+        self.assert_same_picture(self.bare_picture(), good)
+        self.assertEqual(self.quit()["formula"], "z^3 - 0.5z + c")
+        self.assertIn("column 6", self.messages)
+        self.assert_same_picture(good, self.render(*self.words))
+
+    def test_the_display_tells_of_the_floor(self):
+        self.open(TYPED, "--zoom=1e18")
+        self.assertIn("too deep", self.title())
+
+    def test_idle_lanes(self):
+        self.open("--julia=0", "--zoom=40", "--iterations=50", "--device=cpu", "--simd=none")
+        self.keys("l")
+        self.wait_until(lambda: "% idle" in self.title())
+        self.type_line("--julia=-0.8,0.156 --zoom=2 --iterations=2000")
+        self.settle()
+        self.assertRegex(self.title(), r" [4-7]\d% idle")
+        self.assertGreater(sum(red > 150 > 2 * blue for red, _, blue in self.grab().colours()), 20)
+
+
+class LabWindow(WindowTest, NeedsCompiler):
+    def test_break_it_and_mend_it(self):
+        self.open("--kernel", self.kernel.name, environment=driver())
+        good = self.bare_picture()
+        self.kernel.write_text(self.starter.replace("real y =", "real why ="))
+        self.wait_until(lambda: "the kernel failed" in self.title())
+        self.settle()
+        self.assertEqual(self.grab().at(390, 10), good.at(390, 10))
+        self.keys("plus")
+        self.kernel.write_text(self.starter)
+        self.wait_until(lambda: "the kernel failed" not in self.title())
+        picture = self.bare_picture()
+        self.assertEqual(self.quit()["kernel"], "my kernel.cu")
+        self.assertEqual(self.messages.count("does not compile"), 1)
+        self.assert_same_picture(picture, self.render(*self.words[:-1]))
+
+    def test_a_fault_ends_only_the_kernels_process(self):
+        self.open("--kernel", self.kernel.name, environment=driver("cuEventQuery 40 700"))
+        for attempt in range(2):
+            self.wait_until(lambda: self.keys("Left") or "the kernel failed" in self.title())
+            self.kernel.write_text(f"{self.starter}// {attempt}")
+            self.wait_until(lambda: "the kernel failed" not in self.title())
+        self.assertIn("CUDA", self.title())
+        self.quit()
+        self.assertGreaterEqual(self.messages.count("faulted"), 2)

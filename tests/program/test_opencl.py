@@ -1,0 +1,73 @@
+"""OpenCL as a user meets it. test_conformance holds its pixels against the CPU's."""
+
+import json
+
+from harness import ProgramTest
+from window import RIGHT, WindowTest
+
+SMALL = "--size=64x48"
+NO_FP64 = {"JULIASCOPE_NO_FP64": "1"}
+
+
+class NeedsOpenCl(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        findings = json.loads(self.run_program("doctor", "--json").stdout)
+        if not any(finding["topic"] == "opencl:0" for finding in findings):
+            self.skipTest("needs an OpenCL device")
+
+
+class Commands(NeedsOpenCl):
+    def test_a_device_that_is_not_there(self):
+        result = self.run_program("render", "--device=opencl:99", "-o", "no.png", status=1)
+        self.assertIn("choose from opencl:0", result.stderr)
+
+    def test_without_fp64(self):
+        deep = (SMALL, "--mandelbrot", "--center=0,1", "--zoom=1e12")
+        self.assert_same_picture(self.render(*deep, "--device=opencl", environment=NO_FP64),
+                                 self.render(*deep, "--device=cpu", "--precision=f32"))
+        result = self.run_program("render", "--device=opencl", "--precision=f64", "-o", "no.png", status=1,
+                                  environment=NO_FP64)
+        self.assertIn("no fp64", result.stderr)
+
+    def test_programs_are_cached_and_a_damaged_one_is_rebuilt(self):
+        self.environment["POCL_CACHE_DIR"] = self.environment.get("XDG_CACHE_HOME", str(self.folder)) + "/pocl/kcache"
+        self.environment["XDG_CACHE_HOME"] = str(self.folder)
+
+        def stamps():
+            self.assert_same_picture(self.render(SMALL, "--device=opencl"), expected)
+            return {path: path.stat().st_mtime_ns for path in self.folder.glob("juliascope/*")}
+
+        expected = self.render(SMALL, "--device=cpu")
+        first = stamps()
+        self.assertEqual(stamps(), first)
+        damaged = min(first, key=lambda path: path.stat().st_size)
+        damaged.write_bytes(damaged.read_bytes()[:-200] + bytes(range(200)))
+        self.assertEqual([path for path, stamp in stamps().items() if stamp != first[path]], [damaged])
+
+    def test_bench(self):
+        rows = json.loads(self.run_program("bench", "--json", "--scene=book", "--device=opencl",
+                                           "--run-seconds=0.02").stdout)
+        self.assertEqual([(row["device"], row["kernel"], row["differing_pixels"]) for row in rows],
+                         [("opencl", "plain", 0), ("opencl", "tuned", 0)])
+
+
+class Window(WindowTest, NeedsOpenCl):
+    def test_side_by_side(self):
+        self.open("--device=opencl")
+        self.assertIn("OpenCL", self.title())
+        self.assert_same_picture(self.bare_picture(), self.render("--size=400x300", "--device=cpu"))
+        self.keys("b")
+        self.wait_until(lambda: "differ" in self.title())
+        self.assertRegex(self.title(), "CPU and OpenCL .* 0 pixels differ")
+
+    def test_the_menu_chooses_a_device(self):
+        self.open("--device=cpu", size="1100x640")
+        views = self.run_program("list").stdout.partition("\n\n")[0].count("\n")
+        self.click(RIGHT)
+        self.keys(*["Up"] * (views + 1), "Return")
+        self.wait_until(lambda: "OpenCL" in self.title())
+        self.keys("g")
+        self.wait_until(lambda: "CPU" in self.title())
+        self.keys("G")
+        self.wait_until(lambda: "CPU" not in self.title())
