@@ -1,6 +1,9 @@
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
+if(WIN32)
+    set(CMAKE_FIND_LIBRARY_SUFFIXES .a) # never a DLL
+endif()
 
 function(require_library name module)
     pkg_check_modules(${name} QUIET IMPORTED_TARGET GLOBAL ${module})
@@ -16,12 +19,3 @@ require_library(PNG libpng)
 require_library(ZLIB zlib)
 require_library(JANSSON jansson)
 pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
-
-if(JULIASCOPE_VIEWER)
-    set(OpenGL_GL_PREFERENCE LEGACY)
-    find_package(OpenGL REQUIRED)
-    find_package(GLUT REQUIRED)
-    find_package(GLEW REQUIRED)
-    find_package(X11 REQUIRED)
-    require_library(STB stb)
-endif()

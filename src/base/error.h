@@ -4,7 +4,14 @@
 
 #include <stdbool.h>
 
-#define PRINTF_LIKE(format_place) __attribute__((format(printf, format_place, (format_place) + 1)))
+/* To MinGW's gcc, plain `printf` means Microsoft's dialect, which the program does not use. */
+#ifdef __clang__
+#define PRINTF_DIALECT printf
+#else
+#define PRINTF_DIALECT gnu_printf
+#endif
+#define PRINTF_LIKE(format_place) \
+    __attribute__((format(PRINTF_DIALECT, format_place, (format_place) + 1)))
 
 /* The values are the program's exit statuses. */
 typedef enum {

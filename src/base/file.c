@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/disk.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -59,7 +60,7 @@ bool output_open(Output *output, const char *path, Error *error)
         return cannot_write(path, error);
     bool direct = exists && !S_ISREG(existing.st_mode);
     /* A symbolic link keeps pointing at the file. */
-    *output = (Output){.path = exists && !direct ? realpath(path, NULL) : strdup(path)};
+    *output = (Output){.path = exists && !direct ? disk_follow_links(path) : strdup(path)};
     if (!output->path)
         return cannot_write(path, error);
     if (direct) {
@@ -67,16 +68,16 @@ bool output_open(Output *output, const char *path, Error *error)
         return output->stream || cannot_write(path, error);
     }
 
-    const char *slash = strrchr(output->path, '/');
+    int folder_length = (int)(disk_last_part(output->path) - output->path);
     Text temporary = {0};
-    text_add(&temporary, "%.*s.juliascope-%ld-%u.part", slash ? (int)(slash + 1 - output->path) : 0,
-             output->path, (long)getpid(), serial++);
+    text_add(&temporary, "%.*s.juliascope-%ld-%u.part", folder_length, output->path, (long)getpid(),
+             serial++);
     output->stream = fopen(text_string(&temporary), "wb");
     output->temporary = temporary.chars;
     if (!output->stream)
         return cannot_write(path, error);
     if (exists)
-        fchmod(fileno(output->stream), existing.st_mode & 0777);
+        chmod(output->temporary, existing.st_mode & 0777);
     return true;
 }
 
@@ -90,7 +91,7 @@ bool output_finish(Output *output, Error *error)
     FILE *stream = output->stream;
     if (!stream)
         return true;
-    if (fflush(stream) != 0 || (output->temporary && fsync(fileno(stream)) != 0))
+    if (output->temporary ? !disk_flush(stream) : fflush(stream) != 0)
         return cannot_write(output->path, error);
     output->stream = NULL;
     return fclose(stream) == 0 || cannot_write(output->path, error);
@@ -100,7 +101,7 @@ bool output_commit(Output *output, Error *error)
 {
     if (!output_finish(output, error))
         return false;
-    if (output->temporary && rename(output->temporary, output->path) != 0)
+    if (output->temporary && !disk_replace(output->temporary, output->path))
         return cannot_write(output->path, error);
     free(output->temporary);
     output->temporary = NULL;

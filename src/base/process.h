@@ -25,6 +25,8 @@ typedef struct {
 bool process_start(Process *process, const char *const *arguments, ProcessPipe direction,
                    Error *error);
 
+void process_close_pipes(Process *process);
+
 /* Closes the pipes and waits. Fails unless the program succeeded. */
 bool process_finish(Process *process, Error *error);
 

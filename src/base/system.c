@@ -1,114 +1,18 @@
+/* What is the same on every system. The rest is in posix/ and windows/. */
 #include "base/system.h"
 
 #include "base/folder.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <sched.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
-
-double clock_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-void clock_sleep(double seconds)
-{
-    time_t whole = (time_t)seconds;
-    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
-}
-
-static cpu_set_t processors;
-
-__attribute__((constructor)) static void note_processors(void)
-{
-    sched_getaffinity(0, sizeof processors, &processors);
-}
-
-int system_processors(void)
-{
-    return CPU_COUNT(&processors) > 0 ? CPU_COUNT(&processors) : 1;
-}
-
-void system_use_all_processors(void)
-{
-    sched_setaffinity(0, sizeof processors, &processors);
-}
-
-bool system_own_path(char *path, size_t size, Error *error)
-{
-    ssize_t length = readlink("/proc/self/exe", path, size);
-    if (length < 0 || (size_t)length >= size)
-        return FAIL(error, "cannot find the program's own file: %s",
-                    strerror(length < 0 ? errno : ENAMETOOLONG));
-    path[length] = '\0';
-    return true;
-}
 
 bool system_cache_folder(char *path, size_t size, Error *error)
 {
-    const char *cache = getenv("XDG_CACHE_HOME");
-    const char *home = getenv("HOME");
-    int length = 0;
-    if (cache && cache[0] == '/')
-        length = snprintf(path, size, "%s/juliascope/", cache);
-    else if (home && *home)
-        length = snprintf(path, size, "%s/.cache/juliascope/", home);
-    else
-        return FAIL(error, "there is no place for a cache; set HOME or XDG_CACHE_HOME");
-    if ((size_t)length >= size)
-        return FAIL(error, "the cache's path is too long; set XDG_CACHE_HOME to a shorter one");
-    bool made = folder_make_all(path, error);
-    path[length - 1] = '\0';
-    return made;
-}
-
-const char *system_library_name(const char *posix, const char *windows)
-{
-    (void)windows;
-    return posix;
-}
-
-void *library_open(const char *name, Error *error)
-{
-    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
-    if (!library)
-        error_set(error, ERROR_WORK, "%s", dlerror());
-    return library;
-}
-
-void *library_symbol(void *library, const char *name)
-{
-    return dlsym(library, name);
-}
-
-static atomic_bool interrupted;
-
-static void note_interrupt(int signal_number)
-{
-    (void)signal_number;
-    interrupted = true;
-}
-
-void interrupt_catch(void)
-{
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    /* A closed pipe or a file size limit then fails the write, which is reported. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-}
-
-bool interrupt_requested(void)
-{
-    return interrupted;
+    Text folder = {0};
+    bool good = system_add_user_folder(&folder, USER_CACHE, error) &&
+                (folder.length <= size || FAIL(error, "the path %s is too long", folder.chars)) &&
+                folder_make_all(folder.chars, error);
+    if (good)
+        snprintf(path, size, "%.*s", (int)folder.length - 1, folder.chars);
+    text_free(&folder);
+    return good;
 }

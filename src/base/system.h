@@ -2,7 +2,7 @@
 #ifndef BASE_SYSTEM_H
 #define BASE_SYSTEM_H
 
-#include "base/error.h"
+#include "base/text.h"
 
 #include <stddef.h>
 
@@ -16,6 +16,14 @@ int system_processors(void);
 void system_use_all_processors(void);
 
 bool system_own_path(char *path, size_t size, Error *error);
+
+typedef enum {
+    USER_CACHE,
+    USER_STATE,
+} UserFolder;
+
+/* Adds the path of Juliascope's folder there, with a slash at its end. It may not exist yet. */
+bool system_add_user_folder(Text *path, UserFolder folder, Error *error);
 
 /* Juliascope's folder in the user's cache, which is created. The path has no slash at its end. */
 bool system_cache_folder(char *path, size_t size, Error *error);

@@ -6,6 +6,7 @@
 
 enum {
     BAR_CELLS = 30,
+    LINE_CELLS = 60,
 };
 
 typedef struct {
@@ -26,17 +27,26 @@ static bool do_work(void *context, Progress *progress, Error *error)
     return good;
 }
 
+/* With spaces, since not every Windows console knows escape sequences. */
+static void blank_line_from(int column)
+{
+    fprintf(stderr, "%*s\r", LINE_CELLS - column, "");
+}
+
 static void show_progress(double share, double elapsed, bool in_place)
 {
     char bar[BAR_CELLS + 1] = {0};
     for (int cell = 0; cell < BAR_CELLS; cell++)
         bar[cell] = cell < share * BAR_CELLS - 0.5 ? '#' : '-';
-    fprintf(stderr, "[%s] %3d%%", bar, (int)(share * 100));
+    int length = fprintf(stderr, "[%s] %3d%%", bar, (int)(share * 100));
     if (share > 0) {
         int left = (int)(elapsed * (1 - share) / share + 0.5);
-        fprintf(stderr, ", %d:%02d left", left / 60, left % 60);
+        length += fprintf(stderr, ", %d:%02d left", left / 60, left % 60);
     }
-    fputs(in_place ? "\033[K\r" : "\n", stderr);
+    if (in_place)
+        blank_line_from(length);
+    else
+        fputs("\n", stderr);
 }
 
 static bool watch(Job *job, Error *error)
@@ -49,7 +59,7 @@ static bool watch(Job *job, Error *error)
     while (work == WORK_BUSY && (work = task_wait(&task, interval, error)) == WORK_BUSY)
         show_progress(task.progress.share, clock_now() - start, terminal);
     if (terminal)
-        fputs("\033[K", stderr);
+        blank_line_from(0);
     task_close(&task);
     return work == WORK_DONE;
 }

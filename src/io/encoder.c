@@ -1,5 +1,6 @@
 #include "io/encoder.h"
 
+#include "base/disk.h"
 #include "base/text.h"
 #include "base/util.h"
 
@@ -168,14 +169,15 @@ static void stop(Encoder *encoder)
 /* Ctrl+C reaches ffmpeg too, which then completes its file but reports a failure. */
 void encoder_salvage(Encoder *encoder, Error *error)
 {
-    const Output *output = &encoder->output;
+    Output *output = &encoder->output;
+    Error ignored; /* the work has already failed */
     stop(encoder);
     const char *dot = output->temporary ? strrchr(output->path, '.') : NULL;
-    if (!encoder->fed || !dot || !is_written(output))
+    if (!encoder->fed || !dot || !output_finish(output, &ignored) || !is_written(output))
         return;
     Text name = {0};
     text_add(&name, "%.*s-unfinished%s", (int)(dot - output->path), output->path, dot);
-    if (rename(output->temporary, text_string(&name)) == 0)
+    if (disk_replace(output->temporary, text_string(&name)))
         error_set(error, ERROR_WORK, "interrupted; the frames so far are in %s", name.chars);
     text_free(&name);
 }

@@ -1,21 +1,16 @@
 #include "io/last_view.h"
 
 #include "base/folder.h"
+#include "base/system.h"
 #include "io/scene_file.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 static bool find_path(Text *path, Error *error)
 {
-    const char *state = getenv("XDG_STATE_HOME");
-    const char *home = getenv("HOME");
-    if (state && state[0] == '/')
-        text_add(path, "%s/juliascope/last-view.json", state);
-    else if (home && *home)
-        text_add(path, "%s/.local/state/juliascope/last-view.json", home);
-    else
-        return FAIL(error, "there is no place for the last view; set HOME or XDG_STATE_HOME");
+    if (!system_add_user_folder(path, USER_STATE, error))
+        return false;
+    text_add(path, "last-view.json");
     return !path->incomplete || OUT_OF_MEMORY(error);
 }
 

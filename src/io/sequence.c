@@ -1,5 +1,6 @@
 #include "io/sequence.h"
 
+#include "base/disk.h"
 #include "base/folder.h"
 #include "io/png_text.h"
 #include "io/png_writer.h"
@@ -16,10 +17,9 @@ enum {
 
 static bool read_name(Sequence *sequence, const char *name, Error *error)
 {
-    const char *slash = strrchr(name, '/');
-    const char *mark = strchr(slash ? slash : name, '%');
+    const char *mark = strchr(disk_last_part(name), '%');
     if (!string_ends_with(name, ".png")) {
-        text_add(&sequence->prefix, "%s%s", name, string_ends_with(name, "/") ? "" : "/");
+        text_add(&sequence->prefix, "%s%s", name, *disk_last_part(name) ? "/" : "");
     } else if (!mark) {
         text_add(&sequence->prefix, "%.*s-", (int)(strlen(name) - strlen(".png")), name);
     } else {

@@ -13,8 +13,8 @@ static char complaint[256];
 static bool opening;
 
 /* freeglut ends the process, or crashes, if this returns. */
-__attribute__((format(printf, 1, 0))) static void on_glut_error(const char *format,
-                                                                va_list arguments)
+__attribute__((format(PRINTF_DIALECT, 1, 0))) static void on_glut_error(const char *format,
+                                                                        va_list arguments)
 {
     vsnprintf(complaint, sizeof complaint, format, arguments);
     if (opening)

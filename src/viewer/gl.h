@@ -8,6 +8,10 @@
 
 #include <GL/freeglut.h>
 
+/* On Windows freeglut includes windows.h, which defines these words away. */
+#undef near
+#undef far
+
 /* In the window's pixels, from its top left corner. */
 typedef struct {
     float x, y, width, height;

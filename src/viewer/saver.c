@@ -1,5 +1,6 @@
 #include "viewer/saver.h"
 
+#include "base/disk.h"
 #include "base/system.h"
 #include "io/export.h"
 #include "io/film.h"
@@ -46,9 +47,7 @@ static bool claim_name(Saving *saving, Error *error)
         if (attempt > 1)
             snprintf(suffix, sizeof suffix, "-%d", attempt);
         snprintf(path, sizeof path, "%s%s.%s", stamp, suffix, KINDS[saving->kind].extension);
-        FILE *file = fopen(path, "wx");
-        if (file) {
-            fclose(file);
+        if (disk_claim_name(path)) {
             memcpy(saving->path, path, sizeof path);
             return true;
         }

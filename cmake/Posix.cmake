@@ -1,0 +1,13 @@
+set(SYSTEM_FOLDER posix)
+set(CMAKE_INSTALL_DOCDIR share/doc/juliascope CACHE PATH "Where the manual goes")
+include(GNUInstallDirs)
+
+if(JULIASCOPE_VIEWER)
+    set(OpenGL_GL_PREFERENCE LEGACY)
+    find_package(OpenGL REQUIRED)
+    find_package(GLUT REQUIRED)
+    find_package(GLEW REQUIRED)
+    find_package(X11 REQUIRED)
+    require_library(STB stb)
+    set(VIEWER_LIBRARIES GLUT::GLUT GLEW::GLEW OpenGL::GL X11::X11 PkgConfig::STB)
+endif()

@@ -1,0 +1,98 @@
+#include "base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Returns our end of a new pipe, and puts the child's in `theirs`. */
+static FILE *open_pipe(bool writing, int *theirs)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return NULL;
+    *theirs = ends[!writing];
+    FILE *ours = fdopen(ends[writing], writing ? "wb" : "rb");
+    if (!ours)
+        close(ends[writing]);
+    return ours;
+}
+
+/* `input` and `output` are the child's, or -1. Returns an error number. */
+static int spawn(Process *process, const char *const *arguments, int input, int output, bool quiet)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (input >= 0)
+        posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    if (output >= 0)
+        posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    else
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    if (quiet)
+        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    pid_t id = 0;
+    int failure = posix_spawnp(&id, arguments[0], &actions, NULL, (char **)arguments, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    process->id = id;
+    return failure;
+}
+
+bool process_start(Process *process, const char *const *arguments, ProcessPipe direction,
+                   Error *error)
+{
+    bool writing = direction != PROCESS_READ;
+    int input = -1, output = -1;
+    *process = (Process){.name = arguments[0]};
+    process->pipe = open_pipe(writing, writing ? &input : &output);
+    bool piped = process->pipe;
+    if (piped && direction == PROCESS_CONVERSE) {
+        process->replies = open_pipe(false, &output);
+        piped = process->replies;
+    }
+    bool good = piped || FAIL(error, "cannot run %s: %s", arguments[0], strerror(errno));
+    if (good) {
+        int failure = spawn(process, arguments, input, output, direction == PROCESS_WRITE_QUIETLY);
+        good = !failure ||
+               FAIL(error, "cannot run %s (%s); install it", arguments[0], strerror(failure));
+    }
+    if (input >= 0)
+        close(input);
+    if (output >= 0)
+        close(output);
+    if (!good)
+        process_close_pipes(process);
+    return good;
+}
+
+bool process_finish(Process *process, Error *error)
+{
+    process_close_pipes(process);
+    int status = 0;
+    pid_t id = (pid_t)process->id;
+    process->id = 0;
+    if (waitpid(id, &status, 0) < 0)
+        return FAIL(error, "%s was lost: %s", process->name, strerror(errno));
+    if (WIFSIGNALED(status))
+        return FAIL(error, "%s was ended by signal %d", process->name, WTERMSIG(status));
+    return WEXITSTATUS(status) == 0 ||
+           FAIL(error, "%s failed with status %d", process->name, WEXITSTATUS(status));
+}
+
+void process_kill(Process *process)
+{
+    /* Zero would name our own process group. */
+    if (process->id > 0)
+        kill((pid_t)process->id, SIGKILL);
+}
+
+FILE *process_take_output(void)
+{
+    fflush(stdout);
+    int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    return fdopen(output, "wb");
+}

@@ -1,0 +1,107 @@
+#include "base/system.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+double clock_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void clock_sleep(double seconds)
+{
+    time_t whole = (time_t)seconds;
+    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+}
+
+static cpu_set_t processors;
+
+__attribute__((constructor)) static void note_processors(void)
+{
+    sched_getaffinity(0, sizeof processors, &processors);
+}
+
+int system_processors(void)
+{
+    return CPU_COUNT(&processors) > 0 ? CPU_COUNT(&processors) : 1;
+}
+
+void system_use_all_processors(void)
+{
+    sched_setaffinity(0, sizeof processors, &processors);
+}
+
+bool system_own_path(char *path, size_t size, Error *error)
+{
+    ssize_t length = readlink("/proc/self/exe", path, size);
+    if (length < 0 || (size_t)length >= size)
+        return FAIL(error, "cannot find the program's own file: %s",
+                    strerror(length < 0 ? errno : ENAMETOOLONG));
+    path[length] = '\0';
+    return true;
+}
+
+bool system_add_user_folder(Text *path, UserFolder folder, Error *error)
+{
+    const char *variable = folder == USER_CACHE ? "XDG_CACHE_HOME" : "XDG_STATE_HOME";
+    const char *chosen = getenv(variable);
+    const char *home = getenv("HOME");
+    if (chosen && chosen[0] == '/')
+        text_add(path, "%s/juliascope/", chosen);
+    else if (home && *home)
+        text_add(path, "%s/%s/juliascope/", home, folder == USER_CACHE ? ".cache" : ".local/state");
+    else
+        return FAIL(error, "there is no place for the user's files; set HOME or %s", variable);
+    return !path->incomplete || OUT_OF_MEMORY(error);
+}
+
+const char *system_library_name(const char *posix, const char *windows)
+{
+    (void)windows;
+    return posix;
+}
+
+void *library_open(const char *name, Error *error)
+{
+    void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        error_set(error, ERROR_WORK, "%s", dlerror());
+    return library;
+}
+
+void *library_symbol(void *library, const char *name)
+{
+    return dlsym(library, name);
+}
+
+static atomic_bool interrupted;
+
+static void note_interrupt(int signal_number)
+{
+    (void)signal_number;
+    interrupted = true;
+}
+
+void interrupt_catch(void)
+{
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    /* A closed pipe or a file size limit then fails the write, which is reported. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+bool interrupt_requested(void)
+{
+    return interrupted;
+}
