@@ -1,5 +1,6 @@
 #include "cli/video.h"
 
+#include "base/disk.h"
 #include "cli/job.h"
 #include "io/encoder.h"
 #include "io/film.h"
@@ -40,9 +41,8 @@ static bool draw(const Request *request, Picture *picture, Error *error)
 
 static bool names_frames(const char *name)
 {
-    const char *slash = strrchr(name, '/');
     struct stat folder;
-    return string_ends_with(name, ".png") || !strchr(slash ? slash : name, '.') ||
+    return string_ends_with(name, ".png") || !strchr(disk_last_part(name), '.') ||
            (stat(name, &folder) == 0 && S_ISDIR(folder.st_mode));
 }
 

@@ -1,5 +1,7 @@
 #include "io/par_colours.h"
 
+#include "base/disk.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -52,11 +54,11 @@ static bool decode(Palette *palette, const char *cursor, Error *error)
 /* Leaves the palette empty if there is no such map. */
 static bool load_map(Reading *reading, Palette *palette, const char *name, Error *error)
 {
-    const char *slash = reading->path ? strrchr(reading->path, '/') : NULL;
+    const char *file = reading->path ? reading->path : "";
     Text path = {0};
-    text_add(&path, "%.*s/%s%s", slash ? (int)(slash - reading->path) : 1,
-             slash ? reading->path : ".", name, string_ends_with(name, ".map") ? "" : ".map");
-    bool found = reading->path && !strchr(name, '/') && access(text_string(&path), F_OK) == 0;
+    text_add(&path, "%.*s%s%s", (int)(disk_last_part(file) - file), file, name,
+             string_ends_with(name, ".map") ? "" : ".map");
+    bool found = *file && disk_last_part(name) == name && access(text_string(&path), F_OK) == 0;
     bool good = !found || palette_load(palette, text_string(&path), error) ||
                 LOCATE(error, "%s", text_string(&path));
     text_free(&path);
