@@ -67,6 +67,10 @@ if(JULIASCOPE_TESTS AND CMOCKA_FOUND)
     add_subdirectory(tests)
 endif()
 
+if(JULIASCOPE_TESTS)
+    add_subdirectory(tests/platforms)
+endif()
+
 if(JULIASCOPE_FUZZ)
     add_subdirectory(tests/fuzz)
 endif()

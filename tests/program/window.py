@@ -13,6 +13,8 @@ LEFT, RIGHT, WHEEL_IN, WHEEL_OUT = 1, 3, 4, 5
 
 
 class WindowTest(ProgramTest):
+    viewer_program = VIEWER
+
     @classmethod
     def setUpClass(cls):
         missing = [tool for tool in ("Xvfb", "xdotool", "xwd", str(VIEWER)) if not shutil.which(tool)]
@@ -38,7 +40,7 @@ class WindowTest(ProgramTest):
         return self.tool("xdotool", *arguments).decode().strip()
 
     def open(self, *arguments, size="400x300", settle=True, environment=None):
-        self.viewer = subprocess.Popen([VIEWER, "--size", size, "--samples=1", *arguments], text=True,
+        self.viewer = subprocess.Popen([self.viewer_program, "--size", size, "--samples=1", *arguments], text=True,
                                        cwd=self.folder, env={**self.environment, **(environment or {})},
                                        stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         self.addCleanup(self.end, self.viewer)

@@ -1,0 +1,47 @@
+"""What every other platform's build must do as this machine's does."""
+
+import shlex
+import subprocess
+
+from harness import SOURCE, read_counts
+
+TRUTH = SOURCE.parent / "shared" / "truth"
+
+
+def write_launcher(path, *command, **environment):
+    """A script that stands for a program which needs an emulator."""
+    words = ["env", *(f"{name}={value}" for name, value in environment.items()), *map(str, command)]
+    path.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
+    path.chmod(0o755)
+    return path
+
+
+def only(paths):
+    (path,) = paths
+    return path
+
+
+class SameResults:
+    """For a ProgramTest that has `headless`, the other platform's program."""
+
+    def assert_exact_counts(self, *cases):
+        if not (TRUTH / "check").exists():
+            self.skipTest(f"needs {TRUTH}")
+        result = subprocess.run([TRUTH / "check", self.headless, *(TRUTH / case for case in cases), "--", "--device=cpu"],
+                                env=self.environment, capture_output=True, text=True, timeout=900)
+        self.assertEqual(result.returncode, 0, result.stdout)
+
+    def assert_same_image(self, *options):
+        options = "--size=96x64", "--device=cpu", *options
+        with self.subTest(options):
+            ours = self.render(*options, "--counts=ours.npy")
+            self.assert_same_picture(self.render(*options, "--counts=theirs.npy", program=self.headless), ours)
+            self.assertTrue(read_counts(self.folder / "ours.npy") == read_counts(self.folder / "theirs.npy"))
+            self.assertGreater(len(ours.colours()), 20)
+
+    def test_images_equal_this_machines(self):
+        for colouring in "smooth", "histogram", "distance", "relief":
+            for precision in "f32", "f64":
+                self.assert_same_image("--rotate=31", "--samples=2", f"--colouring={colouring}", f"--precision={precision}")
+        for view in "rabbit", "anemone":
+            self.assert_same_image(f"--gallery={view}", "--interior=shaded")

@@ -1,0 +1,24 @@
+"""The build for aarch64, under QEMU."""
+
+import pathlib
+import shutil
+import tempfile
+import unittest
+
+from harness import SOURCE, ProgramTest
+from other_platform import SameResults, write_launcher
+
+PROGRAM = SOURCE / "build-aarch64" / "juliascope-headless"
+
+
+@unittest.skipUnless(PROGRAM.exists() and shutil.which("qemu-aarch64"), "needs scripts/build-aarch64 and qemu-user")
+class Aarch64(SameResults, ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(folder.cleanup)
+        cls.headless = write_launcher(pathlib.Path(folder.name, "headless"),
+                                      "qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", PROGRAM)
+
+    def test_shallow_counts_are_exact(self):
+        self.assert_exact_counts("shallow")
