@@ -1,10 +1,20 @@
 /* Prints the script for bash-completion, from the tables that also make --help. */
+#include "base/util.h"
 #include "cli/settings.h"
+#include "cli/starter.h"
 #include "scene/catalogue.h"
 #include "scene/options.h"
 
 #include <stdio.h>
 #include <string.h>
+
+static const struct {
+    const char *option;
+    const char *const *names;
+} NAMED_VALUES[] = {
+    {"palette", PALETTE_NAMES}, {"colouring", COLOURING_NAMES}, {"device", DEVICE_NAMES},
+    {"simd", SIMD_NAMES},       {"example", EXAMPLE_NAMES},
+};
 
 static void print_names(const char *const *names)
 {
@@ -19,7 +29,7 @@ static void print_catalogue(const char *catalogue)
         printf(" %s", entry.name);
 }
 
-/* Of an argument such as N|auto|cuda[:N], the choices that are not placeholders. */
+/* Of an argument such as N|auto, the choices that are not placeholders. */
 static void print_literal_choices(const char *argument)
 {
     for (const char *choice = argument; *choice;) {
@@ -40,11 +50,11 @@ static void print_values(char letter, const char *name, const char *argument)
         printf(" | -%c", letter);
     printf(") choices='");
     print_literal_choices(argument);
-    if (strcmp(name, "palette") == 0)
-        print_names(PALETTE_NAMES);
-    else if (strcmp(name, "colouring") == 0)
-        print_names(COLOURING_NAMES);
-    else if (strcmp(name, "gallery") == 0)
+    for (int place = 0; place < LENGTH(NAMED_VALUES); place++) {
+        if (strcmp(name, NAMED_VALUES[place].option) == 0)
+            print_names(NAMED_VALUES[place].names);
+    }
+    if (strcmp(name, "gallery") == 0)
         print_catalogue(GALLERY);
     else if (strcmp(name, "scene") == 0)
         print_catalogue(BENCH_SCENES);
@@ -56,8 +66,10 @@ static void print_options(int command)
 {
     const CommandInfo *info = &COMMANDS[command];
     printf("    %s) options='", command == COMMAND_VIEW ? "*" : info->name);
-    for (const SceneOption *option = SCENE_OPTIONS; info->takes_scene && option->name; option++)
-        printf(" --%s", option->name);
+    for (const SceneOption *option = SCENE_OPTIONS; option->name; option++) {
+        if (command_takes((Command)command, option))
+            printf(" --%s", option->name);
+    }
     for (const Setting *setting = SETTINGS; setting->name; setting++) {
         if (setting->commands & FOR(command))
             printf(" --%s", setting->name);

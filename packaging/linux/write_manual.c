@@ -64,13 +64,19 @@ static void print_takers(unsigned commands)
 
 static void print_scene_options(void)
 {
-    unsigned takers = 0;
+    unsigned usual = 0;
     for (int command = 0; command < COMMAND_COUNT; command++)
-        takers |= COMMANDS[command].takes_scene ? FOR(command) : 0;
+        usual |= COMMANDS[command].takes_scene ? FOR(command) : 0;
     printf("An option overrides FILE.\n");
-    print_takers(takers);
-    for (const SceneOption *option = SCENE_OPTIONS; option->name; option++)
+    print_takers(usual);
+    for (const SceneOption *option = SCENE_OPTIONS; option->name; option++) {
+        unsigned takers = 0;
+        for (int command = 0; command < COMMAND_COUNT; command++)
+            takers |= command_takes((Command)command, option) ? FOR(command) : 0;
         print_option(0, option->name, option->argument, option->help);
+        if (takers != usual)
+            print_takers(takers);
+    }
 }
 
 int main(void)

@@ -31,11 +31,12 @@ class SameResults:
                                 env=self.environment, capture_output=True, text=True, timeout=900)
         self.assertEqual(result.returncode, 0, result.stdout)
 
-    def assert_same_image(self, *options):
+    def assert_same_image(self, *options, device="cpu"):
         options = "--size=96x64", "--device=cpu", *options
         with self.subTest(options):
             ours = self.render(*options, "--counts=ours.npy")
-            self.assert_same_picture(self.render(*options, "--counts=theirs.npy", program=self.headless), ours)
+            self.assert_same_picture(self.render(*options, "--counts=theirs.npy", f"--device={device}",
+                                                 program=self.headless), ours)
             self.assertTrue(read_counts(self.folder / "ours.npy") == read_counts(self.folder / "theirs.npy"))
             self.assertGreater(len(ours.colours()), 20)
 
@@ -43,5 +44,7 @@ class SameResults:
         for colouring in "smooth", "histogram", "distance", "relief":
             for precision in "f32", "f64":
                 self.assert_same_image("--rotate=31", "--samples=2", f"--colouring={colouring}", f"--precision={precision}")
+        for formula in "burning-ship", "z*z*z+0.3*z+c":
+            self.assert_same_image("--mandelbrot", f"--formula={formula}")
         for view in "rabbit", "anemone":
             self.assert_same_image(f"--gallery={view}", "--interior=shaded")

@@ -1,5 +1,6 @@
 """The programs for Windows, as they come out of the .zip, under Wine."""
 
+import pathlib
 import re
 import shutil
 import signal
@@ -37,11 +38,17 @@ class Windows(SameResults, WineTest):
             self.assertTrue(any(self.unpacked.glob(pattern)), pattern)
 
     def test_counts_are_exact(self):
-        self.assert_exact_counts("shallow", "deep")
+        self.assert_exact_counts("shallow", "deep", "formulas")
 
     def test_each_simd_level_draws_the_same(self):
         for level in "none", "avx2":
             self.assert_same_image("--gallery=anemone", f"--simd={level}")
+
+    def test_opencl_draws_the_same_and_keeps_its_programs(self):
+        if not any(pathlib.Path("/etc/OpenCL/vendors").glob("pocl*")):
+            self.skipTest("needs PoCL")
+        self.assert_same_image("--gallery=anemone", "--precision=f32", device="opencl")
+        self.assertTrue(any(self.prefix.glob("drive_c/users/*/AppData/Local/juliascope/cache/opencl-*")))
 
     def test_child_processes(self):
         copy = shutil.copy(BUILD / "tests/platforms/check_processes.exe", self.scratch / AWKWARD)
@@ -98,7 +105,7 @@ class Windows(SameResults, WineTest):
         self.assert_same_picture(self.render("--resume", program=self.headless), expected)
 
     def test_the_clipboard_is_shared_with_other_programs(self):
-        """Wine passes it to X11 and back in its own time, so each step is tried until it works."""
+        # Wine passes it to X11 and back in its own time, so each step is tried until it works.
         xclip = "xclip", "-selection", "clipboard"
 
         def copied():
