@@ -14,13 +14,19 @@ endif()
 
 include(cmake/Compiler.cmake)
 include(cmake/Libraries.cmake)
+if(WIN32)
+    include(cmake/Windows.cmake)
+else()
+    include(cmake/Posix.cmake)
+endif()
 include(cmake/Assets.cmake)
 include(cmake/CudaKernels.cmake)
 include(cmake/CpuKernels.cmake)
 
-# Each folder of src/ is a library, and links only those below it.
+# Each folder of src/ is a library, and links only those below it. What depends on the
+# operating system is in its posix/ or windows/.
 function(add_layer name)
-    file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.c)
+    file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.c src/${name}/${SYSTEM_FOLDER}/*.c)
     add_library(${name} STATIC ${sources})
     target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
@@ -41,20 +47,28 @@ add_cuda_kernels(cuda_images)
 embed_assets(base ${cuda_images})
 target_compile_definitions(cli PRIVATE JULIASCOPE_VERSION="${PROJECT_VERSION}")
 
-add_executable(juliascope-headless src/headless.c)
-target_link_libraries(juliascope-headless PRIVATE cli)
-install(TARGETS juliascope-headless)
+function(add_program name source layer)
+    add_executable(${name} ${source} ${PROGRAM_RESOURCES})
+    target_link_libraries(${name} PRIVATE ${layer})
+    install(TARGETS ${name} DESTINATION ${CMAKE_INSTALL_BINDIR})
+    set(PROGRAMS ${PROGRAMS} ${name} PARENT_SCOPE)
+endfunction()
 
+add_program(juliascope-headless src/headless.c cli)
 if(JULIASCOPE_VIEWER)
-    add_layer(viewer cli GLUT::GLUT GLEW::GLEW OpenGL::GL X11::X11 PkgConfig::STB)
-    add_executable(juliascope src/main.c)
-    target_link_libraries(juliascope PRIVATE viewer)
-    install(TARGETS juliascope)
+    add_layer(viewer cli ${VIEWER_LIBRARIES})
+    add_program(juliascope src/main.c viewer)
 endif()
+
+include(cmake/Packages.cmake)
 
 if(JULIASCOPE_TESTS AND CMOCKA_FOUND)
     enable_testing()
     add_subdirectory(tests)
+endif()
+
+if(JULIASCOPE_TESTS)
+    add_subdirectory(tests/platforms)
 endif()
 
 if(JULIASCOPE_FUZZ)
