@@ -5,3 +5,12 @@ add_test(NAME check_processes COMMAND check_processes)
 
 add_executable(stand_in_ffmpeg stand_in_ffmpeg.c ${PROGRAM_RESOURCES})
 target_link_libraries(stand_in_ffmpeg PRIVATE base)
+
+if(WIN32)
+    add_library(nvcuda SHARED ../driver/stand_in.c)
+    set_target_properties(nvcuda PROPERTIES PREFIX ""
+                          RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/driver)
+    target_compile_options(nvcuda PRIVATE -Wno-unused-parameter)
+    target_link_options(nvcuda PRIVATE -Wl,--export-all-symbols)
+    target_link_libraries(nvcuda PRIVATE backend)
+endif()

@@ -50,6 +50,15 @@ class Windows(SameResults, WineTest):
         self.assert_same_image("--gallery=anemone", "--precision=f32", device="opencl")
         self.assertTrue(any(self.prefix.glob("drive_c/users/*/AppData/Local/juliascope/cache/opencl-*")))
 
+    def test_cuda_draws_the_same_through_a_stand_in_driver(self):
+        self.environment["WINEPATH"] = f"Z:{BUILD}/tests/platforms/driver"
+        if "no CUDA kernels" in self.run_windows("doctor").stdout:
+            self.skipTest("this build has no CUDA kernels")
+        for view in "rabbit", "anemone":
+            self.assert_same_image(f"--gallery={view}", "--precision=f32", device="cuda")
+        reset = self.run_windows("render", "--size=40x30", "-o", "a.png", environment={"STAND_IN_FAULT": "cuEventQuery 2 702"})
+        self.assertRegex(reset.stderr, "the CPU: .*watchdog")
+
     def test_child_processes(self):
         copy = shutil.copy(BUILD / "tests/platforms/check_processes.exe", self.scratch / AWKWARD)
         self.run_program(program=self.launcher(self.scratch / copy))
