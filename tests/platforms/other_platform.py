@@ -21,6 +21,14 @@ def only(paths):
     return path
 
 
+def assert_viewer_shows(test, picture, *arguments):
+    """Waits for the picture itself: on a busy machine, a quiet title does not prove that a key was read."""
+    test.open(*arguments, size=f"{picture.width}x{picture.height}", settle=False)
+    test.keys("u")
+    test.wait_until(lambda: test.grab().bytes == picture.bytes)
+    test.quit()
+
+
 class SameResults:
     """For a ProgramTest that has `headless`, the other platform's program."""
 

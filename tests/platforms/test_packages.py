@@ -7,7 +7,7 @@ import tempfile
 import unittest
 
 from harness import BUILD
-from other_platform import only
+from other_platform import assert_viewer_shows, only
 from window import WindowTest
 
 COMPLETE = """source /usr/share/bash-completion/bash_completion; source "$1"
@@ -42,10 +42,9 @@ class Packages(WindowTest):
         self.tool("tar", "-xf", only(BUILD.glob("*.tar.gz")), "-C", self.scratch)
         for prefix in self.usr, only(self.scratch.glob("juliascope-*")):
             self.viewer_program = prefix / "bin/juliascope"
-            self.open("--gallery=dragon", size="200x150")
-            shown = self.bare_picture()
-            self.quit()
-            self.assert_same_picture(shown, self.render(*self.words, program=prefix / "bin/juliascope-headless"))
+            picture = self.render("--gallery=dragon", "--size=200x150", "--samples=1", program=prefix / "bin/juliascope-headless")
+            self.assertGreater(len(picture.colours()), 20)
+            assert_viewer_shows(self, picture, "--gallery=dragon")
 
     def test_the_deb_names_its_libraries_and_their_licences(self):
         needs = self.tool("dpkg-deb", "--field", self.deb, "Depends").decode().lower()

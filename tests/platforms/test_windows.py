@@ -8,7 +8,7 @@ import subprocess
 import time
 
 from harness import Picture
-from other_platform import SameResults, only
+from other_platform import SameResults, assert_viewer_shows, only
 from scenes import FIXTURES
 from window import WHEEL_IN
 from wine import AWKWARD, BUILD, WineTest
@@ -101,17 +101,17 @@ class Windows(SameResults, WineTest):
         self.open("--device=cpu", size="200x150")
         self.click(WHEEL_IN, 4, 20)
         self.drag((100, 100), (130, 90))
-        shown = self.bare_picture()
         self.keys("s", "s")
         view = self.quit()
         self.assertAlmostEqual(float(view["zoom"]), 6.4, places=5)
+        self.assertNotEqual(view["center"], "0,0")
         shots = [Picture(self.folder / name) for name in self.files()]
         self.assertEqual(len(shots), 2)
         expected = self.render(*self.words)
-        for picture in shown, *shots:
+        for picture in shots:
             self.assert_same_picture(picture, expected)
         only(self.prefix.glob("drive_c/users/*/AppData/Local/juliascope/last-view.json"))
-        self.assert_same_picture(self.render("--resume", program=self.headless), expected)
+        assert_viewer_shows(self, expected, "--resume", "--device=cpu")
 
     def test_the_clipboard_is_shared_with_other_programs(self):
         # Wine passes it to X11 and back in its own time, so each step is tried until it works.
@@ -134,11 +134,16 @@ class Windows(SameResults, WineTest):
         self.assertEqual(self.quit()["center"], "0.25,0.5")
 
     def test_text_follows_the_desktops_scale(self):
+        def dark_rows():
+            picture = self.grab()
+            return sum(max(picture.at(30, y)) < 100 for y in range(600))
+
         def display_height():
             self.open("--palette=#ffffff,#ffffff", "--iterations=20", "--device=cpu", size="1900x1100")
-            picture = self.grab()
+            self.wait_until(lambda: 0 < dark_rows() < 600)
+            height = dark_rows()
             self.quit()
-            return sum(max(picture.at(30, y)) < 100 for y in range(400))
+            return height
 
         def set_dots_per_inch(dots):
             self.command("wine", "reg", "add", r"HKCU\Control Panel\Desktop", "/f", "/v", "LogPixels", "/t", "REG_DWORD", "/d", dots)
@@ -146,4 +151,4 @@ class Windows(SameResults, WineTest):
         usual = display_height()
         self.addCleanup(set_dots_per_inch, "96")
         set_dots_per_inch("192")
-        self.assertTrue(display_height() > 1.7 * usual > 0)
+        self.assertGreater(display_height(), 1.7 * usual)
