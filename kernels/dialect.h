@@ -7,7 +7,7 @@
 
 #if defined(__CUDACC__)
 
-#define KERNEL_FN static __device__ __forceinline__
+#define KERNEL_FN static __device__ __forceinline__ __attribute__((unused))
 #define GLOBAL
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")

@@ -4,10 +4,12 @@ add_library(test_support STATIC support/support.c support/truth.c)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC cli PkgConfig::CMOCKA)
 
-# An OpenCL driver takes seconds to compile, so the tests share a cache, and only those that are
-# about OpenCL see one. Its compiler keeps memory until the process ends.
+# An OpenCL driver takes seconds to compile, so all builds' tests share a cache, and only those that
+# are about OpenCL see a driver. Its compiler keeps memory until the process ends.
+set(user_cache $ENV{XDG_CACHE_HOME} $ENV{HOME}/.cache)
+list(GET user_cache 0 user_cache)
 function(set_test_environment name)
-    set(variables JULIASCOPE_BUILD=${PROJECT_BINARY_DIR} XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/cache)
+    set(variables JULIASCOPE_BUILD=${PROJECT_BINARY_DIR} XDG_CACHE_HOME=${user_cache}/juliascope-tests)
     if(name MATCHES "opencl|conformance")
         list(APPEND variables LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt)
     else()

@@ -64,7 +64,7 @@ static double probe(Prober *prober, Complex c, Complex point)
         error *= probe_step(prober, &z, &apart, c, julia ? 0 : prober->spacing);
         error += complex_norm(c);
         double norm = complex_norm(apart);
-        if (!isfinite(error / norm) || norm < widest * collapsed)
+        if (!isfinite(error / norm))
             return shift_at_widest;
         if (norm > 1 || complex_norm(z) > 16)
             return error / norm;
@@ -73,6 +73,9 @@ static double probe(Prober *prober, Complex c, Complex point)
             shift_at_widest = error / norm;
         }
     }
+    /* Judged only now, because an orbit may spread again after a close pass by 0. */
+    if (complex_norm(apart) < widest * collapsed)
+        return shift_at_widest;
     /* It may be in a parabolic gate, which rounding can shut. One such orbit is no freak. */
     if (julia)
         prober->lingering = fmax(prober->lingering, error / complex_norm(apart));

@@ -107,6 +107,10 @@ RETURNS(copy(to, from, size, OUTCOME), cuMemcpyDtoHAsync_v2, void *to, const voi
 RETURNS(CU_OPERATING_SYSTEM, cuGraphicsGLRegisterBuffer, CuHandle *resource, unsigned buffer,
         unsigned flags)
 
+/* NVRTC asks a loaded driver for its cache of compiled code. */
+CuResult cuGetExportTable(const void **table, const void *which);
+RETURNS(CU_UNKNOWN, cuGetExportTable, const void **table, const void *which)
+
 CuResult cuGetErrorString(CuResult result, const char **text)
 {
     *text = "a staged fault";
