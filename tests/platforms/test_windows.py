@@ -51,8 +51,11 @@ class Windows(SameResults, WineTest):
         self.assertTrue(any(self.prefix.glob("drive_c/users/*/AppData/Local/juliascope/cache/opencl-*")))
 
     def test_cuda_draws_the_same_through_a_stand_in_driver(self):
-        self.environment["WINEPATH"] = f"Z:{BUILD}/tests/platforms/driver"
-        if "no CUDA kernels" in self.run_windows("doctor").stdout:
+        # With no OpenCL driver in sight, doctor need not wait for one to compile.
+        self.environment.update(WINEPATH=f"Z:{BUILD}/tests/platforms/driver", OCL_ICD_VENDORS=str(FIXTURES))
+        report = self.run_program("doctor", program=self.viewer_program).stdout
+        self.assertRegex(report, "ok +opengl")
+        if "no CUDA kernels" in report:
             self.skipTest("this build has no CUDA kernels")
         for view in "rabbit", "anemone":
             self.assert_same_image(f"--gallery={view}", "--precision=f32", device="cuda")
