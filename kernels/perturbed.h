@@ -156,13 +156,13 @@ KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *sli
         z = complex_add(reference, delta);
         real delta_norm = complex_norm(delta);
         real norm = complex_norm(z);
-        if (++steps == most || scalar_exponent(delta_norm) < point.gate ||
-            norm_escapes(norm, slice) ||
-            power_underflows(pixel->formula, scalar_exponent(norm) / 2))
+        bool rebases = norm < delta_norm;
+        /* One branch for all the reasons to stop costs a GPU less than one for each. */
+        if ((++steps == most) | (norm_exponent(delta_norm) < point.gate) |
+            norm_escapes(norm, slice) | (rebases & (norm < scalar_power_of_two(2 * NATIVE_FLOOR))) |
+            power_underflows(pixel->formula, norm_exponent(norm) / 2))
             break;
-        if (norm < delta_norm) {
-            if (scalar_exponent(norm) < 2 * NATIVE_FLOOR)
-                break;
+        if (rebases) {
             delta = z;
             reference = complex_zero();
             at = 0;

@@ -45,6 +45,14 @@ KERNEL_FN int scalar_exponent(scalar x)
     return (int)((number.bits >> MANTISSA_BITS) & (2 * EXPONENT_BIAS + 1)) - EXPONENT_BIAS;
 }
 
+/* The same for x >= 0, which has no sign to clear. */
+KERNEL_FN int norm_exponent(scalar x)
+{
+    ScalarBits number;
+    number.value = x;
+    return (int)(number.bits >> MANTISSA_BITS) - EXPONENT_BIAS;
+}
+
 /* 2^exponent; zero below the normal range, and the largest power above it. */
 KERNEL_FN scalar scalar_power_of_two(int exponent)
 {
