@@ -11,8 +11,8 @@ function(add_cuda_kernels images_variable)
     find_program(NVCC nvcc PATHS ENV CUDA_PATH ENV CUDA_HOME /usr/local/cuda /opt/cuda
                  PATH_SUFFIXES bin)
     if(NOT NVCC)
-        message(STATUS "No nvcc was found, so this build computes on the CPU only. To add CUDA, "
-                       "install the CUDA Toolkit (11.5 or later), put nvcc on PATH, and build again.")
+        message(STATUS "No nvcc was found, so this build has only the CPU and OpenCL. To add CUDA, "
+                       "install the CUDA Toolkit (12 or later), put nvcc on PATH, and build again.")
         return()
     endif()
     message(STATUS "CUDA kernels: ${NVCC}")

@@ -26,6 +26,8 @@ typedef double stored_double;
 #define THREAD_IN_BLOCK ((int)threadIdx.x)
 #define BLOCK_ACROSS ((int)blockIdx.x)
 #define BLOCK_DOWN ((int)blockIdx.y)
+#define BLOCKS_ACROSS ((int)gridDim.x)
+#define BLOCKS_DOWN ((int)gridDim.y)
 
 #elif defined(__OPENCL_C_VERSION__)
 
@@ -55,6 +57,8 @@ typedef ulong stored_double; /* keeps the layouts; never read */
 #define THREAD_IN_BLOCK ((int)get_local_id(0))
 #define BLOCK_ACROSS ((int)get_group_id(0))
 #define BLOCK_DOWN ((int)get_group_id(1))
+#define BLOCKS_ACROSS ((int)get_num_groups(0))
+#define BLOCKS_DOWN ((int)get_num_groups(1))
 
 #else
 

@@ -33,7 +33,7 @@ KERNEL_FN bool direct_block(DirectPixel *pixel, const SliceParams *slice, int bl
     for (int done = 0; done < block; done += unrolled) {
         UNROLL
         for (int step = 0; step < unrolled; step += 2)
-            orbit_two_steps(&ahead, &pixel->parameter, pixel->formula);
+            orbit_two_steps(&ahead, &pixel->parameter, pixel->half_c_im, pixel->formula);
     }
     if (!(complex_norm(ahead.z) <= scalar_from(slice->safe_norm))) /* NaN is not safe */
         return false;
@@ -121,6 +121,7 @@ KERNEL_FN void direct_pixel(const SliceParams *slice, const SliceBuffers *buffer
         /* A copy of the loop in which c is the same for all. A GPU then keeps it out of the
          * registers, whose ports cannot feed three operands to every instruction. */
         pixel.parameter.c = complex_from(slice->c);
+        pixel.half_c_im = scalar_from(slice->half_c_im);
         direct_iterate(&pixel, slice, tuned, FORMULA_QUADRATIC);
     } else if (tuned && !DETAILED && quadratic_known_interior(pixel.parameter.c) < 0) {
         pixel.cycles = true;

@@ -15,9 +15,7 @@ ENTRY(PaintParams params, GLOBAL const Sample *samples, GLOBAL const Detail *det
       GLOBAL const PaintTables *tables, GLOBAL float *sums, GLOBAL unsigned *pixels)
 {
     PaintBuffers buffers = {samples, details, tables, sums, pixels};
-    int pixel = (int)get_global_id(0);
-    if (pixel < params.pixels)
-        paint_pixel(&params, &buffers, pixel);
+    paint_in_block(&params, &buffers, BLOCK_ACROSS, THREAD_IN_BLOCK);
 }
 
 #elif defined(ENTRY_TALLY)
@@ -33,21 +31,22 @@ ENTRY(TallyParams params, GLOBAL const Sample *samples, GLOBAL Tally *tally)
 #else
 
 ENTRY(SliceParams slice, GLOBAL Sample *samples, GLOBAL Detail *details, GLOBAL void *states,
-      GLOBAL const int *queue, GLOBAL int *next_queue, GLOBAL int *next_length,
+      GLOBAL const int *queue, GLOBAL int *next_queue, GLOBAL int *lengths,
       GLOBAL const void *orbit, GLOBAL const void *skips)
 {
-    SliceBuffers buffers = {samples, details, states, queue, next_queue, next_length, orbit, skips};
+    SliceBuffers buffers = {samples, details, states, queue, next_queue, lengths, orbit, skips};
 #if defined(ENTRY_PEAK)
     if (peak_run(peak_seed(THREAD_IN_BLOCK), slice.steps) > 1)
         store_sample(&buffers, 0, 0, 0);
+#elif defined(ENTRY_TUNED)
+    for (Errand at = errand_first(&slice, &buffers); at.found; errand_next(&slice, &buffers, &at))
+        direct_pixel(&slice, &buffers, at.column, at.row, true);
 #else
     int column, row;
     if (!find_pixel(&slice, &buffers, &column, &row))
         return;
 #if defined(ENTRY_PERTURBED)
     perturbed_pixel(&slice, &buffers, column, row);
-#elif defined(ENTRY_TUNED)
-    direct_pixel(&slice, &buffers, column, row, true);
 #else
     direct_pixel(&slice, &buffers, column, row, false);
 #endif

@@ -26,10 +26,10 @@ KERNEL_FN void store_detail(const SliceBuffers *buffers, int pixel, float x, flo
     buffers->details[pixel] = detail;
 }
 
-KERNEL_FN void store_pending(const SliceBuffers *buffers, int pixel)
+KERNEL_FN void store_pending(const SliceParams *slice, const SliceBuffers *buffers, int pixel)
 {
     store_sample(buffers, pixel, COUNT_PENDING, 0);
-    buffers->next_queue[counter_add(buffers->next_length, 1)] = pixel;
+    buffers->next_queue[counter_add(&buffers->lengths[slice->length_written], 1)] = pixel;
 }
 
 #endif

@@ -11,9 +11,8 @@
 
 ENTRY(iterate_tuned)(const SliceParams slice, const SliceBuffers buffers)
 {
-    int column, row;
-    if (find_pixel(&slice, &buffers, &column, &row))
-        direct_pixel(&slice, &buffers, column, row, true);
+    for (Errand at = errand_first(&slice, &buffers); at.found; errand_next(&slice, &buffers, &at))
+        direct_pixel(&slice, &buffers, at.column, at.row, true);
 }
 
 #if FAMILY != FAMILY_TYPED

@@ -1,6 +1,6 @@
 /* From the textbook's Julia kernel to ours, one idea at a time. Each gives the same counts.
  * `juliascope bench --ladder` checks and times them, and docs/ladder.md explains the figures.
- * The last rung is iterate_tuned, in iterate.cu. */
+ * The last rung is iterate_tuned, in iterate.cu, run as a relay. */
 #define REAL_BITS 32
 #define DETAILED 0
 #define FAMILY FAMILY_QUADRATIC
@@ -56,4 +56,13 @@ RUNG(ladder_late_tests)
     }
     direct_walk(&pixel, &slice, until);
     direct_store(&pixel, &slice, &buffers);
+}
+
+/* Old orbits are tested every 60 steps, and one that repeats a value exactly is known to be inside.
+ */
+RUNG(ladder_growing_blocks)
+{
+    int column, row;
+    if (find_pixel(&slice, &buffers, &column, &row))
+        direct_pixel(&slice, &buffers, column, row, true);
 }

@@ -61,6 +61,7 @@ enum {
     BLOCK_ROWS = 8,
     WARP_COLUMNS = 8,
     WARP_ROWS = 4,
+    PAINT_PIXELS = 4, /* to a thread */
 };
 
 enum {
@@ -80,11 +81,18 @@ typedef struct ALIGNED(8) {
     float x, y;
 } Detail;
 
+enum {
+    LENGTH_OF_ROUND = 0, /* the place that the host clears and reads; kernels do neither */
+    LEG_LENGTHS = 3,     /* the others, which legs take in turn */
+    LENGTH_COUNT = 1 + LEG_LENGTHS,
+};
+
 /* One bounded piece of work. Pixel (column, row) samples origin + u across + v down, where
  * u = first_u + column stride_u, and v likewise. */
 typedef struct {
     NumberPair origin, across, down; /* if perturbed: from the reference, in units of 2^scale */
     NumberPair c;                    /* the Julia constant */
+    Number half_c_im;                /* given, a GPU keeps it out of the registers as it does c */
     Number escape_norm;
     Number safe_norm; /* an orbit that ends a block within this did not escape inside it */
     float first_u, first_v, stride_u, stride_v;
@@ -95,9 +103,12 @@ typedef struct {
     int julia;
     int columns;
     int limit;
-    int first, end;  /* rows to start, or entries of the queue to resume */
-    int steps_done;  /* by every pixel of this slice; 0 starts pixels, more resumes them */
-    int steps;       /* the most that a pixel may take in this slice */
+    int first, end; /* rows to start, or entries of the queue to resume */
+    int steps_done; /* by every pixel of this slice; 0 starts pixels, more resumes them */
+    int steps;      /* the most that a pixel may take in this slice */
+    /* Places in `lengths`. A leg of a relay reads its queue's length there, of which `end` is only
+     * a bound. It also clears the place that the next leg will count in. */
+    int length_written, length_read, length_cleared;
     int orbit_start; /* where a pixel joins the reference; the critical orbit starts at 0 */
     int orbit_end, critical_end;
 } SliceParams;
@@ -217,10 +228,10 @@ typedef struct {
 typedef struct {
     GLOBAL Sample *samples;
     GLOBAL Detail *details;
-    GLOBAL void *states;     /* of pending pixels, by pixel */
-    GLOBAL const int *queue; /* pixels to resume */
-    GLOBAL int *next_queue;  /* pixels left pending */
-    GLOBAL int *next_length;
+    GLOBAL void *states;      /* of pending pixels, by pixel */
+    GLOBAL const int *queue;  /* pixels to resume */
+    GLOBAL int *next_queue;   /* pixels left pending */
+    GLOBAL int *lengths;      /* of queues */
     GLOBAL const void *orbit; /* OrbitPoint32 or 64; for the burning ship, its folds follow */
     GLOBAL const void *skips; /* Skip32 or 64 */
 } SliceBuffers;

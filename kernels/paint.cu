@@ -3,9 +3,7 @@
 
 extern "C" __global__ void paint(const PaintParams params, const PaintBuffers buffers)
 {
-    int pixel = (int)(blockIdx.x * blockDim.x + threadIdx.x);
-    if (pixel < params.pixels)
-        paint_pixel(&params, &buffers, pixel);
+    paint_in_block(&params, &buffers, BLOCK_ACROSS, THREAD_IN_BLOCK);
 }
 
 extern "C" __global__ void tally(const TallyParams params, const TallyBuffers buffers)

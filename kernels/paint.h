@@ -60,7 +60,8 @@ KERNEL_FN float mean_level(const PaintParams *paint, float sum)
     return linear_to_srgb(sum * paint->sample_weight);
 }
 
-KERNEL_FN void paint_pixel(const PaintParams *paint, const PaintBuffers *buffers, int pixel)
+KERNEL_FN void paint_pixel(const PaintParams *paint, const PaintBuffers *buffers, int pixel,
+                           Sample sample)
 {
     if (paint->step == PAINT_RESOLVE) {
         GLOBAL const float *sum = buffers->sums + 3 * (u64)pixel;
@@ -69,7 +70,6 @@ KERNEL_FN void paint_pixel(const PaintParams *paint, const PaintBuffers *buffers
                                 mean_level(paint, sum[2]), 1));
         return;
     }
-    Sample sample = sample_at(paint, buffers, pixel);
     float fraction = smooth_fraction(sample.norm, paint->escape_level);
     float turns = sample_turns(paint, buffers->tables, sample.count, fraction);
     Colour colour = sample_colour(paint, buffers, pixel, sample, turns);
@@ -81,6 +81,41 @@ KERNEL_FN void paint_pixel(const PaintParams *paint, const PaintBuffers *buffers
     sum[0] = add_light(paint, sum[0], colour.r);
     sum[1] = add_light(paint, sum[1], colour.g);
     sum[2] = add_light(paint, sum[2], colour.b);
+}
+
+/* The commonest case, as a copy that the compiler rids of its tests. All samples are loaded first,
+ * so that the thread waits for memory once. */
+KERNEL_FN void show_by_count(PaintParams paint, const PaintBuffers *buffers, int first)
+{
+    paint.step = PAINT_SHOW;
+    paint.channel_bits = 8;
+    paint.colouring = COLOURING_SMOOTH; /* the histogram differs only in its weights */
+    paint.shade_interior = false;
+    Sample samples[PAINT_PIXELS];
+    UNROLL
+    for (int turn = 0; turn < PAINT_PIXELS; turn++)
+        samples[turn] = sample_at(&paint, buffers, first + turn * BLOCK_THREADS);
+    UNROLL
+    for (int turn = 0; turn < PAINT_PIXELS; turn++) {
+        if (first + turn * BLOCK_THREADS < paint.pixels)
+            paint_pixel(&paint, buffers, first + turn * BLOCK_THREADS, samples[turn]);
+    }
+}
+
+/* The share of one thread of a GPU. */
+KERNEL_FN void paint_in_block(const PaintParams *paint, const PaintBuffers *buffers, int block,
+                              int thread)
+{
+    int first = block * PAINT_PIXELS * BLOCK_THREADS + thread;
+    if (paint->step == PAINT_SHOW && paint->channel_bits == 8 &&
+        paint->colouring < COLOURING_DISTANCE && !paint->shade_interior) {
+        show_by_count(*paint, buffers, first);
+        return;
+    }
+    int end = int_min(first + PAINT_PIXELS * BLOCK_THREADS, paint->pixels);
+    NO_UNROLL
+    for (int pixel = first; pixel < end; pixel += BLOCK_THREADS)
+        paint_pixel(paint, buffers, pixel, sample_at(paint, buffers, pixel));
 }
 
 #endif

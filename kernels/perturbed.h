@@ -14,7 +14,7 @@
 /* Slices end only between trips, and a trip's length does not depend on the slice. So the path
  * that a pixel takes, and with it every rounding, is the same however the work is cut. */
 enum {
-    NATIVE_RUN = 240,
+    NATIVE_RUN = 48, /* short, since the lanes of a warp that need a skip wait for the others */
 };
 
 typedef struct {
@@ -281,7 +281,7 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
             perturbed_wide_step(&pixel, slice, reference, z);
     }
     *stored = *state;
-    store_pending(buffers, index);
+    store_pending(slice, buffers, index);
 }
 
 #endif

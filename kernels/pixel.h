@@ -10,6 +10,7 @@ STATIC_ASSERT(sizeof(Orbit) == STATE_NUMBERS(false, SLOPES) * sizeof(real));
 typedef struct {
     Orbit orbit;
     Parameter parameter;
+    real half_c_im;
     int formula;
     int index;
     int n;
@@ -20,9 +21,14 @@ KERNEL_FN DirectPixel direct_begin(const SliceParams *slice, const SliceBuffers 
                                    int column, int row)
 {
     Complex point = grid_point(slice, (real)column, (real)row);
-    DirectPixel pixel = {orbit_at(slice, point), parameter_at(slice, point),
-                         FORMULA_QUADRATIC,      row * slice->columns + column,
-                         slice->steps_done,      false};
+    Parameter parameter = parameter_at(slice, point);
+    DirectPixel pixel = {orbit_at(slice, point),
+                         parameter,
+                         parameter.c.im * 0.5F,
+                         FORMULA_QUADRATIC,
+                         row * slice->columns + column,
+                         slice->steps_done,
+                         false};
     if (slice->steps_done > 0)
         pixel.orbit = ((GLOBAL const Orbit *)buffers->states)[pixel.index];
     return pixel;
@@ -45,7 +51,7 @@ KERNEL_FN void direct_store(const DirectPixel *pixel, const SliceParams *slice,
 #endif
     } else {
         ((GLOBAL Orbit *)buffers->states)[pixel->index] = pixel->orbit;
-        store_pending(buffers, pixel->index);
+        store_pending(slice, buffers, pixel->index);
     }
 }
 

@@ -12,10 +12,10 @@ KERNEL_FN Complex quadratic_step(Complex z, Complex c)
 
 /* Two steps in seven instructions instead of eight. The first leaves half of Im z, which saves
  * its doubling. Halving is exact, so the roundings are those of quadratic_step. */
-KERNEL_FN Complex quadratic_two_steps(Complex z, Complex c)
+KERNEL_FN Complex quadratic_two_steps(Complex z, Complex c, real half_c_im)
 {
     real re = real_fma(z.re, z.re, real_fma(-z.im, z.im, c.re));
-    real half_im = real_fma(z.re, z.im, c.im * real_all(0.5F));
+    real half_im = real_fma(z.re, z.im, half_c_im);
     real twice_im = half_im * real_all(4);
     return complex_make(real_fma(re, re, real_fma(twice_im, -half_im, c.re)),
                         real_fma(re, twice_im, c.im));

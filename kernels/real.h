@@ -37,20 +37,23 @@ typedef union {
     scalar_bits bits;
 } ScalarBits;
 
-/* floor(log2 |x|), and -EXPONENT_BIAS for zero and subnormals. */
-KERNEL_FN int scalar_exponent(scalar x)
+KERNEL_FN scalar_bits scalar_to_bits(scalar x)
 {
     ScalarBits number;
     number.value = x;
-    return (int)((number.bits >> MANTISSA_BITS) & (2 * EXPONENT_BIAS + 1)) - EXPONENT_BIAS;
+    return number.bits;
+}
+
+/* floor(log2 |x|), and -EXPONENT_BIAS for zero and subnormals. */
+KERNEL_FN int scalar_exponent(scalar x)
+{
+    return (int)((scalar_to_bits(x) >> MANTISSA_BITS) & (2 * EXPONENT_BIAS + 1)) - EXPONENT_BIAS;
 }
 
 /* The same for x >= 0, which has no sign to clear. */
 KERNEL_FN int norm_exponent(scalar x)
 {
-    ScalarBits number;
-    number.value = x;
-    return (int)(number.bits >> MANTISSA_BITS) - EXPONENT_BIAS;
+    return (int)(scalar_to_bits(x) >> MANTISSA_BITS) - EXPONENT_BIAS;
 }
 
 /* 2^exponent; zero below the normal range, and the largest power above it. */

@@ -30,10 +30,11 @@ KERNEL_FN void orbit_step(Orbit *orbit, const Parameter *parameter, int formula)
 #endif
 }
 
-KERNEL_FN void orbit_two_steps(Orbit *orbit, const Parameter *parameter, int formula)
+KERNEL_FN void orbit_two_steps(Orbit *orbit, const Parameter *parameter, real half_c_im,
+                               int formula)
 {
     if (FAMILY == FAMILY_QUADRATIC && !DETAILED) {
-        orbit->z = quadratic_two_steps(orbit->z, parameter->c);
+        orbit->z = quadratic_two_steps(orbit->z, parameter->c, half_c_im);
     } else {
         orbit_step(orbit, parameter, formula);
         orbit_step(orbit, parameter, formula);

@@ -13,9 +13,11 @@ Grid launch_grid(const Launch *launch)
 {
     const SliceParams *slice = &launch->params.slice;
     int threads = launch->rung == RUNG_BLOCK_PER_PIXEL ? 1 : BLOCK_THREADS;
-    int items = launch->kernel == KERNEL_PAINT   ? launch->params.paint.pixels
-                : launch->kernel == KERNEL_TALLY ? launch->params.tally.pixels
-                                                 : slice->end - slice->first;
+    int items = launch->kernel == KERNEL_PAINT
+                    ? divide_up(launch->params.paint.pixels, PAINT_PIXELS)
+                : launch->kernel == KERNEL_TALLY
+                    ? launch->params.tally.pixels
+                    : divide_up(slice->end - slice->first, int_max(launch->pixels_per_thread, 1));
     if (launch->kernel >= KERNEL_PEAK || slice->steps_done > 0)
         return (Grid){(unsigned)divide_up(items, threads), 1, (unsigned)threads};
     bool in_rows = launch->rung == RUNG_BLOCK_PER_PIXEL || launch->rung == RUNG_THREAD_PER_PIXEL;

@@ -68,6 +68,7 @@ typedef enum {
     RUNG_THREAD_PER_PIXEL,
     RUNG_PATCHES,
     RUNG_LATE_TESTS,
+    RUNG_GROWING_BLOCKS,
     RUNG_COUNT,
 } Rung;
 
@@ -76,6 +77,8 @@ typedef struct {
     int bits;
     bool detailed;
     int family;
+    int pixels_per_thread;   /* of KERNEL_TUNED on a GPU; 0 is 1 */
+    bool followed;           /* by another at once, so that its end need not be timed */
     Rung rung;               /* runs in the kernel's place */
     const Program *programs; /* of FAMILY_TYPED: one without slopes, and one with */
     const char *own_source;  /* the user's CUDA C, which runs in the kernel's place */

@@ -30,9 +30,8 @@ void process_close_pipes(Process *process);
 /* Closes the pipes and waits. Fails unless the program succeeded. */
 bool process_finish(Process *process, Error *error);
 
-/* Ends the program at once. Another thread may be reading `replies`, and meets their end.
- * process_finish must still follow. */
-void process_kill(Process *process);
+/* Closes the pipes, and leaves the program to end in its own time. */
+void process_abandon(Process *process);
 
 /* For the child's side of PROCESS_CONVERSE: a binary stream on what was standard output, or NULL.
  * Standard input becomes binary, and what a library prints goes to standard error. */

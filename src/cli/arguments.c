@@ -12,21 +12,15 @@
 #include <unistd.h>
 
 enum {
-    MOST_OPTIONS = 64,
     MOST_OPENING_SIDE = 4096, /* of a window whose size comes from a file */
-    OPERAND = 1,              /* what getopt returns for a word that is no option */
+    MOST_BENCH_SIDE = 16384,
+    OPERAND = 1, /* what getopt returns for a word that is no option */
     FIRST_SETTING = 0x100,
     FIRST_SCENE_OPTION = 0x200,
 };
 
-typedef struct {
-    struct option longs[MOST_OPTIONS + 1];
-    const char *scene_texts[MOST_OPTIONS]; /* by place in SCENE_OPTIONS; the last one given holds */
-} Parser;
-
-static void list_options(Parser *parser)
+static void list_options(struct option *next)
 {
-    struct option *next = parser->longs;
     for (int place = 0; SETTINGS[place].name; place++)
         *next++ = (struct option){SETTINGS[place].name, SETTINGS[place].argument != NULL, NULL,
                                   FIRST_SETTING + place};
@@ -60,7 +54,7 @@ static bool take_operand(Request *request, const char *word, Error *error)
     return true;
 }
 
-static bool take_option(Request *request, Parser *parser, int code, const char *word, Error *error)
+static bool take_option(Request *request, int code, const char *word, Error *error)
 {
     const char *text = optarg ? optarg : "";
     if (code == OPERAND)
@@ -73,7 +67,7 @@ static bool take_option(Request *request, Parser *parser, int code, const char *
         if (!command_takes(request->command, option))
             return refuse_here(request, option->name, error);
         /* Checked now, so that a bad value is refused even if a later one replaces it. */
-        parser->scene_texts[code - FIRST_SCENE_OPTION] = text;
+        request->scene_texts[code - FIRST_SCENE_OPTION] = text;
         return option_apply(option, &request->scene, text, error);
     }
     for (int place = 0; SETTINGS[place].name; place++) {
@@ -83,9 +77,9 @@ static bool take_option(Request *request, Parser *parser, int code, const char *
     return REFUSE(error, "unknown option '%.80s'; see --help", word);
 }
 
-static bool is_given(const Parser *parser, const char *name)
+static bool is_given(const Request *request, const char *name)
 {
-    return parser->scene_texts[option_find(name) - SCENE_OPTIONS] != NULL;
+    return request->scene_texts[option_find(name) - SCENE_OPTIONS] != NULL;
 }
 
 static bool load_start(Request *request, Error *error)
@@ -139,14 +133,24 @@ static void shrink_window(Request *request)
     scene->height = int_max((int)lround(scene->height * scale), 1);
 }
 
-static bool apply_given(Scene *scene, const Parser *parser, const SceneOption *option, Error *error)
+static bool apply_given(Scene *scene, const Request *request, const SceneOption *option,
+                        Error *error)
 {
-    const char *text = parser->scene_texts[option - SCENE_OPTIONS];
+    const char *text = request->scene_texts[option - SCENE_OPTIONS];
     return !text || option_apply(option, scene, text, error);
 }
 
+bool request_override(const Request *request, Scene *scene, Error *error)
+{
+    for (const SceneOption *option = SCENE_OPTIONS; option->name; option++) {
+        if (!apply_given(scene, request, option, error))
+            return false;
+    }
+    return true;
+}
+
 /* Defaults come first, then the file or the gallery's view, then the options. */
-static bool build_scene(Request *request, const Parser *parser, Error *error)
+static bool build_scene(Request *request, Error *error)
 {
     Scene *scene = &request->scene;
     scene_clear(scene);
@@ -156,20 +160,21 @@ static bool build_scene(Request *request, const Parser *parser, Error *error)
         scene->height = 720;
         scene->samples = 8;
     }
-    if (is_given(parser, "julia") && is_given(parser, "mandelbrot"))
+    if (is_given(request, "julia") && is_given(request, "mandelbrot"))
         return REFUSE(error, "--julia and --mandelbrot are different sets; give one");
-    scene->view.julia = !is_given(parser, "mandelbrot");
-    if (!apply_given(scene, parser, option_find("formula"), error))
+    scene->view.julia = !is_given(request, "mandelbrot");
+    if (!apply_given(scene, request, option_find("formula"), error))
         return false;
     view_go_home(&scene->view);
     /* Some files fit their view to the image's shape. */
-    if (!apply_given(scene, parser, option_find("size"), error) || !load_start(request, error))
+    if (!apply_given(scene, request, option_find("size"), error) || !load_start(request, error))
         return false;
-    for (const SceneOption *option = SCENE_OPTIONS; option->name; option++) {
-        if (!apply_given(scene, parser, option, error))
-            return false;
-    }
-    if (request->command == COMMAND_VIEW && !is_given(parser, "size"))
+    if (!request_override(request, scene, error))
+        return false;
+    if (request->command == COMMAND_BENCH && int_max(scene->width, scene->height) > MOST_BENCH_SIDE)
+        return REFUSE(error, "--size: bench draws the image whole, so at most %d a side",
+                      MOST_BENCH_SIDE);
+    if (request->command == COMMAND_VIEW && !is_given(request, "size"))
         shrink_window(request);
     return load_from(request, error);
 }
@@ -195,12 +200,12 @@ bool request_parse(Request *request, int argc, char **argv, Error *error)
         argc--;
         argv++;
     }
-    Parser parser = {0};
-    list_options(&parser);
+    struct option longs[MOST_OPTIONS + 1] = {{0}};
+    list_options(longs);
     optind = 0;
-    for (int code, word = 1; (code = getopt_long(argc, argv, "-:o:h", parser.longs, NULL)) != -1;
+    for (int code, word = 1; (code = getopt_long(argc, argv, "-:o:h", longs, NULL)) != -1;
          word = optind) {
-        if (!take_option(request, &parser, code, argv[word], error))
+        if (!take_option(request, code, argv[word], error))
             return false;
     }
     for (int word = optind; word < argc; word++) {
@@ -208,7 +213,7 @@ bool request_parse(Request *request, int argc, char **argv, Error *error)
             return false;
     }
     return request->help || request->version ||
-           (settle_device(&request->device, error) && build_scene(request, &parser, error));
+           (settle_device(&request->device, error) && build_scene(request, error));
 }
 
 void request_clear(Request *request)

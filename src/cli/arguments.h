@@ -7,4 +7,7 @@
 bool request_parse(Request *request, int argc, char **argv, Error *error);
 void request_clear(Request *request);
 
+/* Applies the options that say what to draw. */
+bool request_override(const Request *request, Scene *scene, Error *error);
+
 #endif

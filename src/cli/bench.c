@@ -1,6 +1,7 @@
 #include "cli/bench.h"
 
 #include "base/system.h"
+#include "cli/arguments.h"
 #include "cli/bench_report.h"
 #include "scene/catalogue.h"
 #include "scene/options.h"
@@ -126,9 +127,9 @@ static bool time_scenes(Bench *bench, Scene *scene, Error *error)
     for (int place = 0; good && catalogue_entry(BENCH_SCENES, place, &entry); place++) {
         if (only && !parse_is_word(only, entry.name))
             continue;
-        good = catalogue_load(BENCH_SCENES, entry.name, scene, error);
-        scene->view.formula = request->scene.view.formula;
-        good = good && time_scene(bench, entry.name, scene, error);
+        good = catalogue_load(BENCH_SCENES, entry.name, scene, error) &&
+               request_override(request, scene, error) &&
+               time_scene(bench, entry.name, scene, error);
     }
     report_end(&bench->report, good);
     return good;

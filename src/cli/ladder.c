@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "base/util.h"
+#include "cli/arguments.h"
 #include "cli/ladder_report.h"
 #include "scene/catalogue.h"
 #include "scene/options.h"
@@ -27,7 +28,8 @@ static const struct {
     {"GPU: 128 threads per block", DEVICE_CUDA, false, {.rung = RUNG_THREAD_PER_PIXEL}},
     {"GPU: a warp to 8x4 pixels", DEVICE_CUDA, false, {.rung = RUNG_PATCHES}},
     {"GPU: test every 12 steps", DEVICE_CUDA, false, {.rung = RUNG_LATE_TESTS}},
-    {"GPU: growing blocks, cycles", DEVICE_CUDA, false, {0}},
+    {"GPU: growing blocks, cycles", DEVICE_CUDA, false, {.rung = RUNG_GROWING_BLOCKS}},
+    {"GPU: repack the live pixels", DEVICE_CUDA, false, {0}},
 };
 
 static bool open_steps(Ladder *ladder, DeviceChoice asked, Error *error)
@@ -112,10 +114,11 @@ static bool race(Ladder *ladder, Scene *scene, Error *error)
     return true;
 }
 
-static bool load_scene(const char *name, Scene *scene, Error *error)
+static bool load_scene(const Request *request, const char *name, Scene *scene, Error *error)
 {
     if (catalogue_load(BENCH_SCENES, name, scene, error) &&
-        (scene->precision == 32 ||
+        request_override(request, scene, error) &&
+        ((scene->precision == 32 && view_depth(&scene->view) < 4) ||
          REFUSE(error, "the ladder is in f32; choose book, julia, rabbit, mandelbrot or siegel")))
         return true;
     option_blame(error, "scene", name);
@@ -144,7 +147,7 @@ bool command_ladder(const Request *request, Error *error)
     Ladder ladder = {.scene_name = request->bench_scene ? request->bench_scene : "julia"};
     Scene scene;
     scene_init(&scene);
-    bool good = load_scene(ladder.scene_name, &scene, error) &&
+    bool good = load_scene(request, ladder.scene_name, &scene, error) &&
                 open_steps(&ladder, request->device, error) &&
                 climb_all(&ladder, &scene, request->run_seconds, error);
     if (good)

@@ -6,7 +6,7 @@
 #include "cli/timing.h"
 
 enum {
-    MOST_STEPS = 8,
+    MOST_STEPS = 9,
     MOST_SIZES = 12,
 };
 

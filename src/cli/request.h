@@ -16,10 +16,15 @@ typedef enum {
     COMMAND_COUNT,
 } Command;
 
+enum {
+    MOST_OPTIONS = 64,
+};
+
 typedef struct {
     Command command;
     bool help, version, json, resume, ladder;
-    bool has_formula; /* --formula was given */
+    bool has_formula;                      /* --formula was given */
+    const char *scene_texts[MOST_OPTIONS]; /* by place in SCENE_OPTIONS; the last one given holds */
     Scene scene;
     DeviceChoice device;
     const char *file, *entry, *gallery;

@@ -21,8 +21,9 @@ const CommandInfo COMMANDS[COMMAND_COUNT] = {
 
 bool command_takes(Command command, const SceneOption *option)
 {
-    return COMMANDS[command].takes_scene ||
-           (command == COMMAND_BENCH && option == option_find("formula"));
+    bool varies_bench = option == option_find("formula") || option == option_find("precision") ||
+                        option == option_find("size") || option == option_find("iterations");
+    return COMMANDS[command].takes_scene || (command == COMMAND_BENCH && varies_bench);
 }
 
 static bool parse_path(const char **path, const char *text, Error *error)

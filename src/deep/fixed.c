@@ -2,6 +2,10 @@
 
 enum {
     WHOLE_BITS = 64, /* room for the part before the point */
+    ROW_LIMBS = 12,
+    /* Below these sizes, rows save nothing; above, GMP's splitting methods save more. */
+    LEAST_SHORT_LIMBS = 20,
+    MOST_SHORT_LIMBS = 96,
 };
 
 static long whole_limbs(long bits)
@@ -70,6 +74,37 @@ static void add_upper_limbs(mpz_t to, const mpz_t constant, long dropped_limbs)
     mpz_add(to, to, upper);
 }
 
+/* a b, in rows that each leave out what falls well below the dropped limbs: about half the work. */
+static void multiply_upper(mpz_t product, const mpz_t a, const mpz_t b, long dropped_limbs)
+{
+    long a_size = (long)mpz_size(a);
+    long b_size = (long)mpz_size(b);
+    long size = a_size + b_size;
+    if (dropped_limbs < LEAST_SHORT_LIMBS || a_size > MOST_SHORT_LIMBS || b_size == 0) {
+        mpz_mul(product, a, b);
+        return;
+    }
+    mp_limb_t *sum = mpz_limbs_write(product, size);
+    mpn_zero(sum, size);
+    for (long first = 0; first < b_size; first += ROW_LIMBS) {
+        long rows = b_size - first < ROW_LIMBS ? b_size - first : ROW_LIMBS;
+        long skipped = dropped_limbs - 1 - first - rows;
+        skipped = skipped > 0 ? skipped : 0;
+        long kept = a_size - skipped;
+        if (kept <= 0)
+            continue;
+        mp_limb_t row[MOST_SHORT_LIMBS + ROW_LIMBS];
+        const mp_limb_t *upper = mpz_limbs_read(a) + skipped;
+        if (kept >= rows)
+            mpn_mul(row, upper, kept, mpz_limbs_read(b) + first, rows);
+        else
+            mpn_mul(row, mpz_limbs_read(b) + first, rows, upper, kept);
+        /* No carry: the sum so far is at most a times b's lower limbs. */
+        mpn_add_n(sum + first + skipped, sum + first + skipped, row, kept + rows);
+    }
+    mpz_limbs_finish(product, size * mpz_sgn(a) * mpz_sgn(b));
+}
+
 /* Two multiplications: the real part is (re + im)(re - im). */
 static void square(FixedOrbit *orbit, long bits)
 {
@@ -77,9 +112,9 @@ static void square(FixedOrbit *orbit, long bits)
     long shift = bits - 2 * z->bits;
     mpz_add(orbit->sum, z->re, z->im);
     mpz_sub(orbit->difference, z->re, z->im);
-    mpz_mul(orbit->product, z->re, z->im);
+    multiply_upper(orbit->product, z->re, z->im, -shift / GMP_NUMB_BITS);
     rescale(z->im, orbit->product, shift + 1);
-    mpz_mul(orbit->product, orbit->sum, orbit->difference);
+    multiply_upper(orbit->product, orbit->sum, orbit->difference, -shift / GMP_NUMB_BITS);
     rescale(z->re, orbit->product, shift);
     z->bits = bits;
 }

@@ -92,6 +92,7 @@ SliceParams lattice_params(const Lattice *lattice, const Scene *scene, Plan plan
         .across = pair_of(across, plan.bits),
         .down = pair_of(down, plan.bits),
         .c = pair_of(c, plan.bits),
+        .half_c_im = number_of(c.y / 2, plan.bits),
         .escape_norm = number_of(scene->escape_radius * scene->escape_radius, plan.bits),
         .safe_norm = number_of(safe_norm(scene, c), plan.bits),
         .first_u = lattice->first_u,

@@ -93,33 +93,51 @@ void sweep_begin(Sweep *sweep, const Launch *launch, int rows)
     plan_round(sweep);
 }
 
-static bool prepare_queue(Sweep *sweep, Error *error)
+static bool reserve_states(Sweep *sweep, Error *error)
 {
     const Launch *launch = &sweep->launch;
     size_t pixels = (size_t)sweep->rows * (size_t)launch->params.slice.columns;
     size_t state_bytes =
         (size_t)STATE_NUMBERS(is_perturbed(sweep), SLOPE_COUNT(launch->detailed, launch->family)) *
         (size_t)launch->bits / 8;
-    size_t queue_bytes = (size_t)sweep->items * (size_t)pixels_per_item(sweep) * sizeof(int);
-    return buffer_reserve(&sweep->states, sweep->device, pixels * state_bytes, error) &&
-           buffer_reserve(&sweep->queues[1], sweep->device, queue_bytes, error) &&
-           buffer_fill(&sweep->length, sweep->device, &(int){0}, sizeof(int), error);
+    return buffer_reserve(&sweep->states, sweep->device, pixels * state_bytes, error);
+}
+
+static bool clear_lengths(Sweep *sweep, Error *error)
+{
+    static const int zeros[LENGTH_COUNT];
+    return buffer_fill(&sweep->lengths, sweep->device, zeros, sizeof zeros, error);
+}
+
+static bool prepare_queue(Sweep *sweep, Error *error)
+{
+    size_t bytes = (size_t)sweep->items * (size_t)pixels_per_item(sweep) * sizeof(int);
+    return reserve_states(sweep, error) &&
+           buffer_reserve(&sweep->queues[1], sweep->device, bytes, error) &&
+           clear_lengths(sweep, error);
 }
 
 static bool launch_slice(Sweep *sweep, Error *error)
 {
+    Device *device = sweep->device;
+    Launch *launch = &sweep->launch;
+    SliceParams *slice = &launch->params.slice;
+    slice->first = sweep->next;
+    slice->end = sweep->next + int_min(sweep->items_per_slice, sweep->items - sweep->next);
     if (sweep->next == 0 && may_leave_pending(sweep) && !prepare_queue(sweep, error))
         return false;
-    SliceBuffers *buffers = &sweep->launch.buffers.slice;
+    bool relayed = relay_pays(device, launch);
+    if (relayed &&
+        !(reserve_states(sweep, error) && (sweep->lengths.memory || clear_lengths(sweep, error))))
+        return false;
+    SliceBuffers *buffers = &launch->buffers.slice;
     buffers->states = sweep->states.memory;
     buffers->queue = sweep->queues[0].memory;
     buffers->next_queue = sweep->queues[1].memory;
-    buffers->next_length = sweep->length.memory;
-    SliceParams *slice = &sweep->launch.params.slice;
-    slice->first = sweep->next;
-    slice->end = sweep->next + int_min(sweep->items_per_slice, sweep->items - sweep->next);
+    buffers->lengths = sweep->lengths.memory;
     sweep->started = clock_now();
-    sweep->in_flight = sweep->device->ops->launch(sweep->device, &sweep->launch, error);
+    sweep->in_flight = relayed ? relay_launch(&sweep->relay, device, launch, error)
+                               : device->ops->launch(device, launch, error);
     return sweep->in_flight;
 }
 
@@ -128,8 +146,8 @@ static bool end_round(Sweep *sweep, Error *error)
     SliceParams *slice = &sweep->launch.params.slice;
     int pending = 0;
     if (may_leave_pending(sweep) &&
-        !sweep->device->ops->download(sweep->device, &pending, sweep->length.memory, sizeof pending,
-                                      error))
+        !sweep->device->ops->download(sweep->device, &pending, sweep->lengths.memory,
+                                      sizeof pending, error))
         return false;
     slice->steps_done = (int)fmin((double)slice->steps_done + slice->steps, slice->limit);
     sweep->items = pending;
@@ -198,7 +216,8 @@ double sweep_share(const Sweep *sweep)
 
 void sweep_close(Sweep *sweep)
 {
-    Buffer *buffers[] = {&sweep->states, &sweep->queues[0], &sweep->queues[1], &sweep->length};
+    Buffer *buffers[] = {&sweep->states, &sweep->queues[0], &sweep->queues[1], &sweep->lengths};
     for (int buffer = 0; buffer < LENGTH(buffers); buffer++)
         buffer_release(buffers[buffer], sweep->device);
+    relay_close(&sweep->relay, sweep->device);
 }

@@ -4,7 +4,7 @@
 #ifndef RENDER_SWEEP_H
 #define RENDER_SWEEP_H
 
-#include "backend/backend.h"
+#include "render/relay.h"
 
 /* Zero but for the first two members is a sweep with nothing to do. */
 typedef struct {
@@ -18,7 +18,8 @@ typedef struct {
     bool in_flight;
     double started;
     unsigned slices; /* finished, ever: it changes when there is more to show */
-    Buffer states, queues[2], length;
+    Buffer states, queues[2], lengths;
+    Relay relay;
 } Sweep;
 
 /* The launch brings its kernel, lattice, limit, samples, details, orbit and skips. */

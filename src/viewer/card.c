@@ -1,5 +1,7 @@
 #include "viewer/card.h"
 
+#include "kernels/dialect.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -26,11 +28,19 @@ void card_add(Card *card, Tint tint, const char *format, ...)
     }
 }
 
+static int characters_in(const char *utf8)
+{
+    int count = 0;
+    for (; *utf8; utf8++)
+        count += (*utf8 & 0xc0) != 0x80;
+    return count;
+}
+
 Box card_draw(const Card *card, const Ink *ink, Box area, float across, float down)
 {
-    size_t columns = 0;
+    int columns = 0;
     for (int line = 0; line < card->count; line++)
-        columns = strlen(card->lines[line]) > columns ? strlen(card->lines[line]) : columns;
+        columns = int_max(characters_in(card->lines[line]), columns);
     float inset = roundf(ink->line * 0.4F);
     Box box = {0, 0, (float)(columns + 3) * ink->cell, (float)card->count * ink->line + 2 * inset};
     box.x = roundf(area.x + (area.width - box.width) * across);

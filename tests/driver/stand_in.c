@@ -178,7 +178,13 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
     int end = launch.kernel < KERNEL_PAINT    ? slice->end * unit
               : launch.kernel == KERNEL_PAINT ? launch.params.paint.pixels
                                               : launch.params.tally.pixels;
-    end = int_min(end, first + (int)(grid_x * grid_y * block_x));
+    int per_thread = launch.kernel == KERNEL_PAINT ? PAINT_PIXELS : 1;
+    if (launch.kernel != KERNEL_TUNED) /* whose threads go on until all is done */
+        end = int_min(end, first + (int)(grid_x * grid_y * block_x) * per_thread);
+    if (launch.kernel < KERNEL_PEAK && slice->length_read)
+        end = launch.buffers.slice.lengths[slice->length_read];
+    if (launch.kernel < KERNEL_PEAK && slice->length_cleared)
+        launch.buffers.slice.lengths[slice->length_cleared] = 0;
     static atomic_bool never_cancelled;
     if (!getenv("STAND_IN_IDLE"))
         cpu_routine(&launch, SIMD_NONE)(&launch, first, end, &never_cancelled);

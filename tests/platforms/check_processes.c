@@ -1,10 +1,8 @@
 /* Talks to a copy of itself. It does without cmocka, which is not built for Windows. */
 #include "base/process.h"
 #include "base/system.h"
-#include "base/task.h"
 #include "base/util.h"
 
-#include <math.h>
 #include <string.h>
 
 #define CHECK(claim) ((claim) || FAIL(error, "line %d: %s", __LINE__, #claim))
@@ -67,32 +65,13 @@ static bool two_children_get_every_byte(Error *error)
     return process_finish(&children[0], error) && process_finish(&children[1], error);
 }
 
-static bool await_end(void *child, Progress *progress, Error *error)
-{
-    (void)progress;
-    return CHECK(fgetc(((Process *)child)->replies) == EOF);
-}
-
-static bool a_kill_frees_the_reader(Error *error)
-{
-    Process child;
-    Task reader = {0};
-    if (!start_echo(&child, 0, error) || !task_start(&reader, await_end, &child, error) ||
-        !CHECK(task_wait(&reader, 0.1, error) == WORK_BUSY))
-        return false;
-    process_kill(&child);
-    bool freed = task_wait(&reader, INFINITY, error) == WORK_DONE;
-    task_close(&reader);
-    return freed && CHECK(!process_finish(&child, error));
-}
-
 int main(int argc, char **argv)
 {
     if (argc > 1)
         return echo(argv + 2);
     Error error;
     bool good = system_own_path(own_path, sizeof own_path, &error) && words_arrive_whole(&error) &&
-                two_children_get_every_byte(&error) && a_kill_frees_the_reader(&error);
+                two_children_get_every_byte(&error);
     if (!good)
         fprintf(stderr, "%s\n", error.message);
     return !good;

@@ -94,7 +94,7 @@ static void test_high_counts_keep_their_fraction(void **state)
         for (int pixel = 0; pixel < 2; pixel++)
             paint_pixel(&paint,
                         &(PaintBuffers){samples, (Detail[2]){{0}}, &tables, (float[6]){0}, pixels},
-                        pixel);
+                        pixel, samples[pixel]);
         assert_true(colour_distance(pixels[0], pixels[1]) > 3);
         scene_clear(&scene);
     }

@@ -2,6 +2,7 @@
 #include "support/truth.h"
 
 #include "deep/fate.h"
+#include "deep/fixed.h"
 #include "deep/nucleus.h"
 #include "scene/catalogue.h"
 
@@ -231,6 +232,39 @@ static void test_the_deepest_zooms(void **state)
     scene_clear(&scene);
 }
 
+/* Numbers of these lengths are multiplied in full, by their upper parts, and in full again. */
+static void test_long_steps_keep_their_last_bits(void **state)
+{
+    (void)state;
+    Scene scene = scene_of("--julia=-0.8,0.156 --center=0.3,-0.1");
+    for (long bits = 1024; bits <= 8192; bits += 448) {
+        FixedOrbit orbit;
+        fixed_begin(&orbit, FORMULA_QUADRATIC, &scene.view.center, &scene.view.c, bits);
+        mpz_t re, im;
+        mpz_inits(re, im, NULL);
+        for (int step = 0; step < 20; step++) {
+            mpz_mul(re, orbit.z.re, orbit.z.re);
+            mpz_submul(re, orbit.z.im, orbit.z.im);
+            mpz_mul(im, orbit.z.re, orbit.z.im);
+            mpz_mul_2exp(im, im, 1);
+            fixed_step(&orbit, bits);
+            mpz_ptr parts[][3] = {{re, orbit.c.re, orbit.z.re}, {im, orbit.c.im, orbit.z.im}};
+            for (int part = 0; part < 2; part++) {
+                mpz_ptr miss = parts[part][0];
+                mpz_mul_2exp(miss, miss, (mp_bitcnt_t)(orbit.c.bits - bits));
+                mpz_tdiv_q_2exp(miss, miss, (mp_bitcnt_t)bits);
+                mpz_add(miss, miss, parts[part][1]);
+                mpz_tdiv_q_2exp(miss, miss, (mp_bitcnt_t)(orbit.c.bits - bits));
+                mpz_sub(miss, miss, parts[part][2]);
+                assert_true(mpz_cmpabs_ui(miss, 3) <= 0);
+            }
+        }
+        mpz_clears(re, im, NULL);
+        fixed_end(&orbit);
+    }
+    scene_clear(&scene);
+}
+
 static void test_a_copy_has_no_dot_in_its_middle_and_one_period_stored(void **state)
 {
     (void)state;
@@ -321,6 +355,7 @@ int main(void)
         cmocka_unit_test(test_views_of_small_copies_and_their_julia_sets),
         cmocka_unit_test(test_a_centre_that_escapes_first),
         cmocka_unit_test(test_the_deepest_zooms),
+        cmocka_unit_test(test_long_steps_keep_their_last_bits),
         cmocka_unit_test(test_a_copy_has_no_dot_in_its_middle_and_one_period_stored),
         cmocka_unit_test(test_orbits_are_reused_nearby_and_can_be_cancelled),
         cmocka_unit_test(test_the_automatic_limit_leaves_no_black_holes),

@@ -194,7 +194,8 @@ KERNEL_FN void leap_groups(Orbit *orbits, const Group *groups, int steps, int fo
     for (int step = 0; step < steps; step += 2) {
         UNROLL
         for (int k = 0; k < LEAP_WIDTH; k++)
-            orbit_two_steps(&orbits[k], &groups[k].parameter, formula);
+            orbit_two_steps(&orbits[k], &groups[k].parameter,
+                            groups[k].parameter.c.im * real_all(0.5F), formula);
     }
 }
 
@@ -278,7 +279,7 @@ static void store_live(const Run *run)
         scalar *state = (scalar *)run->buffers.states + (size_t)pixel * ORBIT_FIELDS;
         for (int field = 0; field < ORBIT_FIELDS; field++)
             state[field] = group->fields[field][place % LANES];
-        store_pending(&run->buffers, pixel);
+        store_pending(&run->slice, &run->buffers, pixel);
     }
 }
 

@@ -147,7 +147,7 @@ static bool cuda_launch(Device *device, const Launch *launch, Error *error)
     void *arguments[] = {(void *)&launch->params, (void *)&launch->buffers};
     CuResult result = driver->cuLaunchKernel(function, grid.across, grid.down, 1, grid.threads, 1,
                                              1, 0, cuda->stream, arguments, NULL);
-    result = result ? result : driver->cuEventRecord(cuda->end, cuda->stream);
+    result = result || launch->followed ? result : driver->cuEventRecord(cuda->end, cuda->stream);
     return driver_check(result, "start a kernel", error);
 }
 

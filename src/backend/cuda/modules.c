@@ -6,8 +6,8 @@
 
 static const char *const ENTRY_NAMES[] = {"iterate_plain", "iterate_tuned", "iterate_perturbed",
                                           "measure_peak",  "paint",         "tally"};
-static const char *const RUNG_NAMES[RUNG_COUNT] = {NULL, "block_per_pixel", "thread_per_pixel",
-                                                   "patches", "late_tests"};
+static const char *const RUNG_NAMES[RUNG_COUNT] = {NULL,      "block_per_pixel", "thread_per_pixel",
+                                                   "patches", "late_tests",      "growing_blocks"};
 
 static const Asset *image_of(int module)
 {

@@ -22,6 +22,7 @@ typedef struct {
     /* These belong to the task while it runs. */
     Task task;
     Process worker;
+    Process retired; /* a driver can take seconds to end one whose kernel went wrong */
     Launch launch;
     Text sent;
     LabReply reply;
@@ -49,6 +50,13 @@ static bool end_worker(Lab *lab, Error *error)
     return LOCATE(error, "the kernel's process was lost");
 }
 
+static void retire_worker(Lab *lab)
+{
+    process_abandon(&lab->retired);
+    process_close_pipes(&lab->worker);
+    lab->retired = lab->worker;
+}
+
 static bool receive(Lab *lab, Sample *samples, size_t count, Error *error)
 {
     LabReply *reply = &lab->reply;
@@ -57,7 +65,7 @@ static bool receive(Lab *lab, Sample *samples, size_t count, Error *error)
         (reply->good && count > 0 && fread(samples, sizeof *samples, count, replies) != count))
         return end_worker(lab, error);
     if (reply->last)
-        end_worker(lab, error);
+        retire_worker(lab);
     *error = reply->error;
     error->from_gpu = false; /* the CPU cannot take over */
     return reply->good;
@@ -177,6 +185,7 @@ static void lab_close(Device *device)
     Error ignored;
     if (lab->worker.pipe)
         process_finish(&lab->worker, &ignored);
+    process_abandon(&lab->retired);
     device_close(lab->host);
     text_free(&lab->source);
     text_free(&lab->sent);

@@ -4,6 +4,8 @@
 #include "backend/cuda/nvrtc.h"
 #include "backend/lab/protocol.h"
 #include "base/process.h"
+#include "base/system.h"
+#include "base/task.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,10 +17,15 @@ static const double MOST_SECONDS = 2;
 typedef struct {
     Device *device;
     Buffer samples, staging;
+    Launch launch;
+    Task task; /* a driver's call may itself hang once a kernel has gone wrong */
 } Worker;
 
-static bool run_slice(Worker *worker, Launch *launch, Error *error)
+static bool run_slice(void *context, Progress *progress, Error *error)
 {
+    (void)progress;
+    Worker *worker = context;
+    Launch *launch = &worker->launch;
     Device *device = worker->device;
     const SliceParams *slice = &launch->params.slice;
     size_t bytes = lab_sample_count(slice) * sizeof(Sample);
@@ -27,15 +34,8 @@ static bool run_slice(Worker *worker, Launch *launch, Error *error)
         !buffer_reserve(&worker->staging, device, bytes, error))
         return false;
     launch->buffers.slice.samples = worker->samples.memory;
-    Work work = device->ops->launch(device, launch, error)
-                    ? device->ops->wait(device, MOST_SECONDS, error)
-                    : WORK_FAILED;
-    if (work == WORK_BUSY)
-        return FAIL(error,
-                    "the kernel was stopped after %g s; look for a loop that never ends, or lower "
-                    "the limit of %d",
-                    MOST_SECONDS, slice->limit);
-    if (work == WORK_FAILED) {
+    if (!device->ops->launch(device, launch, error) ||
+        device->ops->wait(device, INFINITY, error) != WORK_DONE) {
         Error cause = *error;
         return FAIL(error, "the kernel faulted: %.*s; look for a bad index or pointer",
                     (int)strcspn(cause.message, ";"), cause.message);
@@ -44,18 +44,32 @@ static bool run_slice(Worker *worker, Launch *launch, Error *error)
                                  (char *)worker->samples.memory + before, bytes, error);
 }
 
+static bool run_in_time(Worker *worker, Error *error)
+{
+    Work work = task_start(&worker->task, run_slice, worker, error)
+                    ? task_wait(&worker->task, MOST_SECONDS, error)
+                    : WORK_FAILED;
+    if (work == WORK_BUSY)
+        return FAIL(error,
+                    "the kernel was stopped after %g s; look for a loop that never ends or a bad "
+                    "pointer, or lower the limit of %d",
+                    MOST_SECONDS, worker->launch.params.slice.limit);
+    return work == WORK_DONE;
+}
+
 static LabReply serve(Worker *worker, const LabOrder *order, const char *source)
 {
     Device *device = worker->device;
-    Launch launch = {.bits = order->bits, .own_source = source, .params.slice = order->slice};
+    worker->launch =
+        (Launch){.bits = order->bits, .own_source = source, .params.slice = order->slice};
     LabReply reply = {0};
-    reply.good = device_prepare(device, &launch, INFINITY, &reply.error) == WORK_DONE;
-    if (reply.good) {
-        reply.good = run_slice(worker, &launch, &reply.error);
-        reply.last = !reply.good;
-    }
+    if (device_prepare(device, &worker->launch, INFINITY, &reply.error) != WORK_DONE)
+        return reply;
     reply.compile_seconds = device->compile_seconds;
-    reply.kernel_seconds = device->ops->take_time(device).busy;
+    reply.good = run_in_time(worker, &reply.error);
+    reply.last = !reply.good;
+    if (reply.good)
+        reply.kernel_seconds = device->ops->take_time(device).busy;
     return reply;
 }
 
@@ -85,8 +99,13 @@ _Noreturn void lab_worker_main(int card)
             reply = serve(&worker, &order, source);
             going = answer(replies, &reply, worker.staging.memory, lab_sample_count(&order.slice));
         }
-        free(source);
+        if (going) /* else the slice may still be running */
+            free(source);
     }
+    /* Ending a context that went wrong can hold up OpenGL, so the window is let show the message.
+     */
+    if (reply.last && worker.device)
+        clock_sleep(0.3);
     /* A tidy exit would wait for a kernel that is still running. */
     _Exit(0);
 }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -82,11 +81,12 @@ bool process_finish(Process *process, Error *error)
            FAIL(error, "%s failed with status %d", process->name, WEXITSTATUS(status));
 }
 
-void process_kill(Process *process)
+void process_abandon(Process *process)
 {
-    /* Zero would name our own process group. */
+    process_close_pipes(process);
     if (process->id > 0)
-        kill((pid_t)process->id, SIGKILL);
+        waitpid((pid_t)process->id, NULL, WNOHANG);
+    process->id = 0;
 }
 
 FILE *process_take_output(void)

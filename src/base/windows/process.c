@@ -139,9 +139,12 @@ bool process_finish(Process *process, Error *error)
                                          process->name, status));
 }
 
-void process_kill(Process *process)
+void process_abandon(Process *process)
 {
-    TerminateProcess(handle_of(process), ERROR_WORK);
+    process_close_pipes(process);
+    if (process->id)
+        CloseHandle(handle_of(process));
+    process->id = 0;
 }
 
 FILE *process_take_output(void)
