@@ -43,3 +43,13 @@ set_target_properties(stand_in PROPERTIES OUTPUT_NAME cuda SOVERSION 1
 target_compile_options(stand_in PRIVATE -Wno-unused-parameter)
 target_link_options(stand_in PRIVATE -Wl,--exclude-libs,ALL)
 target_link_libraries(stand_in PRIVATE backend)
+
+add_library(saboteur MODULE driver/saboteur.c)
+target_link_libraries(saboteur PRIVATE ${CMAKE_DL_LIBS})
+
+find_library(OPENCL_LOADER libOpenCL.so.1)
+add_library(go_between SHARED driver/go_between.c)
+set_target_properties(go_between PROPERTIES OUTPUT_NAME OpenCL SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/go_between)
+target_compile_definitions(go_between PRIVATE REAL_LOADER="${OPENCL_LOADER}")
+target_link_libraries(go_between PRIVATE ${CMAKE_DL_LIBS})

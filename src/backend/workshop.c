@@ -43,8 +43,7 @@ static bool start(Workshop *workshop, const Launch *launch, uint64_t key, Error 
     workshop->launch = *launch;
     text_free(&workshop->source);
     workshop->write(workshop->device, launch, &workshop->source);
-    return workshop->source.incomplete ? OUT_OF_MEMORY(error)
-                                       : task_start(&workshop->task, compile, workshop, error);
+    return task_start(&workshop->task, compile, workshop, error);
 }
 
 static void shelve(Workshop *workshop)

@@ -10,6 +10,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    MOST_OPEN_OUTPUTS = 16, /* that outputs_abandon knows of */
+};
+
+static _Atomic(char *) temporaries[MOST_OPEN_OUTPUTS];
+
 static bool read_text(FILE *file, char *text, Error *error)
 {
     size_t size = fread(text, 1, MOST_TEXT_FILE_BYTES + 1, file);
@@ -51,6 +57,26 @@ static bool cannot_write(const char *path, Error *error)
                                   : "choose another place");
 }
 
+static void swap_temporary(Output *output, char *name)
+{
+    for (int place = 0; place < MOST_OPEN_OUTPUTS; place++) {
+        char *old = output->temporary;
+        if (atomic_compare_exchange_strong(&temporaries[place], &old, name))
+            break;
+    }
+    free(output->temporary);
+    output->temporary = name;
+}
+
+void outputs_abandon(void)
+{
+    for (int place = 0; place < MOST_OPEN_OUTPUTS; place++) {
+        const char *name = temporaries[place];
+        if (name)
+            remove(name);
+    }
+}
+
 bool output_open(Output *output, const char *path, Error *error)
 {
     static atomic_uint serial;
@@ -72,8 +98,8 @@ bool output_open(Output *output, const char *path, Error *error)
     Text temporary = {0};
     text_add(&temporary, "%.*s.juliascope-%ld-%u.part", folder_length, output->path, (long)getpid(),
              serial++);
-    output->stream = fopen(text_string(&temporary), "wb");
-    output->temporary = temporary.chars;
+    swap_temporary(output, temporary.chars);
+    output->stream = fopen(output->temporary, "wb");
     if (!output->stream)
         return cannot_write(path, error);
     if (exists)
@@ -103,8 +129,7 @@ bool output_commit(Output *output, Error *error)
         return false;
     if (output->temporary && !disk_replace(output->temporary, output->path))
         return cannot_write(output->path, error);
-    free(output->temporary);
-    output->temporary = NULL;
+    swap_temporary(output, NULL);
     return true;
 }
 
@@ -114,7 +139,7 @@ void output_close(Output *output)
         fclose(output->stream);
     if (output->temporary)
         remove(output->temporary);
-    free(output->temporary);
+    swap_temporary(output, NULL);
     free(output->path);
     *output = (Output){0};
 }

@@ -33,4 +33,7 @@ bool output_commit(Output *output, Error *error);
 /* Removes what was not committed. */
 void output_close(Output *output);
 
+/* Removes every temporary file, for a program that must end at once. */
+void outputs_abandon(void);
+
 #endif

@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/memory.h"
+
 #include <ctype.h>
 #include <float.h>
 #include <stdarg.h>
@@ -14,11 +16,7 @@ void text_add(Text *text, const char *format, ...)
     va_start(arguments, format);
     size_t room = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
     va_end(arguments);
-    char *grown = realloc(text->chars, text->length + room);
-    if (!grown) {
-        text->incomplete = true;
-        return;
-    }
+    char *grown = memory_resize(text->chars, text->length + room);
     va_start(arguments, format);
     vsnprintf(grown + text->length, room, format, arguments);
     va_end(arguments);

@@ -9,7 +9,6 @@
 typedef struct {
     char *chars;
     size_t length;
-    bool incomplete; /* memory ran out */
 } Text;
 
 PRINTF_LIKE(2) void text_add(Text *text, const char *format, ...);

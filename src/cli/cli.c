@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "backend/lab/worker.h"
+#include "base/memory.h"
 #include "base/system.h"
 #include "cli/arguments.h"
 #include "cli/bench.h"
@@ -12,6 +13,7 @@
 #include "cli/video.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,8 +48,16 @@ static bool run(const Request *request, const Frontend *frontend, Error *error)
     }
 }
 
+static void *resize_number(void *memory, size_t old_size, size_t size)
+{
+    (void)old_size;
+    return memory_resize(memory, size);
+}
+
 int cli_main(int argc, char **argv, const Frontend *frontend)
 {
+    mp_set_memory_functions(memory_take, resize_number, NULL);
+    json_set_alloc_funcs(memory_take, free);
     interrupt_catch();
     if (argc == 3 && strcmp(argv[1], LAB_WORKER_COMMAND) == 0)
         lab_worker_main(abs((int)strtol(argv[2], NULL, 10)));

@@ -167,7 +167,7 @@ bool ladder_write_svg(const Ladder *ladder, const char *path, Error *error)
         draw_step(&svg, ladder, place);
     text_add(&svg, "</svg>\n");
     Output output = {0};
-    bool good = (!svg.incomplete || OUT_OF_MEMORY(error)) && output_open(&output, path, error) &&
+    bool good = output_open(&output, path, error) &&
                 output_write(&output, svg.chars, svg.length, error) &&
                 output_commit(&output, error);
     output_close(&output);

@@ -11,7 +11,7 @@ static bool find_path(Text *path, Error *error)
     if (!system_add_user_folder(path, USER_STATE, error))
         return false;
     text_add(path, "last-view.json");
-    return !path->incomplete || OUT_OF_MEMORY(error);
+    return true;
 }
 
 bool last_view_save(const Scene *scene, Error *error)

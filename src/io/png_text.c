@@ -1,8 +1,9 @@
 #include "io/png_text.h"
 
 #include "base/file.h"
+#include "base/memory.h"
+#include "io/png_memory.h"
 
-#include <png.h>
 #include <string.h>
 #include <strings.h>
 
@@ -56,12 +57,9 @@ bool png_text_read(PngText *found, FILE *file, const char *const *keywords, bool
                    Error *error)
 {
     *found = (PngText){0};
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
+    png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, error, on_error, on_warning,
+                                               NULL, png_take_memory, NULL);
     png_infop info = png_create_info_struct(png);
-    if (!info) {
-        png_destroy_read_struct(&png, NULL, NULL);
-        return OUT_OF_MEMORY(error);
-    }
     png_init_io(png, file);
     png_set_chunk_malloc_max(png, MOST_TEXT_FILE_BYTES);
     png_set_chunk_cache_max(png, MOST_CHUNKS);
@@ -73,8 +71,7 @@ bool png_text_read(PngText *found, FILE *file, const char *const *keywords, bool
     if (sound && (to_end || !find_text(png, info, keywords, &found->keyword)))
         sound = found->complete = read_part(png, info, png_read_end);
     const char *text = find_text(png, info, keywords, &found->keyword);
-    found->text = text ? strdup(text) : NULL;
-    bool good = text ? found->text || OUT_OF_MEMORY(error) : sound;
+    found->text = text ? memory_copy(text) : NULL;
     png_destroy_read_struct(&png, &info, NULL);
-    return good;
+    return found->text || sound;
 }

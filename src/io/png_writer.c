@@ -4,9 +4,9 @@
 
 #include "base/pool.h"
 #include "base/util.h"
+#include "io/png_memory.h"
 
 #include <math.h>
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -181,10 +181,11 @@ PngWriter *png_writer_open(Output *output, const PngFormat *format, Error *error
     *writer = (PngWriter){.format = *format, .output = output, .error = error, .checksum = 1};
     writer->row_bytes = (size_t)format->width * 3 * (size_t)format->channel_bits / 8;
     writer->band_rows = divide_up(BAND_BYTES, (int)writer->row_bytes);
-    writer->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, writer, on_error, NULL);
+    writer->png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, writer, on_error, NULL, NULL,
+                                            png_take_memory, NULL);
     writer->info = png_create_info_struct(writer->png);
     writer->pool = pool_open(format->threads, error);
-    if (writer->pool && (writer->info || OUT_OF_MEMORY(error)) && write_header(writer) &&
+    if (writer->pool && write_header(writer) &&
         write_chunk(writer, "IDAT", zlib_header, sizeof zlib_header))
         return writer;
     png_writer_close(writer);

@@ -136,7 +136,7 @@ bool scene_file_save(const Scene *scene, int limit, const char *path, Error *err
         free(json);
     }
     Output output = {0};
-    bool good = (!text.incomplete || OUT_OF_MEMORY(error)) && output_open(&output, path, error) &&
+    bool good = output_open(&output, path, error) &&
                 output_write(&output, text.chars, text.length, error) &&
                 output_commit(&output, error);
     output_close(&output);

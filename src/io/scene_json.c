@@ -29,7 +29,6 @@ char *scene_json_print(const Scene *scene, const char *film, Error *error)
             good = json_object_set_new(object, option->name,
                                        option->argument ? json_string(text_string(&value))
                                                         : json_true()) == 0;
-        good = good && !value.incomplete;
         text_free(&value);
     }
     char *text = good ? json_dumps(object, JSON_INDENT(2)) : NULL;

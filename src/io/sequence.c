@@ -31,7 +31,7 @@ static bool read_name(Sequence *sequence, const char *name, Error *error)
         sequence->digits = (int)digits;
         sequence->suffix = end + 1;
     }
-    return !sequence->prefix.incomplete || OUT_OF_MEMORY(error);
+    return true;
 }
 
 static bool add_to_checksum(Sequence *sequence, Reel *reel, int frame, Error *error)

@@ -30,7 +30,7 @@ static bool load_entry(const char *entry, Scene *scene, Error *error)
     loaded.width = scene->width;
     loaded.height = scene->height;
     loaded.samples = scene->samples;
-    bool good = words.incomplete ? OUT_OF_MEMORY(error) : words_apply(&loaded, words.chars, error);
+    bool good = words_apply(&loaded, words.chars, error);
     if (good)
         scene_copy(scene, &loaded);
     scene_clear(&loaded);

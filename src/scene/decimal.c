@@ -1,5 +1,7 @@
 #include "scene/decimal.h"
 
+#include "base/memory.h"
+
 #include <ctype.h>
 #include <float.h>
 #include <math.h>
@@ -89,13 +91,13 @@ bool decimal_scan(Decimal *number, const char **cursor, Error *error)
         return REFUSE(error, "more than %d digits", MOST_DIGITS);
     char *end = (char *)fraction + fraction_length;
     long exponent = starts_exponent(end) ? strtol(end + 1, &end, 10) : 0;
-    if (exponent < -MOST_DIGITS || exponent > MOST_DIGITS)
+    if (exponent < -MOST_DIGITS)
+        return REFUSE(error, "out of range, with more than %d decimals", MOST_DIGITS);
+    if (exponent > MOST_DIGITS)
         return REFUSE(error, "out of range");
 
     Text digits = {0};
     text_add(&digits, "%.*s%.*s", (int)whole_length, whole, (int)fraction_length, fraction);
-    if (digits.incomplete)
-        return OUT_OF_MEMORY(error);
     mpz_set_str(number->digits, digits.chars, 10);
     text_free(&digits);
     number->exponent = exponent - (long)fraction_length;
@@ -106,11 +108,7 @@ bool decimal_scan(Decimal *number, const char **cursor, Error *error)
 
 void decimal_print(Text *text, const Decimal *number)
 {
-    char *signed_digits = malloc(mpz_sizeinbase(number->digits, 10) + 2);
-    if (!signed_digits) {
-        text->incomplete = true;
-        return;
-    }
+    char *signed_digits = memory_take(mpz_sizeinbase(number->digits, 10) + 2);
     mpz_get_str(signed_digits, 10, number->digits);
     const char *sign = signed_digits[0] == '-' ? "-" : "";
     const char *digits = signed_digits + strlen(sign);

@@ -2,6 +2,7 @@
 
 #include "base/assets.h"
 #include "base/file.h"
+#include "base/memory.h"
 #include "base/util.h"
 #include "scene/parse.h"
 
@@ -86,7 +87,7 @@ static bool read_line(Palette *palette, const char *line, Error *error)
 /* Takes the text over. */
 static bool read_lines(Palette *palette, char *text, Error *error)
 {
-    bool good = text || OUT_OF_MEMORY(error);
+    bool good = true;
     char *rest = text;
     const char *line = NULL;
     for (int number = 1; good && (line = string_next_line(&rest)); number++)
@@ -150,10 +151,10 @@ static bool read_source(Palette *palette, const char *source, Error *error)
     Error choices;
     if (parse_choice(&place, source, PALETTE_NAMES, &choices)) {
         snprintf(palette->name, sizeof palette->name, "%s", PALETTE_NAMES[place]);
-        return read_lines(palette, strdup(palette_source(PALETTE_NAMES[place])), error);
+        return read_lines(palette, memory_copy(palette_source(PALETTE_NAMES[place])), error);
     }
     if (source[0] == '#')
-        return read_lines(palette, strdup(source), error);
+        return read_lines(palette, memory_copy(source), error);
     if (access(source, F_OK) != 0)
         return REFUSE(error, "no such palette or file; %s", choices.message);
     char *text = file_read_text(source, error);

@@ -1,5 +1,6 @@
 #include "scene/words.h"
 
+#include "base/memory.h"
 #include "scene/options.h"
 
 #include <ctype.h>
@@ -37,7 +38,6 @@ void words_print(Text *text, const Scene *scene)
         Text value = {0};
         if (option->print(&value, scene))
             words_add(text, option->name, text_string(&value));
-        text->incomplete |= value.incomplete;
         text_free(&value);
     }
 }
@@ -89,9 +89,7 @@ static bool apply_each(Scene *scene, char *cursor, Error *error)
 
 bool words_apply(Scene *scene, const char *line, Error *error)
 {
-    char *copy = strdup(line);
-    if (!copy)
-        return OUT_OF_MEMORY(error);
+    char *copy = memory_copy(line);
     Scene changed;
     scene_init(&changed);
     scene_copy(&changed, scene);

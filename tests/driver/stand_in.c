@@ -2,6 +2,7 @@
  * failures can be tested without a GPU.
  *
  * STAND_IN_FAULT="cuMemAlloc_v2 3 2" makes that function fail with error 2 from its third call on.
+ * SABOTAGE="cuda 7" makes only the seventh of all calls fail, and prints "sabotaged".
  * With STAND_IN_IDLE set, kernels compute nothing.
  */
 #include "backend/cpu/features.h"
@@ -19,6 +20,11 @@ CUDA_FUNCTIONS(PROTOTYPE)
 static CuResult outcome(const char *function)
 {
     static atomic_long calls;
+    const char *plan = getenv("SABOTAGE");
+    if (plan && strncmp(plan, "cuda", 4) == 0 && ++calls == strtol(plan + 4, NULL, 10)) {
+        fprintf(stderr, "sabotaged %s\n", function);
+        return CU_UNKNOWN;
+    }
     const char *fault = getenv("STAND_IN_FAULT");
     size_t length = strlen(function);
     if (!fault || strncmp(fault, function, length) != 0 || fault[length] != ' ')
@@ -77,7 +83,8 @@ static CuResult take_memory(void *memory)
 
 static CuResult copy(void *to, const void *from, size_t size, CuResult result)
 {
-    memcpy(to, from, size);
+    if (result == CU_SUCCESS)
+        memcpy(to, from, size);
     return result;
 }
 
@@ -165,6 +172,7 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CuHandle stream, void **arguments, void **extra)
 {
+    CuResult result = OUTCOME;
     int code = *(unsigned char *)function;
     Launch launch = {
         .kernel = (Kernel)(code / 4), .bits = code & 2 ? 64 : 32, .detailed = code & 1};
@@ -183,11 +191,12 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
         end = int_min(end, first + (int)(grid_x * grid_y * block_x) * per_thread);
     if (launch.kernel < KERNEL_PEAK && slice->length_read)
         end = launch.buffers.slice.lengths[slice->length_read];
+    if (result || getenv("STAND_IN_IDLE"))
+        return result;
     if (launch.kernel < KERNEL_PEAK && slice->length_cleared)
         launch.buffers.slice.lengths[slice->length_cleared] = 0;
     static atomic_bool never_cancelled;
-    if (!getenv("STAND_IN_IDLE"))
-        cpu_routine(&launch, SIMD_NONE)(&launch, first, end, &never_cancelled);
-    return OUTCOME;
+    cpu_routine(&launch, SIMD_NONE)(&launch, first, end, &never_cancelled);
+    return CU_SUCCESS;
 }
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

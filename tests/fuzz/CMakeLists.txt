@@ -1,5 +1,5 @@
-# A libFuzzer program for each reader, and for the parser of formulas. The target `fuzz` gives each a quick run with a fixed seed,
-# starting from the files in tests/fixtures.
+# A libFuzzer program for each reader, and for the parser of formulas. The target `fuzz` gives each
+# a quick run with a fixed seed, starting from the files in tests/fixtures.
 set(JULIASCOPE_FUZZ_RUNS 20000 CACHE STRING "Inputs for each reader in the target fuzz")
 
 foreach(layer base scene io)

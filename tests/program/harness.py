@@ -14,6 +14,15 @@ HEADLESS = BUILD / "juliascope-headless"
 VIEWER = BUILD / "juliascope"
 
 
+def is_sanitized():
+    return "san.so" in subprocess.run(["ldd", HEADLESS], stdout=subprocess.PIPE, text=True).stdout
+
+
+def skip_if_sanitized(test):
+    if is_sanitized():
+        test.skipTest("a sanitizer needs the address space and the allocator to itself")
+
+
 class Picture:
     """RGB bytes, decoded by ImageMagick so that our own PNG code is not the judge."""
 

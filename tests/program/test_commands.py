@@ -7,7 +7,7 @@ import signal
 import subprocess
 import time
 
-from harness import HEADLESS, SOURCE, ProgramTest, read_counts
+from harness import HEADLESS, SOURCE, ProgramTest, read_counts, skip_if_sanitized
 
 SIEGEL = "--julia=-0.390540870218,-0.586787907347"
 
@@ -45,8 +45,7 @@ class Render(ProgramTest):
         self.assertAlmostEqual(read_counts(self.folder / "counts.npy")[4][4], 31416, delta=5)
 
     def test_an_orbit_too_long_for_memory(self):
-        if "libasan" in subprocess.run(["ldd", HEADLESS], stdout=subprocess.PIPE, text=True).stdout:
-            self.skipTest("ASan cannot run under a cap on memory")
+        skip_if_sanitized(self)
         result = subprocess.run([HEADLESS, "render", "--julia=-0.390540870218,-0.586787907347", "--zoom=1e20",
                                  "--center=0.1,0.1", "--size=8x8", "--iterations=2000000000", "--device=cpu",
                                  "--threads=1", "-o", self.folder / "out.png"], stderr=subprocess.PIPE, text=True,
@@ -122,6 +121,12 @@ class Reports(ProgramTest):
                 self.assertGreater(min(row["milliseconds"], row["iterations"], row["compared_pixels"], row["threads"]), 0)
                 self.assertEqual(row["fraction_of_peak"] is None, scene != "book")
                 self.assertEqual("orbit_milliseconds" in row, scene != "book")
+
+    def test_bench_takes_another_size_limit_and_precision(self):
+        rows = json.loads(self.run_program("bench", "--json", "--scene=siegel", "--device=cpu", "--size=10x5", "--iterations=1",
+                                           "--precision=f64").stdout)
+        self.assertEqual({(row["precision"], row["compared_pixels"]) for row in rows}, {("f64", 50)})
+        self.assertLessEqual(rows[0]["iterations"], 50)
 
     def test_doctor_gives_a_cure_for_what_is_missing(self):
         findings = json.loads(self.run_program("doctor", "--json", environment={"CUDA_VISIBLE_DEVICES": ""}).stdout)

@@ -12,11 +12,15 @@ def driver(fault="", **more):
     return {"LD_LIBRARY_PATH": str(BUILD / "tests/stand_in"), "STAND_IN_FAULT": fault, **more}
 
 
+def skip_without_kernels(test):
+    if "no CUDA kernels" in test.run_program("doctor", environment=driver()).stdout:
+        test.skipTest("this build has no CUDA kernels")
+
+
 class NeedsKernels(ProgramTest):
     def setUp(self):
         super().setUp()
-        if "no CUDA kernels" in self.run_program("doctor", environment=driver()).stdout:
-            self.skipTest("this build has no CUDA kernels")
+        skip_without_kernels(self)
 
 
 class Commands(NeedsKernels):
@@ -54,11 +58,17 @@ class Commands(NeedsKernels):
                 (["--julia=0.25000001", "--iterations=100"], slow, "f64,")):
             self.assertIn(plan, self.run_program("render", *SMALL, *view, "-o", "x.png", environment=environment).stderr)
 
-    def test_doctor_reports_a_failing_card(self):
-        result = self.run_program("doctor", "--json", status=1, environment=driver("cuEventQuery 1 702"))
-        problem, = (finding for finding in json.loads(result.stdout) if finding["status"] == "problem")
-        self.assertEqual(problem["topic"], "cuda:0")
-        self.assertIn("watchdog", problem["cure"])
+    def test_doctor_tells_the_faults_apart(self):
+        for fault, topic, cure in (
+                ("cuInit 1 35", "driver", "update the driver"), ("cuInit 1 100", "driver", "nvidia-smi lists a card"),
+                ("cuModuleLoadData 1 222", "cuda:0", "update the driver"), ("cuModuleLoadData 1 209", "cuda:0", "CUDA 12"),
+                ("cuMemAlloc_v2 1 2", "cuda:0", "close other programs"), ("cuEventQuery 1 702", "cuda:0", "watchdog")):
+            with self.subTest(fault):
+                self.environment.pop("CUDA_VISIBLE_DEVICES", None)
+                result = self.run_program("doctor", "--json", status=int(topic != "driver"), environment=driver(fault))
+                finding, = (finding for finding in json.loads(result.stdout)
+                            if finding["topic"] == topic and finding["status"] != "ok")
+                self.assertIn(cure, finding["cure"])
 
 
 class Window(WindowTest, NeedsKernels):

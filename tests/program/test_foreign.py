@@ -81,6 +81,13 @@ class KallesFraktaler(ForeignTest):
         self.assertIn(b"Im: -0.3\r\nZoom: 1.37E25\r\n", (self.folder / "ours.kfr").read_bytes())
         self.assertEqual(self.scene_of("ours.kfr"), self.scene_of(*options))
 
+    def test_each_built_in_formula_reads_back_as_the_same_picture(self):
+        for formula in ("z^3+c", "z^8+c", "tricorn", "upright-ship"):
+            options = ["--mandelbrot", "--formula", formula, "--center=-0.3,0.2", "--rotate=20", "--iterations=50"]
+            self.run_program("render", *options, "--save-scene=ours.kfr", "--size=48x36", "--counts=ours.npy")
+            self.run_program("render", "ours.kfr", "--size=48x36", "--counts=read.npy")
+            self.assertEqual(read_counts(self.folder / "read.npy"), read_counts(self.folder / "ours.npy"), formula)
+
     def test_an_automatic_limit_is_written_as_its_value(self):
         result = self.run_program("render", "--mandelbrot", "--size=32x18", "--save-scene=ours.kfr", "-o", "a.png")
         self.assertIn(f"limit {self.scene_of('ours.kfr')['iterations']}:", result.stderr)

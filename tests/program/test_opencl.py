@@ -2,7 +2,9 @@
 
 import json
 
-from harness import ProgramTest
+from harness import BUILD, ProgramTest, skip_if_sanitized
+from sabotage import SabotageTest
+from test_cuda_faults import driver, skip_without_kernels
 from window import RIGHT, WindowTest
 
 SMALL = "--size=64x48"
@@ -50,6 +52,23 @@ class Commands(NeedsOpenCl):
                                            "--run-seconds=0.02").stdout)
         self.assertEqual([(row["device"], row["kernel"], row["differing_pixels"]) for row in rows],
                          [("opencl", "plain", 0), ("opencl", "tuned", 0)])
+
+
+class AsIfOnAGpu(SabotageTest, NeedsOpenCl):
+    def setUp(self):
+        skip_if_sanitized(self)
+        super().setUp()
+
+    def test_each_call_may_fail(self):
+        self.sabotage_each("opencl", ("render", SMALL, "--iterations=300", "-o", "a.png"), ["a.png"], "never",
+                           {"LD_LIBRARY_PATH": str(BUILD / "tests/go_between"), "CUDA_VISIBLE_DEVICES": ""}, stride=23)
+
+    def test_a_card_with_no_cuda_code_falls_to_opencl_and_says_why(self):
+        skip_without_kernels(self)
+        old_card = driver("cuModuleLoadData 1 209", LD_LIBRARY_PATH=f"{BUILD}/tests/stand_in:{BUILD}/tests/go_between")
+        messages = self.run_program("render", SMALL, "-o", "a.png", environment=old_card).stderr
+        self.assertRegex(messages, "using opencl:0, .*the card is older")
+        self.assertIn("on OpenCL", messages)
 
 
 class Window(WindowTest, NeedsOpenCl):

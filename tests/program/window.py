@@ -1,9 +1,11 @@
 """Drives the viewer in a real window, under Xvfb, with xdotool."""
 
 import os
+import pathlib
 import shlex
 import shutil
 import subprocess
+import tempfile
 import time
 import unittest
 
@@ -14,12 +16,17 @@ LEFT, RIGHT, WHEEL_IN, WHEEL_OUT = 1, 3, 4, 5
 
 class WindowTest(ProgramTest):
     viewer_program = VIEWER
+    # JULIASCOPE_DISPLAY names an X server to use, such as one whose OpenGL is a GPU's.
+    shares_display = "JULIASCOPE_DISPLAY" in os.environ
 
     @classmethod
     def setUpClass(cls):
         missing = [tool for tool in ("Xvfb", "xdotool", "xwd", str(VIEWER)) if not shutil.which(tool)]
         if missing:
             raise unittest.SkipTest(f"needs {', '.join(missing)}")
+        if cls.shares_display:
+            cls.display = os.environ["JULIASCOPE_DISPLAY"]
+            return
         server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "2000x1200x24", "-noreset"],
                                   stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
         cls.addClassCleanup(server.communicate)
@@ -30,7 +37,7 @@ class WindowTest(ProgramTest):
         super().setUp()
         self.environment["DISPLAY"] = self.display
         # Mesa keeps its memory until the process ends.
-        self.environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+        self.environment["ASAN_OPTIONS"] = "detect_leaks=0:" + os.environ.get("ASAN_OPTIONS", "")
 
     def tool(self, *arguments, **options):
         return subprocess.run([str(word) for word in arguments], env=self.environment, check=True,
@@ -40,9 +47,11 @@ class WindowTest(ProgramTest):
         return self.tool("xdotool", *arguments).decode().strip()
 
     def open(self, *arguments, size="400x300", settle=True, environment=None):
+        self.errors = tempfile.NamedTemporaryFile("a")
+        self.addCleanup(self.errors.close)
         self.viewer = subprocess.Popen([self.viewer_program, "--size", size, "--samples=1", *arguments], text=True,
                                        cwd=self.folder, env={**self.environment, **(environment or {})},
-                                       stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+                                       stdout=subprocess.PIPE, stderr=self.errors)
         self.addCleanup(self.end, self.viewer)
         self.window = self.xdotool("search", "--sync", "--onlyvisible", "--name", "^Juliascope - ")
         self.xdotool("windowmove", self.window, 0, 0)
@@ -56,6 +65,9 @@ class WindowTest(ProgramTest):
         if viewer.returncode is None:
             viewer.kill()
             viewer.communicate()
+
+    def errors_so_far(self):
+        return pathlib.Path(self.errors.name).read_text(errors="replace")
 
     def title(self):
         return self.xdotool("getwindowname", self.window)
@@ -111,7 +123,8 @@ class WindowTest(ProgramTest):
         """Returns the options that the viewer prints, by name. self.words has them as a list."""
         self.move(0, 0)
         self.keys("q")
-        output, self.messages = self.viewer.communicate(timeout=120)
+        output = self.viewer.communicate(timeout=120)[0]
+        self.messages = self.errors_so_far()
         self.assertEqual(self.viewer.returncode, 0, self.messages)
         self.assertEqual(output.count("\n"), 1, output)
         self.words = shlex.split(output)

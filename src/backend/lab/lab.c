@@ -40,7 +40,7 @@ static bool read_source(const char *path, Text *source, Error *error)
         name--;
     text_add(source, "#line 1 \"%s\"\n%s\n", name, text);
     free(text);
-    return !source->incomplete || OUT_OF_MEMORY(error);
+    return true;
 }
 
 static bool end_worker(Lab *lab, Error *error)
@@ -146,8 +146,7 @@ static bool lab_launch(Device *device, const Launch *launch, Error *error)
     lab->launch = *launch;
     text_free(&lab->sent);
     text_add(&lab->sent, "%s", lab->source.chars);
-    return lab->sent.incomplete ? OUT_OF_MEMORY(error)
-                                : task_start(&lab->task, exchange, lab, error);
+    return task_start(&lab->task, exchange, lab, error);
 }
 
 static void *lab_allocate(Device *device, MemoryKind kind, size_t size, Error *error)

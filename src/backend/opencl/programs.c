@@ -36,7 +36,7 @@ static bool name_in_cache(Text *path, const ClTarget *target, const char *source
     if (!system_cache_folder(folder, sizeof folder, &ignored))
         return false;
     text_add(path, "%s/opencl-%016" PRIx64 ".bin", folder, hash);
-    return !path->incomplete;
+    return true;
 }
 
 static ClHandle load_binary(const ClTarget *target, const char *path)

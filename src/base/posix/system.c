@@ -61,7 +61,7 @@ bool system_add_user_folder(Text *path, UserFolder folder, Error *error)
         text_add(path, "%s/%s/juliascope/", home, folder == USER_CACHE ? ".cache" : ".local/state");
     else
         return FAIL(error, "there is no place for the user's files; set HOME or %s", variable);
-    return !path->incomplete || OUT_OF_MEMORY(error);
+    return true;
 }
 
 const char *system_library_name(const char *posix, const char *windows)

@@ -108,8 +108,7 @@ bool process_start(Process *process, const char *const *arguments, ProcessPipe d
     Text line = {0};
     for (const char *const *word = arguments; *word; word++)
         add_word(&line, *word);
-    good = good && (!line.incomplete || OUT_OF_MEMORY(error)) &&
-           spawn(process, line.chars, streams, error);
+    good = good && spawn(process, line.chars, streams, error);
     text_free(&line);
     for (int stream = 0; stream < STREAMS; stream++)
         CloseHandle(streams[stream]);

@@ -64,7 +64,7 @@ bool system_add_user_folder(Text *path, UserFolder folder, Error *error)
     if (!data || !*data)
         return FAIL(error, "there is no place for the user's files; set LOCALAPPDATA");
     text_add(path, "%s/juliascope/%s", data, folder == USER_CACHE ? "cache/" : "");
-    return !path->incomplete || OUT_OF_MEMORY(error);
+    return true;
 }
 
 const char *system_library_name(const char *posix, const char *windows)

@@ -1,0 +1,74 @@
+"""Memory, the disk and the CUDA driver give out, and input is past its limits."""
+
+import resource
+import zlib
+
+from harness import BUILD, HEADLESS, ProgramTest, skip_if_sanitized
+from sabotage import SabotageTest
+from scenes import FIXTURES
+from test_cuda_faults import NeedsKernels, driver
+from test_foreign import with_chunk
+
+SMALL = ("--size=24x16", "--threads=1")
+EVERY_OUTPUT = ("-o", "a.png", "--counts=a.npy", "--save-scene=a.json")
+DEEP = ("--mandelbrot", "--center=0.001,1", "--zoom=1e30")
+
+
+class Host(SabotageTest):
+    def sabotage(self, kind, cause, *arguments, outputs=("a.png", "a.npy", "a.json"), **options):
+        skip_if_sanitized(self)
+        self.sabotage_each(kind, (*arguments, *SMALL, "--device=cpu"), outputs, cause,
+                           {"LD_PRELOAD": str(BUILD / "tests/libsaboteur.so")}, **options)
+
+    def test_each_write(self):
+        self.sabotage("write", "No space left", "render", *EVERY_OUTPUT)
+        self.sabotage("write", "No space left", "render", *DEEP, "--save-scene=a.kfr", outputs=["a.kfr"])
+
+    def test_each_allocation(self):
+        for start in (DEEP, ["--formula=z^3-sin(z)+c", "--samples=2", "--colouring=relief"],
+                      [FIXTURES / "version-1.json"], [FIXTURES / "version-1.png"], [FIXTURES / "turned.kfr"],
+                      [FIXTURES / "single.par"], [FIXTURES / "turned.xpf", "--palette", FIXTURES / "three.map"]):
+            with self.subTest(start):
+                self.sabotage("allocation", "memory|cannot start \\d+ thread", "render", *start, *EVERY_OUTPUT, stride=7)
+
+
+class Cuda(SabotageTest, NeedsKernels):
+    def test_each_call(self):
+        for device in ("cuda", "auto"):
+            self.sabotage_each("cuda", ("render", *SMALL, *DEEP, "--precision=f64", f"--device={device}", "-o", "a.png"),
+                               ["a.png"], "CUDA cannot" if device == "cuda" else "never", driver(), stride=5)
+
+
+class Limits(ProgramTest):
+    def test_each_is_refused_within_a_second_of_work_and_a_gigabyte(self):
+        skip_if_sanitized(self)
+
+        def cap():
+            resource.setrlimit(resource.RLIMIT_AS, (1 << 30,) * 2)
+            resource.setrlimit(resource.RLIMIT_CPU, (1, 1))
+
+        packer = zlib.compressobj(1)
+        bomb = b"".join(packer.compress(bytes([32]) * (1 << 20)) for _ in range(64)) + packer.flush()
+        png = (FIXTURES / "version-1.png").read_bytes()
+        scene = b'{"format": "juliascope-scene", "version": 1, "center": %s}'
+        files = {"digits.json": (scene % (b'"0.%s,0"' % (b"7" * 500_001)), "500000"),
+                 "nested.json": (scene % (b"[" * 1_000_000), "line 1"),
+                 "large.kfr": (b"Re: 0\n" * 800_000, "4 MB"),
+                 "bomb.png": (with_chunk(png, b"zTXt", b"Juliascope\0\0" + bomb).replace(b"tEXt", b"teXt"), "4 MB|no scene")}
+        cases = [(["render", "/dev/zero"], "4 MB"), (["render", "--palette=/dev/zero"], "4 MB"),
+                 (["render", "--kernel=/dev/zero"], "4 MB"), (["render", "--size=131073x1"], "131072"),
+                 (["render", "--iterations=2000000001"], "2000000000"), (["render", "--zoom=1e200001"], "1e200000"),
+                 (["render", "--center=1e999999999,0"], "1000000"), (["render", "--center=1e-999999999,0"], "500000"),
+                 (["render", "--samples=1025"], "1024"), (["render", "--threads=1025"], "1024"),
+                 (["render", "--formula=" + "(" * 10_000], "256"), (["render", "--formula=" + "(" * 33 + "z" + ")" * 33], "32"),
+                 (["render", "--formula=z^1e9^1e9+c"], "column"), (["render", "--palette=" + "#123456," * 5000], "colours"),
+                 (["video", "--seconds=1e5"], "1000000"), (["video", "--fps=241"], "240"),
+                 (["video", "--size=8193x8"], "8192"), (["bench", "--size=16385x8"], "16384")]
+        for name, (content, limit) in files.items():
+            (self.folder / name).write_bytes(content)
+            cases.append((["render", name], limit))
+        output = {"render": ["-o", "no.png"], "video": ["-o", "no.mp4"], "bench": []}
+        for arguments, limit in cases:
+            with self.subTest(" ".join(arguments)[:60]):
+                self.assertRegex(self.run_program(*arguments, *output[arguments[0]], status=2, preexec_fn=cap).stderr, limit)
+        self.assertEqual(self.files(), sorted(files))

@@ -1,0 +1,85 @@
+"""Random mouse, key and resize events in the real window.
+
+JULIASCOPE_MONKEY="20000 7" sets their number and the seed.
+"""
+
+import os
+import pathlib
+import random
+import re
+
+from harness import is_sanitized
+from test_cuda_faults import driver
+from window import LEFT, RIGHT, WHEEL_IN, WHEEL_OUT, WindowTest
+
+EVENTS, SEED = map(int, os.environ.get("JULIASCOPE_MONKEY", "600 1").split())
+BURST = 100
+KEYS = ("plus minus Left Right Up Down comma period z y r j j space m o v V g G l b bracketleft bracketright a p P c n d D "
+        "e E k s ctrl+s x w ctrl+c ctrl+v f i u h Escape Escape Escape Return BackSpace F1 Tab 7").split()
+LINES = ("zoom 1e40", "zoom 1e-9", "limit 2000000000", "limit 60", "c 0.285,0.01", "centre i", "formula tricorn",
+         "formula z^2+c", "formula z^2+c", "formula z^3-z/2+c", "formula z+", "precision f32", "precision auto", "samples 3",
+         "nonsense")
+
+
+class Monkey(WindowTest):
+    def place(self):
+        return self.random.randrange(self.size[0]), self.random.randrange(self.size[1])
+
+    def event(self):
+        """Words for xdotool."""
+        choice = self.random.choice
+        kind = self.random.randrange(100)
+        if kind < 40:
+            return ["key", "--delay", 1, choice(KEYS)]
+        if kind < 55:
+            return ["mousemove", *self.place()]
+        if kind < 75:
+            return ["click", "--repeat", self.random.randint(1, 4), "--delay", 1, choice((WHEEL_IN, WHEEL_IN, WHEEL_OUT))]
+        if kind < 88:
+            drag = ["mousedown", LEFT, "mousemove", *self.place(), "mouseup", LEFT]
+            modifier = choice((None, None, "shift", "ctrl"))
+            return ["keydown", "--delay", 1, modifier, *drag, "keyup", "--delay", 1, modifier] if modifier else drag
+        if kind < 91:
+            return ["click", "--repeat", 2, "--delay", 1, LEFT]
+        if kind < 94:
+            # The menu's last lines are the gallery, and far from the one that quits.
+            return ["key", "Escape", "click", "--delay", 1, RIGHT, "key", "--delay", 1,
+                    *["Up"] * self.random.randint(0, 5), choice(("Return", "Escape")), "Escape"]
+        if kind < 97:
+            self.size = choice(((1, 1), (33, 400), *[(self.random.randint(50, 500), self.random.randint(50, 400))] * 6))
+            return ["windowsize", self.window, *self.size, "mousemove", *self.place()]
+        return ["sleep", choice((0.01, 0.05))]
+
+    def calm_down(self):
+        """Ends every mode, and leaves the view as the monkey had it, but for a step and a limit that a test can afford."""
+        self.size = 320, 240
+        self.xdotool("windowsize", self.window, *self.size, "mousemove", 100, 100, "key", *["Escape"] * 12)
+        self.type_line("limit 700")
+        self.keys("Left")
+        self.settle()
+
+    def resident_megabytes(self):
+        status = pathlib.Path(f"/proc/{self.viewer.pid}/status").read_text()
+        return int(re.search(r"RssAnon:\s*(\d+)", status)[1]) >> 10
+
+    def test_the_viewer_survives_and_settles_on_the_right_frame(self):
+        self.random = random.Random(SEED)
+        self.size = 400, 300
+        self.open("--poster-size=200x150", "--seconds=0.1", environment={} if self.shares_display else driver())
+        memory = []
+        for half in range(2):
+            for _ in range(EVENTS // 2 // BURST):
+                self.xdotool(*(word for _ in range(BURST) for word in self.event()))
+                self.type_line(self.random.choice(LINES))
+                self.assertIsNone(self.viewer.poll(), self.errors_so_far())
+            self.calm_down()
+            memory.append(self.resident_megabytes())
+        print(f"resident MB, halfway and at the end: {memory}")
+        if EVENTS > 10000 and not is_sanitized():
+            self.assertLess(memory[1], memory[0] + 100)
+        # The monkey may have left the display hidden or shown.
+        pictures = [self.grab().bytes, self.bare_picture().bytes]
+        device = "--device=cuda" if "CUDA" in self.title() else "--device=opencl" if "OpenCL" in self.title() else "--device=cpu"
+        self.quit()
+        self.assertNotIn("Sanitizer", self.messages)
+        self.assertTrue(self.render(*self.words, device if self.shares_display else "--device=cpu").bytes in pictures, self.words)
