@@ -109,9 +109,10 @@ static bool read_pair(Location *location, const char *key, const char *value, Er
         location->located = true;
         return reading_point(&scene->view.center, re ? value : NULL, re ? NULL : value, error);
     }
-    if (parse_is_word(key, "Zoom") || parse_is_word(key, "Iterations")) {
+    bool zoom = parse_is_word(key, "Zoom");
+    if (zoom || parse_is_word(key, "Iterations")) {
         location->located = true;
-        return reading_set(reading, key, value, error);
+        return reading_set(reading, zoom ? "zoom" : "iterations", value, error);
     }
     if (parse_is_word(key, "RotateAngle"))
         return reading_set(reading, "rotate", value, error);

@@ -1,7 +1,9 @@
-/* Left to itself, libpng takes a lack of memory for a fault of the file. */
+/* Left to itself, libpng takes a lack of memory for a fault of the file, and asks for as much as a
+ * damaged chunk claims to hold. */
 #ifndef IO_PNG_MEMORY_H
 #define IO_PNG_MEMORY_H
 
+#include "base/file.h"
 #include "base/memory.h"
 
 #include <png.h>
@@ -9,7 +11,7 @@
 static inline void *png_take_memory(png_structp png, png_alloc_size_t size)
 {
     (void)png;
-    return memory_take(size);
+    return size > (size_t)2 * MOST_TEXT_FILE_BYTES ? NULL : memory_take(size);
 }
 
 #endif

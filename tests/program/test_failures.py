@@ -54,6 +54,7 @@ class Limits(ProgramTest):
         files = {"digits.json": (scene % (b'"0.%s,0"' % (b"7" * 500_001)), "500000"),
                  "nested.json": (scene % (b"[" * 1_000_000), "line 1"),
                  "large.kfr": (b"Re: 0\n" * 800_000, "4 MB"),
+                 "boast.png": (png[:33] + b"\x7f\xff\xff\xfftEXtJuliascope\0{", "damaged"),
                  "bomb.png": (with_chunk(png, b"zTXt", b"Juliascope\0\0" + bomb).replace(b"tEXt", b"teXt"), "4 MB|no scene")}
         cases = [(["render", "/dev/zero"], "4 MB"), (["render", "--palette=/dev/zero"], "4 MB"),
                  (["render", "--kernel=/dev/zero"], "4 MB"), (["render", "--size=131073x1"], "131072"),

@@ -74,6 +74,10 @@ class KallesFraktaler(ForeignTest):
             (self.folder / "kf.png").write_bytes(with_chunk(self.plain_png(), name, data, behind))
             self.assertEqual(self.scene_of("kf.png"), expected)
 
+    def test_no_break_spaces_from_a_web_page(self):
+        pasted = "".join(f"\u00a0{line}\n" for line in KFR.splitlines())
+        self.assertEqual(self.scene_of_text(pasted, "pasted.kfr"), self.scene_of(FIXTURES / "turned.kfr"))
+
     def test_a_written_location_reads_back(self):
         options = ["--mandelbrot", "--center=-1.000000000000000000000000000007,0.3", "--zoom=1.37e25", "--rotate=20",
                    "--iterations=999", "--escape-radius=77", "--cycle-length=300", "--offset=0.5", "--palette", THREE_COLOURS]
