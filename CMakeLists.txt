@@ -4,7 +4,7 @@ project(Juliascope VERSION 0.1.0 LANGUAGES C)
 option(JULIASCOPE_CUDA "Compile the CUDA kernels, if nvcc is found" ON)
 option(JULIASCOPE_VIEWER "Build the program with a window" ON)
 option(JULIASCOPE_TESTS "Build the tests, if cmocka is found" ON)
-option(JULIASCOPE_WERROR "Treat warnings as errors" OFF)
+option(JULIASCOPE_WERROR "Treat warnings as errors" $ENV{JULIASCOPE_WERROR})
 option(JULIASCOPE_FUZZ "Build the fuzzers of the file readers; needs clang" OFF)
 set(JULIASCOPE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 

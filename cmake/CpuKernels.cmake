@@ -4,6 +4,11 @@ function(add_cpu_object target name source definitions options)
     add_library(${name} OBJECT ${PROJECT_SOURCE_DIR}/src/backend/cpu/${source})
     target_compile_definitions(${name} PRIVATE ${definitions})
     target_compile_options(${name} PRIVATE -fno-trapping-math ${options})
+    if(JULIASCOPE_SANITIZE)
+        # On code that is inlined and unrolled this much, these take six times as long to compile.
+        target_compile_options(${name} PRIVATE -g1 -fno-sanitize-address-use-after-scope
+                               -fno-sanitize=null,alignment,object-size,pointer-overflow)
+    endif()
     set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()

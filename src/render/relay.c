@@ -6,7 +6,7 @@ enum {
     /* To a thread, were all to survive. Even an idle block takes time to start. */
     FIRST_LEG_PIXELS = 2,
     MIDDLE_LEG_PIXELS = 32,
-    LAST_LEG_PIXELS = 8, /* it may be long, so its work is shared out more finely */
+    LAST_LEG_PIXELS = 16, /* it may be long, so its work is shared out more finely */
 };
 
 /* The tuned kernel's blocks end at these steps. A view that needs fp64 is narrow, and there hardly

@@ -86,9 +86,11 @@ bool inset_update(App *app)
 void inset_draw_picture(const App *app)
 {
     const Inset *inset = &app->inset;
+    const Layers *layers = &inset->pane.layers;
+    /* Each Julia set is another picture, so the last one stays put until the next comes. */
+    const View *view = inset->scene.view.julia ? &layers_newest(layers)->view : &inset->scene.view;
     if (inset->box.width > 0)
-        layers_draw(&inset->pane.layers, app->layer_program, &inset->scene.view, inset->box,
-                    app->scene.height);
+        layers_draw(layers, app->layer_program, view, inset->box, app->scene.height);
 }
 
 void inset_draw_marks(const App *app)

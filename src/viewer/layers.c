@@ -55,6 +55,11 @@ void layers_complete(Layers *layers)
         layers->layers[LAYER_DRAFT].serial = 0;
 }
 
+const Layer *layers_newest(const Layers *layers)
+{
+    return &layers->layers[layers->layers[LAYER_DRAFT].serial ? LAYER_DRAFT : LAYER_SHARP];
+}
+
 void layers_outdate(Layers *layers)
 {
     layers->first_current = layers->serial + 1;
@@ -131,8 +136,7 @@ void layers_draw(const Layers *layers, GLuint program, const View *view, Box box
     qsort(placements, count, sizeof *placements, compare_placements);
 
     /* The newest complete frame is the ground, and its edges stand in for what nothing covers. */
-    const Layer *ground =
-        &layers->layers[layers->layers[LAYER_DRAFT].serial ? LAYER_DRAFT : LAYER_SHARP];
+    const Layer *ground = layers_newest(layers);
     glViewport((GLint)box.x, window_height - (GLint)(box.y + box.height), (GLsizei)box.width,
                (GLsizei)box.height);
     glUseProgram(program);

@@ -34,6 +34,9 @@ void layers_clear(Layers *layers);
 const Layer *layers_begin(Layers *layers, const Scene *scene, int stride);
 void layers_complete(Layers *layers);
 
+/* Of the complete frames. */
+const Layer *layers_newest(const Layers *layers);
+
 /* What is held now shows only until something newer covers it. */
 void layers_outdate(Layers *layers);
 

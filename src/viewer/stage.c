@@ -99,7 +99,8 @@ void stage_choose_device(App *app, int place)
         return;
     }
     stage_restart(stage);
-    pane_close(&stage->gpu);
+    if (listing->kind != stage->choice.kind || listing->index != stage->choice.index)
+        pane_close(&stage->gpu);
     stage->choice.kind = listing->kind;
     stage->choice.index = listing->index;
     stage->why_no_gpu = (Error){0};
