@@ -157,10 +157,12 @@ KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *sli
         real delta_norm = complex_norm(delta);
         real norm = complex_norm(z);
         bool rebases = norm < delta_norm;
+        bool gated = norm_exponent(delta_norm) < point.gate;
+        bool escapes = norm_escapes(norm, slice);
+        bool tiny = norm < scalar_power_of_two(2 * NATIVE_FLOOR);
+        bool underflows = power_underflows(pixel->formula, norm_exponent(norm) / 2);
         /* One branch for all the reasons to stop costs a GPU less than one for each. */
-        if ((++steps == most) | (norm_exponent(delta_norm) < point.gate) |
-            norm_escapes(norm, slice) | (rebases & (norm < scalar_power_of_two(2 * NATIVE_FLOOR))) |
-            power_underflows(pixel->formula, norm_exponent(norm) / 2))
+        if ((++steps == most) | gated | escapes | (rebases & tiny) | underflows)
             break;
         if (rebases) {
             delta = z;

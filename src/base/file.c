@@ -143,3 +143,12 @@ void output_close(Output *output)
     free(output->path);
     *output = (Output){0};
 }
+
+bool file_write(const char *path, const void *bytes, size_t size, Error *error)
+{
+    Output output = {0};
+    bool good = output_open(&output, path, error) && output_write(&output, bytes, size, error) &&
+                output_commit(&output, error);
+    output_close(&output);
+    return good;
+}

@@ -33,6 +33,9 @@ bool output_commit(Output *output, Error *error);
 /* Removes what was not committed. */
 void output_close(Output *output);
 
+/* All of the above, for contents that are ready. */
+bool file_write(const char *path, const void *bytes, size_t size, Error *error);
+
 /* Removes every temporary file, for a program that must end at once. */
 void outputs_abandon(void);
 

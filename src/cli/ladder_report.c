@@ -166,11 +166,7 @@ bool ladder_write_svg(const Ladder *ladder, const char *path, Error *error)
     for (int place = 0; place < ladder->step_count; place++)
         draw_step(&svg, ladder, place);
     text_add(&svg, "</svg>\n");
-    Output output = {0};
-    bool good = output_open(&output, path, error) &&
-                output_write(&output, svg.chars, svg.length, error) &&
-                output_commit(&output, error);
-    output_close(&output);
+    bool good = file_write(path, svg.chars, svg.length, error);
     text_free(&svg);
     return good;
 }

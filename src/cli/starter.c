@@ -18,11 +18,7 @@ bool command_kernel(const Request *request, Error *error)
     char name[32];
     snprintf(name, sizeof name, "examples/%s.cu", EXAMPLE_NAMES[request->example]);
     const Asset *example = asset_find(name);
-    Output output = {0};
-    bool good = output_open(&output, path, error) &&
-                output_write(&output, example->data, example->size, error) &&
-                output_commit(&output, error);
-    output_close(&output);
+    bool good = file_write(path, example->data, example->size, error);
     if (good)
         fprintf(stderr, "Now run `juliascope --kernel %s`, and edit the file.\n", path);
     return good;

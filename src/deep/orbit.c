@@ -82,7 +82,7 @@ static bool append(Builder *builder, Wide z, Wide fold)
             (folds && !resize(builder, &builder->folds, builder->capacity)))
             return false;
     }
-    if (folds)
+    if (builder->folds)
         builder->folds[reference->point_count] = point_of(fold);
     ((OrbitPoint64 *)reference->points)[reference->point_count++] = point_of(z);
     return true;

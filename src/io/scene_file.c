@@ -135,11 +135,7 @@ bool scene_file_save(const Scene *scene, int limit, const char *path, Error *err
         text_add(&text, "%s\n", json);
         free(json);
     }
-    Output output = {0};
-    bool good = output_open(&output, path, error) &&
-                output_write(&output, text.chars, text.length, error) &&
-                output_commit(&output, error);
-    output_close(&output);
+    bool good = file_write(path, text.chars, text.length, error);
     text_free(&text);
     return good;
 }

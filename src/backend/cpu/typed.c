@@ -94,7 +94,8 @@ static uint64_t test_lanes(Batch *batch)
                 complex_norm(complex_make(batch->outputs[0][lane], batch->outputs[1][lane]));
             if (DETAILED)
                 batch->nearest[lane] = real_min(norm, batch->nearest[lane]);
-            chunk |= (unsigned)(norm_escapes(norm, &slice) | (++batch->n[lane] == until)) << place;
+            bool escapes = norm_escapes(norm, &slice);
+            chunk |= (unsigned)(escapes | (++batch->n[lane] == until)) << place;
         }
         finished |= (uint64_t)chunk << first;
     }

@@ -45,7 +45,8 @@ CuHandle modules_function(Modules *modules, const Driver *driver, const Launch *
     int module = launch->rung                    ? MODULE_LADDER
                  : launch->kernel < KERNEL_PAINT ? launch_build(launch)
                                                  : MODULE_PAINT;
-    CuHandle *function = &modules->functions[module][launch->rung ? launch->rung : launch->kernel];
+    int entry = launch->rung ? (int)launch->rung : (int)launch->kernel;
+    CuHandle *function = &modules->functions[module][entry];
     if (*function)
         return *function;
     if (!modules->modules[module] &&
