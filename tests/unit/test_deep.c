@@ -144,8 +144,8 @@ static void test_other_formulas_near_zero_and_near_the_axes(void **state)
     static const char *const views[] = {
         "--formula=z^8+c --julia=-1.10408951367381233764950538762334472132532660078012 --zoom=1e6",
         "--formula=z^4+c --julia=-1.25992104989487316476721060727822835057025146470151 --zoom=1e12",
-        "--formula=z^4+c --mandelbrot --center=-1.25992104989487316476721060727822835057 "
-        "--zoom=1e35",
+        ("--formula=z^4+c --mandelbrot --center=-1.25992104989487316476721060727822835057 "
+         "--zoom=1e35"),
         "--formula=burning-ship --mandelbrot --center=-1.9,1e-61 --zoom=1e60",
         "--formula=upright-ship --mandelbrot --center=-1.9,1e-400 --zoom=1e400",
         "--formula=burning-ship --julia=-2,0 --center=0.5,1e-90 --zoom=1e90",
