@@ -11,6 +11,7 @@
 #include "viewer/saver.h"
 #include "viewer/sheet.h"
 #include "viewer/stage.h"
+#include "viewer/switching.h"
 
 #include <math.h>
 
@@ -197,7 +198,7 @@ static void cancel(App *app)
     } else if (app->saver.task.running) {
         saver_cancel(app);
     } else if (app->stage.comparing) {
-        stage_toggle_comparison(app);
+        switching_toggle_comparison(app);
     } else if (glutGet(GLUT_FULL_SCREEN)) {
         glutLeaveFullScreen();
     } else {
@@ -264,10 +265,10 @@ const Action ACTIONS[] = {
     {"Next gallery view", "v", {'v'}, WITH(step_gallery, 1)},
     {"Previous gallery view", "V", {'V'}, WITH(step_gallery, -1)},
     {.label = "Compute"},
-    {"GPU or CPU", "g", {'g'}, DO(stage_switch_device)},
-    {"Next GPU", "G", {'G'}, DO(stage_next_device)},
+    {"GPU or CPU", "g", {'g'}, DO(switching_toggle_device)},
+    {"Next GPU", "G", {'G'}, DO(switching_next_device)},
     {"Idle lanes of warps", "l", {'l'}, TOGGLE(lanes.wanted)},
-    {"Both, side by side", "b", {'b'}, DO(stage_toggle_comparison)},
+    {"Both, side by side", "b", {'b'}, DO(switching_toggle_comparison)},
     {"Double the limit", "]", {']'}, WITH(scale_limit, 1)},
     {"Halve the limit", "[", {'['}, WITH(scale_limit, -1)},
     {"Automatic limit", "a", {'a'}, DO(automate_limit)},

@@ -9,6 +9,7 @@
 #include "viewer/lanes.h"
 #include "viewer/saver.h"
 #include "viewer/stage.h"
+#include "viewer/switching.h"
 #include "viewer/tracer.h"
 
 #include <math.h>
@@ -31,11 +32,13 @@ bool app_open(App *app, const Request *request, Error *error)
     app->text_scale = request->text_scale > 0 ? request->text_scale : desktop_text_scale();
     app->layer_program = gl_program("layer", error);
     return app->layer_program && ink_init(&app->ink, error) &&
-           stage_open(&app->stage, request->device, error) && inset_open(&app->inset, error);
+           stage_open(&app->stage, request->device, error) && switching_start(&app->stage, error) &&
+           inset_open(&app->inset, error);
 }
 
 void app_close_graphics(App *app)
 {
+    switching_finish(&app->stage);
     stage_close(&app->stage);
     pane_close(&app->inset.pane);
     ink_clear(&app->ink);
@@ -93,7 +96,8 @@ void app_advance(App *app, double seconds, double deadline)
 
     bool was_busy = app->busy;
     editing_update(app);
-    app->busy = stage_update(app, deadline);
+    app->busy = switching_update(app);
+    app->busy |= stage_update(app, deadline);
     lanes_update(app);
     app->busy |= inset_update(app);
     app->busy |= tracer_update(app);

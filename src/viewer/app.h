@@ -13,12 +13,27 @@ enum {
     MOST_LISTED_DEVICES = 8,
 };
 
+typedef enum {
+    CAST_CPU,
+    CAST_GPU,
+    CAST_BOTH,
+} Cast;
+
+/* A GPU that is being opened. */
+typedef struct {
+    Task task;
+    DeviceChoice choice;
+    Device *device;
+    Cast cast; /* who draws once it is open */
+} Opening;
+
 /* The panes of the main picture. */
 typedef struct {
     DeviceChoice choice;
     ReferenceStore references;
     Pane cpu, gpu;
     Pane plain; /* the CPU's rival where there is no GPU */
+    Opening opening;
     bool on_gpu;
     bool comparing;
     float divider;                              /* as a share of the width */

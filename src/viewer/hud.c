@@ -137,9 +137,14 @@ void hud_draw(App *app, Box area)
         card_draw(&card, &app->ink, area, 0, stage->comparing ? 1 : 0);
 }
 
+static bool is_slow(const Task *task)
+{
+    return task->running && task_seconds(task) > 0.3;
+}
+
 static void add_task(Card *card, const Task *task, const char *what)
 {
-    if (task->running && task_seconds(task) > 0.3)
+    if (is_slow(task))
         card_add(card, TINT_TEXT, "%s: %.0f%%  (Esc cancels)", what, task->progress.share * 100.0);
 }
 
@@ -149,6 +154,8 @@ void hud_draw_notices(App *app, Box area)
     add_task(&card, &app->stage.references.task, "Reference orbit");
     add_task(&card, &app->finder.task, "Looking for a copy of the set");
     add_task(&card, &app->saver.task, saver_activity(&app->saver));
+    if (is_slow(&app->stage.opening.task))
+        card_add(&card, TINT_TEXT, "Starting the GPU...");
     if (app->notice.text[0])
         card_add(&card, app->notice.warning ? TINT_WARNING : TINT_TEXT, "%s", app->notice.text);
     if (app->hinting && card.count == 0)

@@ -16,16 +16,21 @@ enum {
     STRIDE_STEP = 4,
 };
 
-bool pane_open(Pane *pane, DeviceChoice choice, ReferenceStore *references, Error *error)
+void pane_init(Pane *pane, Device *device, ReferenceStore *references)
 {
-    *pane = (Pane){.device = device_open(choice, error), .patience = LEAST_PATIENCE};
-    if (!pane->device)
-        return false;
+    *pane = (Pane){.device = device, .patience = LEAST_PATIENCE};
     pane->seconds_per_pixel = pane->device->info.is_host ? 1e-7 : 0;
     renderer_init(&pane->renderer, pane->device, references, true);
     canvas_init(&pane->canvas, pane->device);
     layers_init(&pane->layers);
-    return true;
+}
+
+bool pane_open(Pane *pane, DeviceChoice choice, ReferenceStore *references, Error *error)
+{
+    *pane = (Pane){.device = device_open(choice, error)};
+    if (pane->device)
+        pane_init(pane, pane->device, references);
+    return pane->device != NULL;
 }
 
 void pane_close(Pane *pane)

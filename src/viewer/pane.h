@@ -35,6 +35,8 @@ typedef struct {
     bool time_is_estimate;
 } Pane;
 
+/* The pane owns the device from then on. */
+void pane_init(Pane *pane, Device *device, ReferenceStore *references);
 bool pane_open(Pane *pane, DeviceChoice choice, ReferenceStore *references, Error *error);
 void pane_close(Pane *pane);
 

@@ -3,7 +3,7 @@
 #include "base/system.h"
 #include "viewer/inset.h"
 #include "viewer/sheet.h"
-#include "viewer/stage.h"
+#include "viewer/switching.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -123,7 +123,7 @@ void pointer_press_right(App *app)
 {
     Pointer *pointer = &app->pointer;
     pointer->drag = DRAG_NONE;
-    stage_list_devices(&app->stage);
+    switching_list_devices(&app->stage);
     app->sheet = (Sheet){app->sheet.kind == SHEET_MENU ? SHEET_NONE : SHEET_MENU, pointer->x,
                          pointer->y, -1};
 }

@@ -3,7 +3,7 @@
 #include "base/util.h"
 #include "scene/catalogue.h"
 #include "viewer/actions.h"
-#include "viewer/stage.h"
+#include "viewer/switching.h"
 
 #include <math.h>
 #include <string.h>
@@ -49,7 +49,8 @@ static void list_choices(Layout *layout, const Stage *stage)
         char label[160];
         snprintf(label, sizeof label, "%s:%d %s", DEVICE_NAMES[device->kind], device->index,
                  device->name);
-        add_row(layout, (Action){label, "", .run_with = stage_choose_device, .argument = place});
+        add_row(layout,
+                (Action){label, "", .run_with = switching_choose_device, .argument = place});
     }
     add_row(layout, (Action){.label = "Gallery"});
     CatalogueEntry entry;

@@ -6,40 +6,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool open_gpu(Stage *stage, Error *error)
-{
-    if (stage->gpu.device)
-        return true;
-    DeviceChoice choice = stage->choice;
-    choice.kind = choice.kind == DEVICE_CPU ? DEVICE_AUTO : choice.kind;
-    choice.only_gpu = true;
-    if (stage->why_no_gpu.message[0]) {
-        *error = stage->why_no_gpu;
-        return false;
-    }
-    if (!pane_open(&stage->gpu, choice, &stage->references, error)) {
-        stage->why_no_gpu = *error;
-        return false;
-    }
-    const Device *device = stage->gpu.device;
-    device_announce(device, choice, error);
-    stage->choice.index = device->info.index;
-    stage->choice.kind = device->info.kind;
-    if (device->ops->interop && !stage->gpu.canvas.shared)
-        fprintf(stderr,
-                "juliascope: CUDA computes, and its pixels are copied through the host: %s\n",
-                stage->gpu.canvas.why_not_shared.message);
-    return true;
-}
-
 bool stage_open(Stage *stage, DeviceChoice choice, Error *error)
 {
     *stage = (Stage){.choice = choice, .divider = 0.5F, .differing_pixels = -1};
-    stage->on_gpu = choice.kind != DEVICE_CPU && open_gpu(stage, error);
-    if (!stage->on_gpu && choice.kind > DEVICE_CPU)
-        return false;
-    if (!stage->on_gpu && choice.kind == DEVICE_AUTO)
-        fprintf(stderr, "juliascope: using the CPU: %s\n", error->message);
     choice.kind = DEVICE_CPU;
     return pane_open(&stage->cpu, choice, &stage->references, error);
 }
@@ -68,76 +37,6 @@ void stage_restart(Stage *stage)
     pane_suspend(&stage->gpu);
     pane_suspend(&stage->plain);
     stage->differing_pixels = -1;
-}
-
-void stage_switch_device(App *app)
-{
-    Stage *stage = &app->stage;
-    Error error;
-    if (!stage->on_gpu && !open_gpu(stage, &error)) {
-        error_locate(&error, "staying on the CPU");
-        app_warn(app, &error);
-        return;
-    }
-    stage->on_gpu = !stage->on_gpu;
-    stage->comparing = false;
-    stage_restart(stage);
-}
-
-void stage_list_devices(Stage *stage)
-{
-    if (stage->device_count == 0)
-        stage->device_count = device_list(stage->devices, MOST_LISTED_DEVICES);
-}
-
-void stage_choose_device(App *app, int place)
-{
-    Stage *stage = &app->stage;
-    const DeviceListing *listing = &stage->devices[place];
-    if (stage->choice.own_kernel && listing->kind != DEVICE_CUDA) {
-        app_say(app, "Your kernel is CUDA code, which %s cannot run", listing->name);
-        return;
-    }
-    stage_restart(stage);
-    if (listing->kind != stage->choice.kind || listing->index != stage->choice.index)
-        pane_close(&stage->gpu);
-    stage->choice.kind = listing->kind;
-    stage->choice.index = listing->index;
-    stage->why_no_gpu = (Error){0};
-    stage->on_gpu = stage->comparing = false;
-    stage_switch_device(app);
-}
-
-void stage_next_device(App *app)
-{
-    Stage *stage = &app->stage;
-    stage_list_devices(stage);
-    int next = 0;
-    for (int place = 0; place < stage->device_count; place++) {
-        if (stage->devices[place].kind == stage->choice.kind &&
-            stage->devices[place].index == stage->choice.index)
-            next = (place + 1) % stage->device_count;
-    }
-    if (stage->device_count > 0)
-        stage_choose_device(app, next);
-    else
-        app_say(app, "There is only the CPU; `juliascope doctor` says why");
-}
-
-void stage_toggle_comparison(App *app)
-{
-    Stage *stage = &app->stage;
-    Error error;
-    if (!stage->comparing && !open_gpu(stage, &error) && !stage->plain.device) {
-        DeviceChoice one_thread = {.kind = DEVICE_CPU, .threads = 1, .simd = SIMD_NONE};
-        if (!pane_open(&stage->plain, one_thread, &stage->references, &error)) {
-            app_warn(app, &error);
-            return;
-        }
-        stage->plain.plain = true;
-    }
-    stage->comparing = !stage->comparing;
-    stage_restart(stage);
 }
 
 bool stage_cancel_orbit(Stage *stage)

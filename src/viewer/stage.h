@@ -1,9 +1,10 @@
-/* The main picture: which device draws it, or which two side by side. */
+/* The main picture: as one device draws it, or two side by side. */
 #ifndef VIEWER_STAGE_H
 #define VIEWER_STAGE_H
 
 #include "viewer/app.h"
 
+/* On the CPU; switching.h adds a GPU. */
 bool stage_open(Stage *stage, DeviceChoice choice, Error *error);
 void stage_close(Stage *stage);
 
@@ -15,14 +16,6 @@ Pane *stage_rival(Stage *stage);
 
 /* Draws afresh, and keeps what is on the screen meanwhile. */
 void stage_restart(Stage *stage);
-
-/* Fills stage->devices, the first time. */
-void stage_list_devices(Stage *stage);
-
-void stage_choose_device(App *app, int place);
-void stage_next_device(App *app);
-void stage_switch_device(App *app);
-void stage_toggle_comparison(App *app);
 
 /* Stops a reference orbit that is being computed. Returns whether there was one. */
 bool stage_cancel_orbit(Stage *stage);

@@ -3,6 +3,7 @@
  *
  * STAND_IN_FAULT="cuMemAlloc_v2 3 2" makes that function fail with error 2 from its third call on.
  * SABOTAGE="cuda 7" makes only the seventh of all calls fail, and prints "sabotaged".
+ * With STAND_IN_GATE=FILE, the driver does not start until that file exists.
  * With STAND_IN_IDLE set, kernels compute nothing.
  */
 #include "backend/cpu/features.h"
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the name is being declared */
 #define PROTOTYPE(name, ...) CuResult name(__VA_ARGS__);
@@ -43,7 +45,6 @@ static CuResult outcome(const char *function)
         return OUTCOME;         \
     }
 
-DOES_NOTHING(cuInit, unsigned flags)
 DOES_NOTHING(cuDevicePrimaryCtxRelease_v2, int card)
 DOES_NOTHING(cuCtxSetCurrent, CuHandle context)
 DOES_NOTHING(cuModuleUnload, CuHandle module)
@@ -94,6 +95,15 @@ static CuResult copy(void *to, const void *from, size_t size, CuResult result)
         return value;             \
     }
 
+static CuResult pass_gate(CuResult result)
+{
+    const char *gate = getenv("STAND_IN_GATE");
+    for (struct stat file; gate && stat(gate, &file) != 0;)
+        clock_sleep(0.01);
+    return result;
+}
+
+RETURNS(pass_gate(OUTCOME), cuInit, unsigned flags)
 RETURNS(give_number(version, 13000, OUTCOME), cuDriverGetVersion, int *version)
 RETURNS(give_number(count, 1, OUTCOME), cuDeviceGetCount, int *count)
 RETURNS(give_number(card, index, OUTCOME), cuDeviceGet, int *card, int index)

@@ -94,6 +94,17 @@ class Window(WindowTest, NeedsKernels):
         self.wait_until(lambda: "differ" in self.title())
         self.assertRegex(self.title(), "CPU and CUDA .* 0 pixels differ")
 
+    def test_the_window_answers_while_a_gpu_starts(self):
+        for keys, outcome in (("g", "- CUDA"), ("g b", "CPU and CUDA"), ("g g", "- CPU -")):
+            gate = self.folder / keys
+            self.open("--device=cpu", environment=driver(STAND_IN_GATE=str(gate)))
+            self.keys(*keys.split(), "plus")
+            self.wait_until(lambda: "- CPU - Julia, zoom 3.2" in self.title())
+            gate.touch()
+            self.settle()
+            self.assertIn(outcome, self.title())
+            self.quit()
+
     def test_a_gpu_that_fails_hands_over_to_the_cpu(self):
         self.open(environment=driver("cuLaunchKernel 30 719"))
         self.assertIn("CUDA", self.title())

@@ -55,7 +55,12 @@ class Monkey(WindowTest):
         self.size = 320, 240
         self.xdotool("windowsize", self.window, *self.size, "mousemove", 100, 100, "key", *["Escape"] * 12)
         self.type_line("limit 700")
-        self.keys("Left")
+        # A viewer that is behind with its events also seems to rest, so it must show that it has caught up.
+        self.keys("Left", "l")
+        self.wait_until(lambda: "% idle" in self.title())
+        self.settle()
+        self.keys("Escape", "Escape")
+        self.wait_until(lambda: "% idle" not in self.title())
         self.settle()
 
     def resident_megabytes(self):
