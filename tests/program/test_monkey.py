@@ -52,8 +52,7 @@ class Monkey(WindowTest):
 
     def calm_down(self):
         """Ends every mode, and leaves the view as the monkey had it, but for a step and a limit that a test can afford."""
-        self.size = 320, 240
-        self.xdotool("windowsize", self.window, *self.size, "mousemove", 100, 100, "key", *["Escape"] * 12)
+        self.xdotool("mousemove", 0, 0, "key", *["Escape"] * 12)
         self.type_line("limit 700")
         # A viewer that is behind with its events also seems to rest, so it must show that it has caught up.
         self.keys("Left", "l")
@@ -61,6 +60,9 @@ class Monkey(WindowTest):
         self.settle()
         self.keys("Escape", "Escape")
         self.wait_until(lambda: "% idle" not in self.title())
+        # Only now, since leaving full screen brings back an earlier size.
+        self.size = 320, 240
+        self.xdotool("windowsize", self.window, *self.size)
         self.settle()
 
     def resident_megabytes(self):
