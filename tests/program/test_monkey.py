@@ -50,16 +50,19 @@ class Monkey(WindowTest):
             return ["windowsize", self.window, *self.size, "mousemove", *self.place()]
         return ["sleep", choice((0.01, 0.05))]
 
+    def title_after(self, *keys):
+        self.keys(*keys)
+        self.settle()
+        return self.title()
+
     def calm_down(self):
         """Ends every mode, and leaves the view as the monkey had it, but for a step and a limit that a test can afford."""
         self.xdotool("mousemove", 0, 0, "key", *["Escape"] * 12)
         self.type_line("limit 700")
         # A viewer that is behind with its events also seems to rest, so it must show that it has caught up.
-        self.keys("Left", "l")
-        self.wait_until(lambda: "% idle" in self.title())
-        self.settle()
-        self.keys("Escape", "Escape")
-        self.wait_until(lambda: "% idle" not in self.title())
+        self.keys("Left")
+        self.wait_until(lambda: "% idle" in self.title_after("Escape", "l"))
+        self.wait_until(lambda: "% idle" not in self.title_after("Escape", "Escape"))
         # Only now, since leaving full screen brings back an earlier size.
         self.size = 320, 240
         self.xdotool("windowsize", self.window, *self.size)
