@@ -21,6 +21,7 @@ void editing_update(App *app)
     if (!device || !device->info.runs_own_kernel || clock_now() < editing->next_look)
         return;
     editing->next_look = clock_now() + LOOK_SECONDS;
+    lab_recover(device); /* by now the window shows what went wrong */
     bool saved = lab_reload(device);
     bool retry = editing->failed && (editing->limit != app->scene.iterations || !is_in_front(app));
     if (!saved && !retry)

@@ -1,7 +1,9 @@
 """Formulas, the kernel lab and the ladder. The stand-in driver runs no compiled code, and draws z^2+c in
 its place; the compiler is the real one."""
 
+import contextlib
 import json
+import pathlib
 import xml.etree.ElementTree
 
 from harness import ProgramTest, read_counts
@@ -146,6 +148,13 @@ class Window(WindowTest):
 
 
 class LabWindow(WindowTest, NeedsCompiler):
+    def has_children(self):
+        for status in pathlib.Path("/proc").glob("[0-9]*/status"):
+            with contextlib.suppress(OSError):
+                if f"PPid:\t{self.viewer.pid}\n" in status.read_text(errors="replace"):
+                    return True
+        return False
+
     def test_break_it_and_mend_it(self):
         self.open("--kernel", self.kernel.name, environment=driver())
         good = self.bare_picture()
@@ -165,6 +174,7 @@ class LabWindow(WindowTest, NeedsCompiler):
         self.open("--kernel", self.kernel.name, environment=driver("cuEventQuery 40 700"))
         for attempt in range(2):
             self.wait_until(lambda: self.keys("Left") or "the kernel failed" in self.title())
+            self.wait_until(lambda: not self.has_children())
             self.kernel.write_text(f"{self.starter}// {attempt}")
             self.wait_until(lambda: "the kernel failed" not in self.title())
         self.assertIn("CUDA", self.title())

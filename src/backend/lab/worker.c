@@ -4,7 +4,6 @@
 #include "backend/cuda/nvrtc.h"
 #include "backend/lab/protocol.h"
 #include "base/process.h"
-#include "base/system.h"
 #include "base/task.h"
 
 #include <math.h>
@@ -52,8 +51,8 @@ static bool run_in_time(Worker *worker, Error *error)
     if (work == WORK_BUSY)
         return FAIL(error,
                     "the kernel was stopped after %g s; look for a loop that never ends or a bad "
-                    "pointer, or lower the limit of %d",
-                    MOST_SECONDS, worker->launch.params.slice.limit);
+                    "pointer, or lower the limit",
+                    MOST_SECONDS);
     return work == WORK_DONE;
 }
 
@@ -102,10 +101,9 @@ _Noreturn void lab_worker_main(int card)
         if (going) /* else the slice may still be running */
             free(source);
     }
-    /* Ending a context that went wrong can hold up OpenGL, so the window is let show the message.
-     */
-    if (reply.last && worker.device)
-        clock_sleep(0.3);
+    /* The program chooses the moment: see lab_recover. */
+    if (reply.last)
+        getchar();
     /* A tidy exit would wait for a kernel that is still running. */
     _Exit(0);
 }
