@@ -6,11 +6,25 @@
 static const DeviceOps *real_ops;
 static DeviceOps watching_ops;
 static struct {
-    int slices, resumed;
+    int slices, resumed, legs;
     double most_work;
     int most_steps;
     int launches_left; /* before one fails */
 } seen;
+
+/* A GPU's threads read and clear a relay's lengths themselves, and the CPU's routines do not. */
+static bool launch_as_gpu(Device *device, Launch launch, Error *error)
+{
+    SliceParams *slice = &launch.params.slice;
+    if (launch.kernel == KERNEL_TUNED && slice->length_cleared) {
+        int *lengths = launch.buffers.slice.lengths;
+        real_ops->wait(device, INFINITY, error);
+        slice->end = slice->length_read ? lengths[slice->length_read] : slice->end;
+        lengths[slice->length_cleared] = 0;
+        seen.legs++;
+    }
+    return real_ops->launch(device, &launch, error);
+}
 
 static bool watch_launch(Device *device, const Launch *launch, Error *error)
 {
@@ -25,12 +39,12 @@ static bool watch_launch(Device *device, const Launch *launch, Error *error)
         seen.most_work = fmax(seen.most_work, pixels * slice->steps);
         seen.most_steps = int_max(seen.most_steps, slice->steps);
     }
-    return real_ops->launch(device, launch, error);
+    return launch_as_gpu(device, *launch, error);
 }
 
 static Device *open_slow_gpu(double rate)
 {
-    Device *device = open_or_skip((DeviceChoice){.kind = DEVICE_CPU});
+    Device *device = open_or_skip((DeviceChoice){.kind = DEVICE_CPU, .threads = 2});
     real_ops = device->ops;
     watching_ops = *real_ops;
     watching_ops.launch = watch_launch;
@@ -38,7 +52,7 @@ static Device *open_slow_gpu(double rate)
     device->info.is_host = false;
     device->info.rate[0] = device->info.rate[1] = rate;
     device->info.stride[0] = device->info.stride[1] = rate / 400;
-    seen.slices = seen.resumed = seen.most_steps = 0;
+    seen.slices = seen.resumed = seen.legs = seen.most_steps = 0;
     seen.most_work = 0;
     seen.launches_left = -1;
     return device;
@@ -67,6 +81,24 @@ static void test_slicing_changes_no_pixel(void **state)
         scene_clear(&scene);
         device_close(sliced);
     }
+    device_close(whole);
+}
+
+static void test_a_relay_changes_no_pixel(void **state)
+{
+    (void)state;
+    Device *whole = open_or_skip((DeviceChoice){.kind = DEVICE_CPU});
+    Device *relayed = open_slow_gpu(1e12);
+    Scene scene = scene_of("--mandelbrot --center=-0.75,0.05 --zoom=40 --iterations=5000 "
+                           "--precision=f32 --cycle-length=9 --samples=2");
+    Image expected = image_draw(whole, &scene, (Method){0});
+    Image image = image_draw(relayed, &scene, (Method){0});
+    assert_same_image(&expected, &image);
+    assert_int_equal(seen.legs, 2 * 4);
+    image_free(&expected);
+    image_free(&image);
+    scene_clear(&scene);
+    device_close(relayed);
     device_close(whole);
 }
 
@@ -166,6 +198,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_slicing_changes_no_pixel),
+        cmocka_unit_test(test_a_relay_changes_no_pixel),
         cmocka_unit_test(test_slices_stay_short_at_the_highest_limit),
         cmocka_unit_test(test_any_failed_launch_is_reported),
         cmocka_unit_test(test_a_new_palette_iterates_nothing),
