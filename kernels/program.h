@@ -22,7 +22,6 @@ typedef enum {
     OP_ATAN2,
     OP_FMA,
     OP_IF_NEGATIVE, /* a < 0 ? b : c */
-    OP_COUNT,
 } OperationKind;
 
 /* z and c each have six inputs: the number, its slope across, and its slope up. */

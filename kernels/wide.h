@@ -76,13 +76,6 @@ KERNEL_FN Wide wide_fma(Wide a, Wide b, Wide c)
     return wide_normal(wide_add(wide_multiply(a, b), c));
 }
 
-/* |a| < |b| */
-KERNEL_FN bool wide_smaller(Wide a, Wide b)
-{
-    int exponent = int_max(a.exponent, b.exponent);
-    return complex_norm(wide_in_units(a, exponent)) < complex_norm(wide_in_units(b, exponent));
-}
-
 KERNEL_FN bool wide_equal(Wide a, Wide b)
 {
     return a.exponent == b.exponent && a.mantissa.re == b.mantissa.re &&

@@ -17,14 +17,14 @@ enum {
 
 static const double SURVEY_SHARE = 0.02; /* of the progress bar */
 
-int film_frame_count(const Film *film)
+static int frame_count(const Film *film)
 {
     return (int)fmin(round(film->seconds * film->fps), MOST_FRAMES + 1);
 }
 
 bool film_check(const Film *film, const Scene *scene, Error *error)
 {
-    int frames = film_frame_count(film);
+    int frames = frame_count(film);
     if (frames < 1 || frames > MOST_FRAMES)
         return REFUSE(error, "--seconds times --fps must come to between 1 and %d frames",
                       MOST_FRAMES);
@@ -192,7 +192,7 @@ bool film_make(Film *film, const Scene *scene, Picture *picture, Error *error)
     Device *device = picture->renderer.device;
     Studio studio = {film, picture,
                      .buffers = {{.kind = MEMORY_STAGING}, {.kind = MEMORY_STAGING}}};
-    reel_init(&studio.reel, film->from, scene, film_frame_count(film));
+    reel_init(&studio.reel, film->from, scene, frame_count(film));
     film->drawn = film->kept = 0;
     film->render_seconds = film->encode_seconds = 0;
     bool good = run(&studio, scene, error);

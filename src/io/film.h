@@ -19,8 +19,6 @@ typedef struct {
     double render_seconds, encode_seconds;
 } Film;
 
-int film_frame_count(const Film *film);
-
 /* Refuses what cannot be made. */
 bool film_check(const Film *film, const Scene *scene, Error *error);
 

@@ -1,6 +1,5 @@
 #include "io/reel.h"
 
-#include "base/system.h"
 #include "base/util.h"
 #include "io/export.h"
 
@@ -47,8 +46,8 @@ static bool await_orbit(Picture *picture, const ReferenceSpec *spec, Error *erro
     Work work = WORK_BUSY;
     while ((work = store_obtain(&picture->references, spec, true, glance_seconds, error)) ==
            WORK_BUSY) {
-        if (interrupt_requested() || (picture->progress && progress_cancelled(picture->progress)))
-            return FAIL(error, "interrupted");
+        if (!picture_may_go_on(picture, error))
+            return false;
     }
     return work == WORK_DONE;
 }

@@ -1,5 +1,6 @@
 #include "io/scene_file.h"
 
+#include "base/file.h"
 #include "base/util.h"
 #include "io/kfr.h"
 #include "io/par.h"
@@ -29,7 +30,7 @@ static Reader *reader_by_name(const char *path)
     return NULL;
 }
 
-bool scene_file_read_png(Reading *reading, FILE *file, Error *error)
+static bool read_png(Reading *reading, FILE *file, Error *error)
 {
     static const char *const keywords[] = {PNG_SCENE_KEYWORD, "Metadata", "Comment", NULL};
     static Reader *const readers[] = {scene_json_read, xpf_read, kfr_read};
@@ -78,7 +79,7 @@ static bool read_file(Reading *reading, Error *error)
     if (!file)
         return REFUSE(error, "cannot read %s: %s", path, strerror(errno));
     bool good = string_ends_with(path, ".png") || starts_as_png(file)
-                    ? scene_file_read_png(reading, file, error) || LOCATE(error, "%s", path)
+                    ? read_png(reading, file, error) || LOCATE(error, "%s", path)
                     : read_text(reading, read, error);
     fclose(file);
     return good;

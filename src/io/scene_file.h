@@ -2,15 +2,13 @@
 #ifndef IO_SCENE_FILE_H
 #define IO_SCENE_FILE_H
 
-#include "base/file.h"
-#include "io/reading.h"
+#include "base/error.h"
+#include "scene/scene.h"
 
 /* What the file does not set goes back to its default, but for the size and the samples. A refusal
  * leaves the scene as it was. `entry` may be NULL. The settings that had no effect are listed in
  * one warning on standard error. */
 bool scene_file_load(Scene *scene, const char *path, const char *entry, Error *error);
-
-bool scene_file_read_png(Reading *reading, FILE *file, Error *error);
 
 /* A name that ends in .kfr means that format, and any other ours. */
 bool scene_file_check(const Scene *scene, const char *path, Error *error);

@@ -23,13 +23,19 @@ static size_t pixel_bytes(const Picture *picture, int channel_bits)
     return (size_t)renderer_pixels(&picture->renderer) * 4 * (size_t)channel_bits / 8;
 }
 
+bool picture_may_go_on(const Picture *picture, Error *error)
+{
+    bool cancelled = picture->progress && progress_cancelled(picture->progress);
+    return (!cancelled && !interrupt_requested()) || FAIL(error, "interrupted");
+}
+
 static bool finish(Picture *picture, Work (*step)(Renderer *, double, Error *), Error *error)
 {
     const double glance_seconds = 0.05;
     Work work = WORK_BUSY;
     while ((work = step(&picture->renderer, clock_now() + glance_seconds, error)) == WORK_BUSY) {
-        if (interrupt_requested() || (picture->progress && progress_cancelled(picture->progress)))
-            return FAIL(error, "interrupted");
+        if (!picture_may_go_on(picture, error))
+            return false;
         if (picture->progress)
             progress_report(picture->progress,
                             picture->first_share + (picture->last_share - picture->first_share) *
@@ -41,8 +47,8 @@ static bool finish(Picture *picture, Work (*step)(Renderer *, double, Error *), 
 bool picture_draw(Picture *picture, Region region, int channel_bits, Error *error)
 {
     Renderer *renderer = &picture->renderer;
-    if (interrupt_requested() || (picture->progress && progress_cancelled(picture->progress)))
-        return FAIL(error, "interrupted");
+    if (!picture_may_go_on(picture, error))
+        return false;
     renderer_draw(renderer, region, renderer->scene.samples);
     bool good = buffer_reserve(&picture->pixels, renderer->device,
                                pixel_bytes(picture, channel_bits), error) &&

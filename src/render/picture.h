@@ -15,6 +15,9 @@ typedef struct {
 void picture_init(Picture *picture, Device *device);
 void picture_clear(Picture *picture);
 
+/* Fails after Ctrl+C, or once its task is cancelled. */
+bool picture_may_go_on(const Picture *picture, Error *error);
+
 /* Draws and paints a region of the scene that was given to renderer_prepare. */
 bool picture_draw(Picture *picture, Region region, int channel_bits, Error *error);
 

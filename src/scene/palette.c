@@ -22,7 +22,7 @@ enum {
 
 static const char SEPARATORS[] = " \t,;";
 
-bool palette_add_stop(Palette *palette, Stop stop, Error *error)
+static bool add_stop(Palette *palette, Stop stop, Error *error)
 {
     if (palette->stop_count == MOST_PALETTE_STOPS)
         return REFUSE(error, "more than %d colours", MOST_PALETTE_STOPS);
@@ -72,9 +72,9 @@ static bool read_line(Palette *palette, const char *line, Error *error)
     if (is_comment(line))
         return true;
     if (scan_decimal_colour(&stop, &line))
-        return palette_add_stop(palette, stop, error);
+        return add_stop(palette, stop, error);
     while (scan_hex_colour(&stop, &line)) {
-        if (!palette_add_stop(palette, stop, error))
+        if (!add_stop(palette, stop, error))
             return false;
     }
     return is_comment(line) ||
@@ -104,7 +104,7 @@ bool palette_read_bgr(Palette *palette, const char *list, Error *error)
         Stop stop;
         if (!scan_decimal_colour(&stop, &list))
             return REFUSE(error, "'%.20s' is not a colour; write B,G,R from 0 to 255", list);
-        if (!palette_add_stop(&read, (Stop){stop.b, stop.g, stop.r}, error))
+        if (!add_stop(&read, (Stop){stop.b, stop.g, stop.r}, error))
             return false;
     }
     if (read.stop_count == 0)

@@ -38,7 +38,6 @@ void palette_print(Text *text, const Palette *palette);
 /* The same, but never the path of a file, which may move or change. */
 void palette_print_whole(Text *text, const Palette *palette);
 
-bool palette_add_stop(Palette *palette, Stop stop, Error *error);
 bool palette_equal(const Palette *a, const Palette *b);
 
 /* Goes round the built-in ones. */

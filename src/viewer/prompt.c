@@ -12,8 +12,8 @@
 /* A place in one set means nothing in another, unless the line names it. */
 static void frame_new_formula(View *view, const View *before, const char *line)
 {
-    if (!formula_equal(&view->formula, &before->formula) && !strstr(line, "cent") &&
-        !strstr(line, "zoom"))
+    if (!formula_equal(&view->formula, &before->formula) && !strcasestr(line, "cent") &&
+        !strcasestr(line, "zoom"))
         view_go_home(view);
 }
 

@@ -157,7 +157,7 @@ static void test_zooms_print_as_they_were_given(void **state)
 static void test_a_line_applies_whole_or_not_at_all(void **state)
 {
     (void)state;
-    Scene scene = scene_of("c = 0.25 + 0.5i --zoom '12' --limit: 77");
+    Scene scene = scene_of("C = 0.25 + 0.5i --zoom '12' --Limit: 77");
     Scene expected = scene_of("--julia=0.25,0.5 --zoom=12 --iterations=77");
     Error error;
     assert_refused(words_apply(&scene, "--zoom=5 --colour=red", &error),
