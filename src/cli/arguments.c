@@ -13,8 +13,7 @@
 
 enum {
     MOST_OPENING_SIDE = 4096, /* of a window whose size comes from a file */
-    MOST_BENCH_SIDE = 16384,
-    OPERAND = 1, /* what getopt returns for a word that is no option */
+    OPERAND = 1,              /* what getopt returns for a word that is no option */
     FIRST_SETTING = 0x100,
     FIRST_SCENE_OPTION = 0x200,
 };
@@ -27,6 +26,10 @@ static void list_options(struct option *next)
     for (int place = 0; SCENE_OPTIONS[place].name; place++)
         *next++ = (struct option){SCENE_OPTIONS[place].name, SCENE_OPTIONS[place].argument != NULL,
                                   NULL, FIRST_SCENE_OPTION + place};
+    for (const OptionSpelling *other = OPTION_SPELLINGS; other->name; other++)
+        *next++ =
+            (struct option){other->spelling, required_argument, NULL,
+                            FIRST_SCENE_OPTION + (int)(option_find(other->name) - SCENE_OPTIONS)};
 }
 
 static bool refuse_here(const Request *request, const char *name, Error *error)
@@ -176,6 +179,10 @@ static bool build_scene(Request *request, Error *error)
                       MOST_BENCH_SIDE);
     if (request->command == COMMAND_VIEW && !is_given(request, "size"))
         shrink_window(request);
+    if (request->device.own_kernel && look_is_detailed(&scene->look))
+        fputs("juliascope: warning: your kernel gives no derivative, so distance, relief and a "
+              "shaded interior show nothing\n",
+              stderr);
     return load_from(request, error);
 }
 

@@ -35,6 +35,9 @@ void help_print(Command command)
         if (command_takes(command, option))
             print_option(0, option->name, option->argument, option->help);
     }
+    if (command == COMMAND_BENCH)
+        printf("\nThese replace each scene's own. Here --size is at most %d a side.\n",
+               MOST_BENCH_SIDE);
     if (COMMANDS[command].takes_scene)
         printf("\nFILE is a scene (.json), a PNG that carries one, or a .kfr, .par or .xpf file.\n"
                "An option overrides it.\n");

@@ -18,6 +18,7 @@ typedef enum {
 
 enum {
     MOST_OPTIONS = 64,
+    MOST_BENCH_SIDE = 16384,
 };
 
 typedef struct {

@@ -108,12 +108,9 @@ static bool try_ffmpeg(const EncoderFormat *format, Error *error)
 
 bool encoder_open(Encoder *encoder, const EncoderFormat *format, Error *error)
 {
-    Output *output = &encoder->output;
-    if (!output_open(output, format->path, error))
-        return false;
-    const char *file = output->temporary ? output->temporary : output->path;
-    return (try_ffmpeg(format, error) && start(&encoder->ffmpeg, format, file, error)) ||
-           add_cure(error);
+    encoder->format = *format;
+    return output_open(&encoder->output, format->path, error) &&
+           (try_ffmpeg(format, error) || add_cure(error));
 }
 
 static bool feed(void *context, Progress *progress, Error *error)
@@ -137,6 +134,11 @@ bool encoder_add(Encoder *encoder, const void *bytes, size_t size, Error *error)
 {
     if (!finish_feeding(encoder, error))
         return false;
+    /* Only now: if it got no frame, its complaint would hide the real cause. */
+    const Output *output = &encoder->output;
+    const char *file = output->temporary ? output->temporary : output->path;
+    if (!encoder->fed && !start(&encoder->ffmpeg, &encoder->format, file, error))
+        return add_cure(error);
     encoder->bytes = bytes;
     encoder->size = size;
     encoder->fed = true;

@@ -15,6 +15,7 @@ typedef struct {
 
 /* Zero is an encoder that is not open. */
 typedef struct {
+    EncoderFormat format;
     Output output;
     Process ffmpeg;
     Task feeder;

@@ -92,9 +92,11 @@ static bool key_means(const char *key, const char *name)
     char *text = string_trim(plain);
     for (char *gap = text; (gap = strpbrk(gap, "_ "));)
         *gap = '-';
-    return parse_is_word(text, name) ||
-           (strcmp(name, "center") == 0 && parse_is_word(text, "centre")) ||
-           (strcmp(name, "colouring") == 0 && parse_is_word(text, "coloring"));
+    for (const OptionSpelling *other = OPTION_SPELLINGS; other->name; other++) {
+        if (parse_is_word(text, other->spelling))
+            return strcmp(name, other->name) == 0;
+    }
+    return parse_is_word(text, name);
 }
 
 /* Leaves `*key` NULL if the object lacks it. */

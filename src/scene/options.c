@@ -255,7 +255,7 @@ const SceneOption SCENE_OPTIONS[] = {
      print_formula},
     {"center", "P", "The point in the middle, with up to 500000 digits", parse_center,
      print_center},
-    {"zoom", "Z", "The view is 4/Z high; from 1e-3 to 1e200000 (default 1.6)", parse_zoom,
+    {"zoom", "Z", "The view is 4/Z high; from 1e-3 to 1e200000 (1.6 shows the set)", parse_zoom,
      print_zoom},
     {"rotate", "DEGREES", "Turns the view anticlockwise over the plane", parse_rotate,
      print_rotate},
@@ -281,8 +281,12 @@ const SceneOption SCENE_OPTIONS[] = {
     {0},
 };
 
+const OptionSpelling OPTION_SPELLINGS[] = {{"centre", "center"}, {"coloring", "colouring"}, {0}};
+
 const SceneOption *option_find(const char *name)
 {
+    for (const OptionSpelling *other = OPTION_SPELLINGS; other->name; other++)
+        name = strcasecmp(other->spelling, name) == 0 ? other->name : name;
     for (const SceneOption *option = SCENE_OPTIONS; option->name; option++) {
         if (strcasecmp(option->name, name) == 0)
             return option;

@@ -17,6 +17,12 @@ typedef struct {
 /* Ends with an entry that has no name. */
 extern const SceneOption SCENE_OPTIONS[];
 
+/* The other spellings of their names. Ends likewise. */
+typedef struct {
+    const char *spelling, *name;
+} OptionSpelling;
+extern const OptionSpelling OPTION_SPELLINGS[];
+
 extern const char *const COLOURING_NAMES[];
 
 const SceneOption *option_find(const char *name);

@@ -73,10 +73,9 @@ static bool apply_each(Scene *scene, char *cursor, Error *error)
         char name[32];
         size_t length = strcspn(cursor, "=: \t\r\n");
         snprintf(name, sizeof name, "%.*s", (int)length, cursor);
-        const SceneOption *option = option_find(strcasecmp(name, "c") == 0        ? "julia"
-                                                : strcasecmp(name, "centre") == 0 ? "center"
-                                                : strcasecmp(name, "limit") == 0  ? "iterations"
-                                                                                  : name);
+        const SceneOption *option = option_find(strcasecmp(name, "c") == 0       ? "julia"
+                                                : strcasecmp(name, "limit") == 0 ? "iterations"
+                                                                                 : name);
         if (!option)
             return REFUSE(error, "'%s' is not an option; try center, zoom, c, limit or formula",
                           name);

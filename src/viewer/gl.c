@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#define WITHOUT_WINDOW "`juliascope render -o picture.png` draws without a window"
+#define WITHOUT_WINDOW "use `juliascope render -o picture.png`, which needs no window"
 
 static jmp_buf escape;
 static char complaint[256];
@@ -40,10 +40,10 @@ static bool create_window(int width, int height)
 bool gl_open_window(int width, int height, Error *error)
 {
     if (!create_window(width, height))
-        return FAIL(error,
-                    "cannot open a window: %s; run it on a desktop, or over `ssh -X`, or note "
-                    "that " WITHOUT_WINDOW,
-                    complaint);
+        return FAIL(
+            error,
+            "cannot open a window: %s; run it on a desktop, or over `ssh -X`, or " WITHOUT_WINDOW,
+            complaint);
     GLenum status = glewInit();
     if (status != GLEW_OK && status != GLEW_ERROR_NO_GLX_DISPLAY)
         return FAIL(error, "cannot start OpenGL: %s; " WITHOUT_WINDOW, glewGetErrorString(status));
@@ -52,7 +52,7 @@ bool gl_open_window(int width, int height, Error *error)
     if (!GLEW_VERSION_2_1 || version[0] < '2')
         return FAIL(error,
                     "the viewer needs OpenGL 2.1, and this display has %s; install the graphics "
-                    "card's driver, or note that " WITHOUT_WINDOW,
+                    "card's driver, or " WITHOUT_WINDOW,
                     version);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);

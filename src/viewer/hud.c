@@ -34,12 +34,14 @@ static void add_device(Card *card, const Pane *pane)
     else if (pane->canvas.shared)
         card_add(card, TINT_DIM, "interop: the pixels stay on the GPU");
     else if (info->runs_own_kernel)
-        card_add(card, TINT_DIM, "your kernel, in a process of its own");
+        card_add(card, TINT_DIM, "your kernel, timed without colouring");
     else if (!pane->device->ops->interop)
         card_add(card, TINT_DIM, "copying through the host%s",
                  info->fused ? "" : "; pixels may differ");
     else
         add_reason(card, "copying through the host", &pane->canvas.why_not_shared);
+    if (info->runs_own_kernel && look_is_detailed(&pane->renderer.scene.look))
+        card_add(card, TINT_WARNING, "it gives no derivative for this colouring");
     bool typed = pane->renderer.scene.view.formula.code == FORMULA_TYPED;
     if ((typed || info->runs_own_kernel) && pane->device->compile_seconds > 0)
         card_add(card, TINT_TEXT, "compiled in %s",

@@ -68,6 +68,11 @@ class Render(ProgramTest):
         message = self.run_program("render", "--palette=bad.txt", "-o", "x.png", status=2).stderr
         self.assertIn("line 2", message)
 
+    def test_both_spellings_of_an_option(self):
+        scenes = {self.run_program("render", f"--{centre}=0.25,1", f"--{colouring}=relief", "--save-scene=/dev/stdout").stdout
+                  for centre, colouring in (("center", "colouring"), ("centre", "coloring"))}
+        self.assertEqual([(scene["center"], scene["colouring"]) for scene in map(json.loads, scenes)], [("0.25,1", "relief")])
+
     def test_bad_usage_names_its_cause(self):
         for arguments, words in (
                 (["render"], "-o"), (["render", "-o"], "needs a value"), (["rendr"], "rendr"),

@@ -165,6 +165,11 @@ class WithFfmpeg(FilmTest):
             gaps = sorted(abs(a - b) for a, b in zip(raw[-len(still.bytes):], still.bytes))
             self.assertLess(gaps[len(gaps) // 2], 5)
 
+    def test_a_refusal_comes_with_no_complaint_of_ffmpegs(self):
+        film = ("--size=16x16", "--seconds=0.1", "--device=cpu", "--frames=frames/", "-o", "a.mp4")
+        self.run_program("video", *film)
+        self.assertRegex(self.run_program("video", *film, "--zoom=9", status=2).stderr, r"\A[^\n]*not a frame of[^\n]*\n\Z")
+
     def test_a_name_stays_a_name(self):
         names = ["-y.mp4", "a b; touch c.mp4", "$(touch d).mp4", "pipe:1.mp4", "e%03d.mp4"]
         for name in names:

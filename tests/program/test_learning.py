@@ -103,6 +103,9 @@ class Lab(NeedsCompiler):
                                       environment=driver())
             self.assertNotIn("warning", result.stderr)
 
+    def test_a_colouring_that_needs_a_derivative_gets_a_warning(self):
+        self.assertIn("gives no derivative", self.draw("--colouring=relief").stderr)
+
     def test_the_starter_never_overwrites(self):
         self.kernel.write_text("mine")
         self.run_program("kernel", "-o", self.kernel, status=2)
