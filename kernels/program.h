@@ -36,8 +36,8 @@ enum {
 
 typedef struct {
     int kind;
-    int operands[3]; /* 0 where it has fewer */
-    stored_double constant;
+    int operands[3];     /* 0 where it has fewer */
+    stored_double value; /* of OP_CONSTANT */
 } Operation;
 
 /* What is not used is zero, so equal programs have equal bytes. */

@@ -50,9 +50,9 @@ static void add_typed_step(Text *text, const Program *program, int bits)
             text_add(text, "operate(%d, v%d, v%d, v%d);\n", operation->kind, from[0], from[1],
                      from[2]);
         else if (bits == 32)
-            text_add(text, "%.8eF;\n", (double)(float)operation->constant);
+            text_add(text, "%.8eF;\n", (double)(float)operation->value);
         else
-            text_add(text, "%.16e;\n", operation->constant);
+            text_add(text, "%.16e;\n", operation->value);
     }
     for (int output = 0; output < program->output_count; output++)
         text_add(text, "z[%d] = v%d;\n", output, program->outputs[output]);

@@ -28,7 +28,7 @@ static const Operation *made_by(const Program *program, int value, OperationKind
 bool program_constant(const Program *program, int value, double *constant)
 {
     const Operation *operation = made_by(program, value, OP_CONSTANT);
-    *constant = operation ? operation->constant : NAN;
+    *constant = operation ? operation->value : NAN;
     return operation != NULL;
 }
 
@@ -48,7 +48,7 @@ static int append(Circuit *circuit, Operation wanted)
     Program *program = circuit->program;
     for (int place = 0; place < program->length; place++) {
         const Operation *made = &program->operations[place];
-        if (made->kind == wanted.kind && made->constant == wanted.constant &&
+        if (made->kind == wanted.kind && made->value == wanted.value &&
             memcmp(made->operands, wanted.operands, sizeof wanted.operands) == 0)
             return PROGRAM_INPUTS + place;
     }
@@ -241,7 +241,7 @@ void program_run(const Program *program, double *z, const double *c)
         const int *from = operation->operands;
         values[PROGRAM_INPUTS + place] =
             operation->kind == OP_CONSTANT
-                ? operation->constant
+                ? operation->value
                 : operate(operation->kind, values[from[0]], values[from[1]], values[from[2]]);
     }
     for (int output = 0; output < program->output_count; output++)

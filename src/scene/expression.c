@@ -205,7 +205,7 @@ static bool constants_fit(const Program *program)
 {
     bool fit = true;
     for (int place = 0; place < program->length; place++)
-        fit = fit && fabs(program->operations[place].constant) <= MOST_CONSTANT;
+        fit = fit && fabs(program->operations[place].value) <= MOST_CONSTANT;
     return fit;
 }
 

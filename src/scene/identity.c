@@ -44,7 +44,7 @@ static void operate_exactly(mpq_t result, const Operation *operation, mpq_t *val
     const int *from = operation->operands;
     switch (operation->kind) {
     case OP_CONSTANT:
-        mpq_set_d(result, operation->constant);
+        mpq_set_d(result, operation->value);
         break;
     case OP_NEGATE:
         mpq_neg(result, values[from[0]]);

@@ -188,8 +188,7 @@ static void typed(const Launch *launch, int first, int end, const atomic_bool *c
     memset(batch.outputs, 0, sizeof batch - offsetof(Batch, outputs));
     for (int place = 0; place < program->length; place++) {
         for (int lane = 0; lane < BATCH; lane++)
-            batch.values[PROGRAM_INPUTS + place][lane] =
-                (scalar)program->operations[place].constant;
+            batch.values[PROGRAM_INPUTS + place][lane] = (scalar)program->operations[place].value;
     }
     batch.slice = launch->params.slice;
     batch.buffers = launch->buffers.slice;
