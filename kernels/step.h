@@ -33,7 +33,7 @@ KERNEL_FN void orbit_step(Orbit *orbit, const Parameter *parameter, int formula)
 KERNEL_FN void orbit_two_steps(Orbit *orbit, const Parameter *parameter, real half_c_im,
                                int formula)
 {
-    if (FAMILY == FAMILY_QUADRATIC && !DETAILED) {
+    if (FAMILY == FAMILY_QUADRATIC && DETAILED == 0) {
         orbit->z = quadratic_two_steps(orbit->z, parameter->c, half_c_im);
     } else {
         orbit_step(orbit, parameter, formula);

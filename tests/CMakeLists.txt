@@ -10,6 +10,8 @@ set(user_cache $ENV{XDG_CACHE_HOME} $ENV{HOME}/.cache)
 list(GET user_cache 0 user_cache)
 function(set_test_environment name)
     set(variables JULIASCOPE_BUILD=${PROJECT_BINARY_DIR} XDG_CACHE_HOME=${user_cache}/juliascope-tests)
+    # GCC 12's leak checker misjudges some blocks of thread-local storage, and then crashes.
+    list(APPEND variables ASAN_OPTIONS=intercept_tls_get_addr=0)
     if(name MATCHES "opencl|conformance")
         list(APPEND variables LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt)
     else()

@@ -163,17 +163,18 @@ CuResult cuEventElapsedTime(float *milliseconds, CuHandle start, CuHandle end)
     return OUTCOME;
 }
 
+/* A function's handle is a place in this, which tells its kernel, number type and detail. */
+static char functions[4 * (KERNEL_TALLY + 1)];
+
 /* Code that was compiled at run time, and the ladder's, is stood in for by the plain kernel. */
 CuResult cuModuleGetFunction(CuHandle *function, CuHandle module, const char *name)
 {
     static const char *const kernels[] = {"plain", "tuned", "perturbed", "peak", "paint", "tally"};
-    static char functions[KERNEL_TALLY + 1][4];
     int kernel = KERNEL_TALLY;
     while (kernel > KERNEL_PLAIN && !strstr(name, kernels[kernel]))
         kernel--;
     *function =
-        &functions[kernel][2 * (strstr(name, "_64") != NULL) + (strstr(name, "_1") != NULL)];
-    *(char *)*function = (char)((char *)*function - &functions[0][0]);
+        &functions[4 * kernel + 2 * (strstr(name, "_64") != NULL) + (strstr(name, "_1") != NULL)];
     return OUTCOME;
 }
 
@@ -183,7 +184,7 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
                         CuHandle stream, void **arguments, void **extra)
 {
     CuResult result = OUTCOME;
-    int code = *(unsigned char *)function;
+    int code = (int)((char *)function - functions);
     Launch launch = {
         .kernel = (Kernel)(code / 4), .bits = code & 2 ? 64 : 32, .detailed = code & 1};
     memcpy(&launch.params, arguments[0], sizeof launch.params);

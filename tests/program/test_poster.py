@@ -88,7 +88,7 @@ class Posters(ProgramTest):
         self.assertIn("131072", self.run_program("render", "--size=131073x1", "-o", "a.png", status=2).stderr)
 
     def test_memory_does_not_grow_with_the_height(self):
-        self.environment["ASAN_OPTIONS"] = "quarantine_size_mb=1"
+        self.environment["ASAN_OPTIONS"] = "quarantine_size_mb=1:" + os.environ.get("ASAN_OPTIONS", "")
         short, tall = (self.peak_megabytes(f"--size=32768x{height}", "--iterations=2", "-o", "a.png") for height in (384, 1536))
         self.assertLess(tall, short + 40)
         self.assertLess(tall, 1000)
