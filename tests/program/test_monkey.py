@@ -59,6 +59,8 @@ class Monkey(WindowTest):
         """Ends every mode, and leaves the view as the monkey had it, but for a step and a limit that a test can afford."""
         self.xdotool("mousemove", 0, 0, "key", *["Escape"] * 12)
         self.type_line("limit 700")
+        # Hundreds of posters and films may be waiting, and each takes an Escape.
+        self.wait_until(lambda: self.keys("Escape") or not self.title().endswith("drawing"))
         # A viewer that is behind with its events also seems to rest, so it must show that it has caught up.
         self.keys("Left")
         self.wait_until(lambda: "% idle" in self.title_after("Escape", "l"))
