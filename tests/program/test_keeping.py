@@ -30,6 +30,19 @@ class Keeping(WindowTest):
             self.assert_same_picture(self.bare_picture(), Picture(shot))
             self.assertEqual(self.quit(), printed)
 
+    def test_a_locale_with_decimal_commas_changes_no_number(self):
+        if not pathlib.Path("/usr/share/i18n/locales/de_DE").exists():
+            self.skipTest("needs the sources of the locales")
+        self.tool("localedef", "-i", "de_DE", "-f", "ISO-8859-1", self.folder / "de_DE")
+        self.environment.update(LOCPATH=str(self.folder), LC_ALL="de_DE")
+        self.assertEqual(self.tool("locale", "decimal_point"), b",\n")
+        self.open("--zoom=3e-2", "--rotate=1.5", "--formula=z^2+0.5c")
+        self.assertIn("zoom 0.03", self.title())
+        first = self.quit()
+        self.assertEqual((first["zoom"], first["rotate"]), ("0.03", "1.5"))
+        self.open("--resume")
+        self.assertEqual(self.quit(), first)
+
     def test_nothing_is_overwritten(self):
         shutil.copy(FIXTURES / "version-1.json", self.folder / "a.json")
         self.open("a.json", size="160x120")

@@ -25,6 +25,14 @@ class Formulas(ProgramTest):
                     z, n = z * z + (0.5 + 0.9j) / (z - 2j), n + 1
                 self.assertEqual(count, n if n <= 30 else -1)
 
+    def test_the_sixth_power_has_five_fold_symmetry_however_it_is_typed(self):
+        pictures = []
+        for formula, turn in ("z^6+c", 0), ("z*z*z*z*z*z+c", 0), ("z^6+c", 72), ("z^6+c", 60):
+            self.run_program("render", "--mandelbrot", "--formula", formula, f"--rotate={turn}", "--center=0", SMALL,
+                             "--iterations=20", "--precision=f64", "--counts=counts.npy")
+            pictures.append(read_counts(self.folder / "counts.npy"))
+        self.assertEqual([picture == pictures[0] for picture in pictures], [True, True, True, False])
+
     def test_a_picture_carries_its_formula(self):
         for formula in (TYPED, "--formula=Burning Ship"):
             first = self.render(formula, "--mandelbrot", SMALL)
