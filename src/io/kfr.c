@@ -211,7 +211,7 @@ static void print_decimal(Text *text, const char *key, const Decimal *number)
     size_t start = text->length;
     decimal_print(text, number);
     /* Its reader of zooms looks for a capital. */
-    char *exponent = text->chars ? strchr(text->chars + start, 'e') : NULL;
+    char *exponent = strchr(text->chars + start, 'e');
     if (exponent)
         *exponent = 'E';
     text_add(text, "\r\n");

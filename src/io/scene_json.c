@@ -188,7 +188,7 @@ static bool apply_value(Scene *scene, const SceneOption *option, const json_t *v
         text_add(&text, "%s%s%s", first, strcmp(option->name, "size") == 0 ? "x" : ",", second);
     else
         return REFUSE(error, "write the value as a string, as on the command line");
-    bool good = text.chars ? apply_text(scene, option, text.chars, error) : OUT_OF_MEMORY(error);
+    bool good = apply_text(scene, option, text.chars, error);
     text_free(&text);
     return good;
 }
