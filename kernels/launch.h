@@ -18,15 +18,22 @@ KERNEL_FN bool find_queued(const SliceParams *slice, const SliceBuffers *buffers
     return true;
 }
 
-KERNEL_FN bool find_pixel(const SliceParams *slice, const SliceBuffers *buffers, int *column,
-                          int *row)
+/* The pixel that a thread of a first slice starts. */
+KERNEL_FN bool find_fresh(const SliceParams *slice, int *column, int *row)
 {
     int thread = THREAD_IN_BLOCK;
-    if (slice->steps_done > 0)
-        return find_queued(slice, buffers, BLOCK_ACROSS * BLOCK_THREADS + thread, column, row);
     *column = BLOCK_ACROSS * BLOCK_COLUMNS + (thread & 7) + (thread >> 2 & 8);
     *row = slice->first + BLOCK_DOWN * BLOCK_ROWS + (thread >> 3 & 3) + (thread >> 4 & 4);
     return *column < slice->columns && *row < slice->end;
+}
+
+KERNEL_FN bool find_pixel(const SliceParams *slice, const SliceBuffers *buffers, int *column,
+                          int *row)
+{
+    if (slice->steps_done > 0)
+        return find_queued(slice, buffers, BLOCK_ACROSS * BLOCK_THREADS + THREAD_IN_BLOCK, column,
+                           row);
+    return find_fresh(slice, column, row);
 }
 
 /* In a relay, a thread may have several pixels: it goes on by the size of the grid. */

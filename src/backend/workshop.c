@@ -55,7 +55,7 @@ static void shelve(Workshop *workshop)
     workshop->device->compile_seconds = task_seconds(&workshop->task);
 }
 
-Work workshop_obtain(Workshop *workshop, const Launch *launch, double seconds, void **function,
+Work workshop_obtain(Workshop *workshop, const Launch *launch, double seconds, Compiled *compiled,
                      Error *error)
 {
     double deadline = clock_now() + seconds;
@@ -72,7 +72,7 @@ Work workshop_obtain(Workshop *workshop, const Launch *launch, double seconds, v
         else if (work == WORK_BUSY || wanted)
             return work;
     }
-    *function = shelf->compiled.function;
+    *compiled = shelf->compiled;
     return WORK_DONE;
 }
 

@@ -8,6 +8,7 @@
 
 typedef struct {
     void *module, *function; /* the back end's own handles */
+    void *guard_note;        /* in the device's memory, if the user's kernel has checks */
 } Compiled;
 
 /* Zero but for the first four members is one that has nothing yet. */
@@ -27,8 +28,8 @@ typedef struct {
     Task task;
 } Workshop;
 
-/* When it is done, `function` runs the launch. */
-Work workshop_obtain(Workshop *workshop, const Launch *launch, double seconds, void **function,
+/* When it is done, `compiled` runs the launch. */
+Work workshop_obtain(Workshop *workshop, const Launch *launch, double seconds, Compiled *compiled,
                      Error *error);
 void workshop_close(Workshop *workshop);
 

@@ -46,6 +46,7 @@ typedef struct {
 /* The user's own kernel. */
 typedef struct {
     double next_look; /* at its file */
+    int failed_looks; /* in a row */
     bool failed;
     Error failure;
     int limit; /* that the scene had then */

@@ -14,6 +14,20 @@ static bool is_in_front(App *app)
     return stage_front(&app->stage)->device->info.runs_own_kernel;
 }
 
+static bool was_saved(App *app, Device *device)
+{
+    const int patience = 5; /* in looks: an editor may take the file away while it saves */
+    bool changed = false;
+    Error error;
+    if (lab_reload(device, &changed, &error)) {
+        app->editing.failed_looks = 0;
+    } else if (++app->editing.failed_looks == patience) {
+        error_locate(&error, "the kernel stays as it was");
+        app_warn(app, &error);
+    }
+    return changed;
+}
+
 void editing_update(App *app)
 {
     Editing *editing = &app->editing;
@@ -21,8 +35,7 @@ void editing_update(App *app)
     if (!device || !device->info.runs_own_kernel || clock_now() < editing->next_look)
         return;
     editing->next_look = clock_now() + LOOK_SECONDS;
-    lab_recover(device); /* by now the window shows what went wrong */
-    bool saved = lab_reload(device);
+    bool saved = was_saved(app, device);
     bool retry = editing->failed && (editing->limit != app->scene.iterations || !is_in_front(app));
     if (!saved && !retry)
         return;

@@ -5,9 +5,12 @@
  * SABOTAGE="cuda 7" makes only the seventh of all calls fail, and prints "sabotaged".
  * With STAND_IN_GATE=FILE, the driver does not start until that file exists.
  * With STAND_IN_IDLE set, kernels compute nothing.
+ * With STAND_IN_PTX=FILE, a module that is PTX is copied there. With STAND_IN_OLD, it is refused.
+ * STAND_IN_NOTE="2 14" is what the guard of such a module has to say: fault 2, at line 14.
  */
 #include "backend/cpu/features.h"
 #include "backend/cuda/driver.h"
+#include "backend/cuda/guard.h"
 #include "base/system.h"
 
 #include <stdio.h>
@@ -108,7 +111,6 @@ RETURNS(give_number(version, 13000, OUTCOME), cuDriverGetVersion, int *version)
 RETURNS(give_number(count, 1, OUTCOME), cuDeviceGetCount, int *count)
 RETURNS(give_number(card, index, OUTCOME), cuDeviceGet, int *card, int index)
 RETURNS(give_handle(context, OUTCOME), cuDevicePrimaryCtxRetain, CuHandle *context, int card)
-RETURNS(give_handle(module, OUTCOME), cuModuleLoadData, CuHandle *module, const void *image)
 RETURNS(give_handle(stream, OUTCOME), cuStreamCreate, CuHandle *stream, unsigned flags)
 RETURNS(give_memory(memory, size, OUTCOME), cuMemAlloc_v2, void **memory, size_t size)
 RETURNS(give_memory(memory, size, OUTCOME), cuMemAllocHost_v2, void **memory, size_t size)
@@ -160,6 +162,27 @@ CuResult cuEventRecord(CuHandle event, CuHandle stream)
 CuResult cuEventElapsedTime(float *milliseconds, CuHandle start, CuHandle end)
 {
     *milliseconds = (float)((*(double *)end - *(double *)start) * 1e3);
+    return OUTCOME;
+}
+
+CuResult cuModuleLoadData(CuHandle *module, const void *image)
+{
+    bool is_ptx = strncmp(image, "//", 2) == 0;
+    FILE *file = is_ptx && getenv("STAND_IN_PTX") ? fopen(getenv("STAND_IN_PTX"), "w") : NULL;
+    if (file) {
+        fputs(image, file);
+        fclose(file);
+    }
+    return give_handle(module, is_ptx && getenv("STAND_IN_OLD") ? CU_NEWER_PTX : OUTCOME);
+}
+
+CuResult cuModuleGetGlobal_v2(void **memory, size_t *size, CuHandle module, const char *name)
+{
+    static GuardNote note;
+    char *words = getenv("STAND_IN_NOTE");
+    note.fault = words ? (int)strtol(words, &words, 10) : FAULT_NONE;
+    note.line = words ? (int)strtol(words, NULL, 10) : 0;
+    *memory = &note;
     return OUTCOME;
 }
 

@@ -1,9 +1,7 @@
 """Formulas, the kernel lab and the ladder. The stand-in driver runs no compiled code, and draws z^2+c in
 its place; the compiler is the real one."""
 
-import contextlib
 import json
-import pathlib
 import xml.etree.ElementTree
 
 from harness import ProgramTest, read_counts
@@ -123,7 +121,7 @@ class Lab(NeedsCompiler):
         self.kernel.write_bytes("\ufeff// mine\r\n__device__ Sample shade(Pixel p)\r\n{\r\n  return oops;\r\n}".encode())
         self.assertRegex(self.draw(status=2).stderr, r"my kernel.cu\(4\): error: .*oops")
         self.kernel.write_text("")
-        self.assertIn("shade", self.draw(status=2).stderr)
+        self.assertRegex(self.draw(status=2).stderr, "shade.*your file must define")
         self.assertEqual(self.files(), ["my kernel.cu"])
 
     def test_a_kernel_that_faults_or_never_ends(self):
@@ -159,13 +157,6 @@ class Window(WindowTest):
 
 
 class LabWindow(WindowTest, NeedsCompiler):
-    def has_children(self):
-        for status in pathlib.Path("/proc").glob("[0-9]*/status"):
-            with contextlib.suppress(OSError):
-                if f"PPid:\t{self.viewer.pid}\n" in status.read_text(errors="replace"):
-                    return True
-        return False
-
     def test_break_it_and_mend_it(self):
         self.open("--kernel", self.kernel.name, environment=driver())
         good = self.bare_picture()
@@ -181,11 +172,17 @@ class LabWindow(WindowTest, NeedsCompiler):
         self.assertEqual(self.messages.count("does not compile"), 1)
         self.assert_same_picture(picture, self.render(*self.words[:-1]))
 
+    def test_a_file_that_has_gone_is_reported_and_may_come_back(self):
+        self.open("--kernel", self.kernel.name, environment=driver())
+        self.kernel.unlink()
+        self.wait_until(lambda: "the kernel stays as it was" in self.errors_so_far())
+        self.kernel.write_text("broken")
+        self.wait_until(lambda: "the kernel failed" in self.title())
+
     def test_a_fault_ends_only_the_kernels_process(self):
         self.open("--kernel", self.kernel.name, environment=driver("cuEventQuery 40 700"))
         for attempt in range(2):
             self.wait_until(lambda: self.keys("Left") or "the kernel failed" in self.title())
-            self.wait_until(lambda: not self.has_children())
             self.kernel.write_text(f"{self.starter}// {attempt}")
             self.wait_until(lambda: "the kernel failed" not in self.title())
         self.assertIn("CUDA", self.title())

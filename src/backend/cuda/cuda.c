@@ -1,9 +1,8 @@
 #include "backend/cuda/cuda.h"
 
+#include "backend/cuda/compile.h"
+#include "backend/cuda/guard.h"
 #include "backend/cuda/modules.h"
-#include "backend/cuda/nvrtc.h"
-#include "backend/source.h"
-#include "backend/workshop.h"
 #include "base/util.h"
 
 #include <math.h>
@@ -84,29 +83,11 @@ static bool cuda_download(Device *device, void *to, const void *from, size_t siz
     return driver_check(result, "copy from the GPU", error);
 }
 
-static void write_source(Device *device, const Launch *launch, Text *source)
-{
-    (void)device;
-    source_write(source, launch->own_source ? "lab.cu" : "iterate.cu", launch);
-    if (launch->own_source)
-        text_add(source, "%s", launch->own_source);
-}
-
 static bool compile(Device *device, const Launch *launch, const char *source, Compiled *compiled,
                     Error *error)
 {
     Cuda *cuda = enter(device);
-    void *code = nvrtc_compile(source, cuda->capability, !launch->own_source, error);
-    if (!code)
-        return false;
-    char name[32];
-    modules_entry_name(name, sizeof name, launch);
-    CuResult result = cuda->driver->cuModuleLoadData(&compiled->module, code);
-    result = result
-                 ? result
-                 : cuda->driver->cuModuleGetFunction(&compiled->function, compiled->module, name);
-    free(code);
-    return driver_check(result, "load the compiled kernel", error);
+    return compile_and_load(cuda->driver, cuda->capability, launch, source, compiled, error);
 }
 
 static void unload(Device *device, Compiled compiled)
@@ -116,27 +97,37 @@ static void unload(Device *device, Compiled compiled)
     cuda->driver->cuModuleUnload(compiled.module);
 }
 
-static Work find_function(Cuda *cuda, const Launch *launch, double seconds, CuHandle *function,
-                          Error *error)
+static Work find_code(Cuda *cuda, const Launch *launch, double seconds, Compiled *code,
+                      Error *error)
 {
     if (launch->own_source || launch->family == FAMILY_TYPED)
-        return workshop_obtain(&cuda->workshop, launch, seconds, function, error);
-    *function = modules_function(&cuda->modules, cuda->driver, launch, error);
-    return *function ? WORK_DONE : WORK_FAILED;
+        return workshop_obtain(&cuda->workshop, launch, seconds, code, error);
+    *code = (Compiled){.function = modules_function(&cuda->modules, cuda->driver, launch, error)};
+    return code->function ? WORK_DONE : WORK_FAILED;
 }
 
 static Work cuda_prepare(Device *device, const Launch *launch, double seconds, Error *error)
 {
-    CuHandle function = NULL;
-    return find_function(enter(device), launch, seconds, &function, error);
+    Compiled code;
+    return find_code(enter(device), launch, seconds, &code, error);
+}
+
+bool cuda_ran_cleanly(Device *device, const Launch *launch, Error *error)
+{
+    Compiled code;
+    GuardNote note = {0};
+    return find_code(enter(device), launch, INFINITY, &code, error) == WORK_DONE &&
+           (!code.guard_note ||
+            cuda_download(device, &note, code.guard_note, sizeof note, error)) &&
+           guard_passed(note, error);
 }
 
 static bool cuda_launch(Device *device, const Launch *launch, Error *error)
 {
     Cuda *cuda = enter(device);
     const Driver *driver = cuda->driver;
-    CuHandle function = NULL;
-    if (find_function(cuda, launch, INFINITY, &function, error) != WORK_DONE)
+    Compiled code;
+    if (find_code(cuda, launch, INFINITY, &code, error) != WORK_DONE)
         return false;
     if (!cuda->in_flight && cuda->time.busy == 0)
         driver->cuEventRecord(cuda->first_start, cuda->stream);
@@ -145,8 +136,8 @@ static bool cuda_launch(Device *device, const Launch *launch, Error *error)
     cuda->in_flight = true;
     Grid grid = launch_grid(launch);
     void *arguments[] = {(void *)&launch->params, (void *)&launch->buffers};
-    CuResult result = driver->cuLaunchKernel(function, grid.across, grid.down, 1, grid.threads, 1,
-                                             1, 0, cuda->stream, arguments, NULL);
+    CuResult result = driver->cuLaunchKernel(code.function, grid.across, grid.down, 1, grid.threads,
+                                             1, 1, 0, cuda->stream, arguments, NULL);
     result = result || launch->followed ? result : driver->cuEventRecord(cuda->end, cuda->stream);
     return driver_check(result, "start a kernel", error);
 }
@@ -325,7 +316,7 @@ Device *cuda_open(int index, Error *error)
         return NULL;
     }
     cuda->device.ops = &CUDA_OPS;
-    cuda->workshop = (Workshop){&cuda->device, write_source, compile, .drop = unload};
+    cuda->workshop = (Workshop){&cuda->device, compile_write_source, compile, .drop = unload};
     cuda->driver = driver_get(error);
     if (start(cuda, index, error))
         return &cuda->device;

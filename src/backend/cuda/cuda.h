@@ -12,4 +12,7 @@ bool cuda_driver_info(CudaDriverInfo *info, Error *error);
 void cuda_name(int index, char *name, size_t size);
 Device *cuda_open(int index, Error *error);
 
+/* After a launch of the user's own kernel: fails if the guard has stopped any of its threads. */
+bool cuda_ran_cleanly(Device *device, const Launch *launch, Error *error);
+
 #endif

@@ -53,6 +53,7 @@ enum {
     F(cuModuleLoadData, CuHandle *module, const void *image)                                \
     F(cuModuleUnload, CuHandle module)                                                      \
     F(cuModuleGetFunction, CuHandle *function, CuHandle module, const char *name)           \
+    F(cuModuleGetGlobal_v2, void **memory, size_t *size, CuHandle module, const char *name) \
     F(cuMemAlloc_v2, void **memory, size_t size)                                            \
     F(cuMemFree_v2, void *memory)                                                           \
     F(cuMemAllocHost_v2, void **memory, size_t size)                                        \

@@ -115,7 +115,7 @@ static bool report(void *program, bool compiled, Error *error)
     return compiled;
 }
 
-void *nvrtc_compile(const char *source, int capability, bool exact, Error *error)
+void *nvrtc_compile(const char *source, int capability, char **own_ptx, Error *error)
 {
     if (!nvrtc_find(NULL, error))
         return NULL;
@@ -130,9 +130,9 @@ void *nvrtc_compile(const char *source, int capability, bool exact, Error *error
     char architecture[48];
     snprintf(architecture, sizeof architecture, "--gpu-architecture=%s_%d",
              native ? "sm" : "compute", target);
-    const char *options[] = {architecture, exact ? "--fmad=false" : "--fmad=true"};
+    const char *options[] = {architecture, own_ptx ? "--generate-line-info" : "--fmad=false"};
     void *program = NULL;
-    if (nvrtc.nvrtcCreateProgram(&program, source, "juliascope", 0, NULL, NULL) != 0) {
+    if (nvrtc.nvrtcCreateProgram(&program, source, NVRTC_SOURCE_NAME, 0, NULL, NULL) != 0) {
         (void)OUT_OF_MEMORY(error);
         return NULL;
     }
@@ -140,6 +140,13 @@ void *nvrtc_compile(const char *source, int capability, bool exact, Error *error
     if (report(program, nvrtc.nvrtcCompileProgram(program, LENGTH(options), options) == 0, error))
         code = native ? fetch(program, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN, error)
                       : fetch(program, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX, error);
+    if (code && own_ptx) {
+        *own_ptx = fetch(program, nvrtc.nvrtcGetPTXSize, nvrtc.nvrtcGetPTX, error);
+        if (!*own_ptx) {
+            free(code);
+            code = NULL;
+        }
+    }
     nvrtc.nvrtcDestroyProgram(&program);
     return code;
 }

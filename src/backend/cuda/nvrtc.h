@@ -5,12 +5,17 @@
 
 #include "base/error.h"
 
+/* What the compiler calls the source, up to its first #line. */
+#define NVRTC_SOURCE_NAME "juliascope"
+
 /* Loads it. `version` may be NULL, and gets 13000 for 13.0. */
 bool nvrtc_find(int *version, Error *error);
 
-/* Code for a card of this compute capability, such as 86, to be freed by the caller. With `exact`,
- * no multiplication is fused unless the source says so. A source that does not compile is refused
- * with the compiler's messages; its warnings go to standard error. */
-void *nvrtc_compile(const char *source, int capability, bool exact, Error *error);
+/* Code for a card of this compute capability, such as 86. A source that does not compile is refused
+ * with the compiler's messages; its warnings go to standard error.
+ *
+ * `own_ptx` is NULL for our sources, in which no multiplication is fused unless they say so. For
+ * the user's it gets the PTX, with line information. The caller frees that and the code. */
+void *nvrtc_compile(const char *source, int capability, char **own_ptx, Error *error);
 
 #endif

@@ -22,7 +22,7 @@ typedef struct {
     /* These belong to the task while it runs. */
     Task task;
     Process worker;
-    Process spent; /* a worker whose kernel went wrong; it ends once its pipes are closed */
+    Process retired; /* a driver can take seconds to end one whose kernel went wrong */
     Launch launch;
     Text sent;
     LabReply reply;
@@ -50,11 +50,11 @@ static bool end_worker(Lab *lab, Error *error)
     return LOCATE(error, "the kernel's process was lost");
 }
 
-static void end_spent_worker(Lab *lab)
+static void retire_worker(Lab *lab)
 {
-    Error ignored; /* its fault has been reported */
-    if (lab->spent.pipe)
-        process_finish(&lab->spent, &ignored);
+    process_abandon(&lab->retired);
+    process_close_pipes(&lab->worker);
+    lab->retired = lab->worker;
 }
 
 static bool receive(Lab *lab, Sample *samples, size_t count, Error *error)
@@ -64,10 +64,8 @@ static bool receive(Lab *lab, Sample *samples, size_t count, Error *error)
     if (fread(reply, sizeof *reply, 1, replies) != 1 ||
         (reply->good && count > 0 && fread(samples, sizeof *samples, count, replies) != count))
         return end_worker(lab, error);
-    if (reply->last) {
-        lab->spent = lab->worker;
-        lab->worker = (Process){0};
-    }
+    if (reply->last)
+        retire_worker(lab);
     *error = reply->error;
     error->from_gpu = false; /* the CPU cannot take over */
     return reply->good;
@@ -75,7 +73,6 @@ static bool receive(Lab *lab, Sample *samples, size_t count, Error *error)
 
 static bool start_worker(Lab *lab, Error *error)
 {
-    end_spent_worker(lab);
     char card[16];
     snprintf(card, sizeof card, "%d", lab->choice.index);
     const char *const command[] = {lab->executable, LAB_WORKER_COMMAND, card, NULL};
@@ -187,7 +184,7 @@ static void lab_close(Device *device)
     Error ignored;
     if (lab->worker.pipe)
         process_finish(&lab->worker, &ignored);
-    process_abandon(&lab->spent);
+    process_abandon(&lab->retired);
     device_close(lab->host);
     text_free(&lab->source);
     text_free(&lab->sent);
@@ -228,22 +225,14 @@ Device *lab_open(DeviceChoice choice, Error *error)
     return NULL;
 }
 
-void lab_recover(Device *device)
-{
-    Lab *lab = (Lab *)device;
-    if (!lab->task.running)
-        end_spent_worker(lab);
-}
-
-bool lab_reload(Device *device)
+bool lab_reload(Device *device, bool *changed, Error *error)
 {
     Lab *lab = (Lab *)device;
     Text source = {0};
-    Error ignored; /* an editor may take the file away while it saves */
-    bool changed = read_source(lab->choice.own_kernel, &source, &ignored) &&
-                   strcmp(source.chars, lab->source.chars) != 0;
-    text_free(changed ? &lab->source : &source);
-    if (changed)
+    bool good = read_source(lab->choice.own_kernel, &source, error);
+    *changed = good && strcmp(source.chars, lab->source.chars) != 0;
+    text_free(*changed ? &lab->source : &source);
+    if (*changed)
         lab->source = source;
-    return changed;
+    return good;
 }

@@ -7,11 +7,7 @@
 
 Device *lab_open(DeviceChoice choice, Error *error);
 
-/* If a kernel has gone wrong, ends its process and waits for that, which may take seconds. OpenGL
- * or a new context that uses the card meanwhile can hang. */
-void lab_recover(Device *device);
-
-/* Reads the file again. Returns whether it has changed; later launches then run the new text. */
-bool lab_reload(Device *device);
+/* Reads the file again. If it has changed, later launches run the new text. */
+bool lab_reload(Device *device, bool *changed, Error *error);
 
 #endif

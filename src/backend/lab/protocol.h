@@ -17,7 +17,7 @@ typedef struct {
 /* If it is good, the samples of the slice's rows follow. */
 typedef struct {
     bool good;
-    bool last; /* the worker takes no more orders */
+    bool last; /* the worker has ended */
     Error error;
     DeviceInfo info;
     double compile_seconds, kernel_seconds;

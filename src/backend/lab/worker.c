@@ -4,6 +4,7 @@
 #include "backend/cuda/nvrtc.h"
 #include "backend/lab/protocol.h"
 #include "base/process.h"
+#include "base/system.h"
 #include "base/task.h"
 
 #include <math.h>
@@ -39,7 +40,8 @@ static bool run_slice(void *context, Progress *progress, Error *error)
         return FAIL(error, "the kernel faulted: %.*s; look for a bad index or pointer",
                     (int)strcspn(cause.message, ";"), cause.message);
     }
-    return device->ops->download(device, worker->staging.memory,
+    return cuda_ran_cleanly(device, launch, error) &&
+           device->ops->download(device, worker->staging.memory,
                                  (char *)worker->samples.memory + before, bytes, error);
 }
 
@@ -51,8 +53,8 @@ static bool run_in_time(Worker *worker, Error *error)
     if (work == WORK_BUSY)
         return FAIL(error,
                     "the kernel was stopped after %g s; look for a loop that never ends or a bad "
-                    "pointer, or lower the limit",
-                    MOST_SECONDS);
+                    "pointer, or lower the limit of %d",
+                    MOST_SECONDS, worker->launch.params.slice.limit);
     return work == WORK_DONE;
 }
 
@@ -101,9 +103,9 @@ _Noreturn void lab_worker_main(int card)
         if (going) /* else the slice may still be running */
             free(source);
     }
-    /* The program chooses the moment: see lab_recover. */
-    if (reply.last)
-        getchar();
+    /* The end of a running kernel can hold up OpenGL, so the window shows the message first. */
+    if (reply.last && worker.device)
+        clock_sleep(0.3);
     /* A tidy exit would wait for a kernel that is still running. */
     _Exit(0);
 }

@@ -64,7 +64,7 @@ static void release_compiled(Device *device, Compiled compiled)
     loader_of(device)->clReleaseProgram(compiled.module);
 }
 
-static Work find_kernel(Cl *cl, const Launch *launch, double seconds, ClHandle *kernel,
+static Work find_kernel(Cl *cl, const Launch *launch, double seconds, Compiled *kernel,
                         Error *error)
 {
     if (launch->bits != 64 || cl->device.info.has_fp64)
@@ -76,7 +76,7 @@ static Work find_kernel(Cl *cl, const Launch *launch, double seconds, ClHandle *
 
 static Work opencl_prepare(Device *device, const Launch *launch, double seconds, Error *error)
 {
-    ClHandle kernel = NULL;
+    Compiled kernel;
     return find_kernel((Cl *)device, launch, seconds, &kernel, error);
 }
 
@@ -143,9 +143,10 @@ static bool opencl_launch(Device *device, const Launch *launch, Error *error)
 {
     Cl *cl = (Cl *)device;
     const Loader *loader = cl->target.cl;
-    ClHandle kernel = NULL;
-    if (find_kernel(cl, launch, INFINITY, &kernel, error) != WORK_DONE)
+    Compiled compiled;
+    if (find_kernel(cl, launch, INFINITY, &compiled, error) != WORK_DONE)
         return false;
+    ClHandle kernel = compiled.function;
     int status =
         loader->clSetKernelArg(kernel, 0, KERNELS[launch->kernel].params_size, &launch->params);
     for (unsigned place = 0;

@@ -1,0 +1,14 @@
+/* Kernels that are compiled as the program runs: typed formulas, and the user's own. */
+#ifndef BACKEND_CUDA_COMPILE_H
+#define BACKEND_CUDA_COMPILE_H
+
+#include "backend/cuda/driver.h"
+#include "backend/workshop.h"
+
+void compile_write_source(Device *device, const Launch *launch, Text *source);
+
+/* Loads it into the current context, whose card has this compute capability. */
+bool compile_and_load(const Driver *driver, int capability, const Launch *launch,
+                      const char *source, Compiled *compiled, Error *error);
+
+#endif
