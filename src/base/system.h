@@ -15,6 +15,9 @@ void clock_sleep(double seconds);
 int system_processors(void);
 void system_use_all_processors(void);
 
+/* Gives freed memory back to the system. It can take some milliseconds. */
+void system_return_memory(void);
+
 bool system_own_path(char *path, size_t size, Error *error);
 
 typedef enum {

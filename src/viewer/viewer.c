@@ -21,7 +21,8 @@
 enum {
     MOST_WINDOW_SIDE = 16384,
     HEARTBEAT_MILLISECONDS = 250, /* notices an interrupt, and a message that has had its time */
-    WHEEL_UP = 3,                 /* as buttons, which is how some servers report the wheel */
+    BEATS_BEFORE_TIDYING = 4,
+    WHEEL_UP = 3, /* as buttons, which is how some servers report the wheel */
     WHEEL_DOWN = 4,
 };
 
@@ -33,6 +34,7 @@ static App app;
 static struct {
     int timer; /* the serial of the one that counts: GLUT cannot cancel the others */
     bool resting, woken;
+    unsigned beats; /* since it came to rest */
     double last_tick, last_draw;
     Text title;
 } loop;
@@ -99,6 +101,9 @@ static void on_timer(int serial)
     }
     update_title();
     loop.resting = !app.busy && !app_is_moving(&app);
+    loop.beats = loop.resting ? loop.beats + 1 : 0;
+    if (loop.beats == BEATS_BEFORE_TIDYING)
+        system_return_memory();
     double wait = fmax(start + TICK_SECONDS - clock_now(), 0);
     glutTimerFunc(loop.resting ? HEARTBEAT_MILLISECONDS : (unsigned)(wait * 1e3), on_timer,
                   ++loop.timer);

@@ -4,9 +4,8 @@ JULIASCOPE_MONKEY="20000 7" sets their number and the seed.
 """
 
 import os
-import pathlib
 import random
-import re
+import time
 
 from harness import is_sanitized
 from test_cuda_faults import driver
@@ -70,10 +69,6 @@ class Monkey(WindowTest):
         self.xdotool("windowsize", self.window, *self.size)
         self.settle()
 
-    def resident_megabytes(self):
-        status = pathlib.Path(f"/proc/{self.viewer.pid}/status").read_text()
-        return int(re.search(r"RssAnon:\s*(\d+)", status)[1]) >> 10
-
     def test_the_viewer_survives_and_settles_on_the_right_frame(self):
         self.random = random.Random(SEED)
         self.size = 400, 300
@@ -85,6 +80,7 @@ class Monkey(WindowTest):
                 self.type_line(self.random.choice(LINES))
                 self.assertIsNone(self.viewer.poll(), self.errors_so_far())
             self.calm_down()
+            time.sleep(1)  # at rest, it gives freed memory back
             memory.append(self.resident_megabytes())
         print(f"resident MB, halfway and at the end: {memory}")
         if EVENTS > 10000 and not is_sanitized():

@@ -2,6 +2,7 @@
 
 import os
 import pathlib
+import re
 import shlex
 import shutil
 import subprocess
@@ -69,6 +70,10 @@ class WindowTest(ProgramTest):
     def errors_so_far(self):
         return pathlib.Path(self.errors.name).read_text(errors="replace")
 
+    def resident_megabytes(self):
+        status = pathlib.Path(f"/proc/{self.viewer.pid}/status").read_text()
+        return int(re.search(r"RssAnon:\s*(\d+)", status)[1]) >> 10
+
     def title(self):
         return self.xdotool("getwindowname", self.window)
 
@@ -112,7 +117,7 @@ class WindowTest(ProgramTest):
         return Picture("xwd:-", self.tool("xwd", "-silent", "-id", self.window))
 
     def bare_picture(self):
-        """The settled frame, with the display and any message put away for the moment."""
+        """The settled frame, with the display put away for the moment."""
         self.keys("u")
         self.settle()
         picture = self.grab()

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <malloc.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -38,6 +39,22 @@ int system_processors(void)
 void system_use_all_processors(void)
 {
     sched_setaffinity(0, sizeof processors, &processors);
+}
+
+/* glibc would give each thread a heap, and cannot trim the ends of those. Compilers and drivers,
+ * which we run on passing threads, leave hundreds of megabytes there. */
+__attribute__((constructor)) static void share_one_heap(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
+void system_return_memory(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 bool system_own_path(char *path, size_t size, Error *error)

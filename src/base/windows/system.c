@@ -2,6 +2,7 @@
 
 #include "base/windows/failure.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -49,6 +50,11 @@ int system_processors(void)
 void system_use_all_processors(void)
 {
     /* Here a new thread takes the process's processors, not its creator's. */
+}
+
+void system_return_memory(void)
+{
+    _heapmin();
 }
 
 bool system_own_path(char *path, size_t size, Error *error)
