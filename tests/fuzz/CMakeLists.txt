@@ -1,15 +1,15 @@
-# A libFuzzer program for each reader, and for the parser of formulas. The target `fuzz` gives each
-# a quick run with a fixed seed, starting from the files in tests/fixtures.
+# A libFuzzer program for each reader, the parser of formulas and the kernel's guard. The target
+# `fuzz` gives each a quick run with a fixed seed, starting from the files in tests/fixtures.
 set(JULIASCOPE_FUZZ_RUNS 20000 CACHE STRING "Inputs for each reader in the target fuzz")
 
-foreach(layer base scene io)
+foreach(layer base scene backend io)
     target_compile_options(${layer} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
 
 add_custom_target(fuzz)
-foreach(kind json kfr par xpf png map kfp formula)
-    if(kind STREQUAL formula)
-        add_executable(fuzz_${kind} fuzz_formula.c)
+foreach(kind json kfr par xpf png map kfp formula ptx)
+    if(kind MATCHES "formula|ptx")
+        add_executable(fuzz_${kind} fuzz_${kind}.c)
     else()
         add_executable(fuzz_${kind} fuzz_reader.c)
     endif()

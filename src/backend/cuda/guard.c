@@ -112,7 +112,7 @@ static bool is_plainly_good(const Guard *guard, const PtxAccess *access)
     for (int place = 0; place < guard->count; place++) {
         if (ptx_same(guard->variables[place].name, access->base))
             return access->offset >= 0 && access->offset % access->bytes == 0 &&
-                   access->offset + access->bytes <= guard->variables[place].bytes;
+                   access->offset <= guard->variables[place].bytes - access->bytes;
     }
     return false;
 }

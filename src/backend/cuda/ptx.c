@@ -7,6 +7,8 @@
 const char *const PTX_SPACES[] = {"global", "const", "shared", "local"};
 
 static const char BLANKS[] = " \t\n";
+/* No card comes near these, and their products cannot overflow. */
+static const long long MOST_BITS = 1 << 10, MOST_ELEMENTS = 1LL << 40;
 
 bool ptx_same(PtxName a, PtxName b)
 {
@@ -16,6 +18,12 @@ bool ptx_same(PtxName a, PtxName b)
 bool ptx_starts(const char *line, const char *start)
 {
     return strncmp(line, start, strlen(start)) == 0;
+}
+
+static long long size_at(const char *text, long long most, char **end)
+{
+    unsigned long long number = strtoull(text, end, 10);
+    return number < (unsigned long long)most ? (long long)number : most;
 }
 
 static PtxName name_at(const char *text)
@@ -43,7 +51,7 @@ static void read_qualifier(const char *word, Qualifiers *qualifiers)
     if (digits == word || !isdigit((unsigned char)*digits))
         return;
     char *end = NULL;
-    int number = (int)strtol(digits, &end, 10);
+    int number = (int)size_at(digits, MOST_BITS, &end);
     if (*word == 'v')
         qualifiers->lanes = number;
     else
@@ -67,7 +75,7 @@ bool ptx_read_variable(const char *line, PtxVariable *variable)
     Qualifiers qualifiers = read_qualifiers(line);
     PtxName name = name_at(qualifiers.end);
     const char *after = name.chars + name.length;
-    long long count = *after == '[' ? strtoll(after + 1, NULL, 10) : 1;
+    long long count = *after == '[' ? size_at(after + 1, MOST_ELEMENTS, NULL) : 1;
     *variable =
         (PtxVariable){name, qualifiers.space, count * qualifiers.lanes * qualifiers.bits / 8};
     return qualifiers.space != SPACE_GENERIC && !qualifiers.parameter && qualifiers.bits > 0;

@@ -1,0 +1,28 @@
+/* The user's inline assembly reaches the guard, so it must get through any text and keep its lines.
+ */
+#include "backend/cuda/guard.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char *ptx = strndup((const char *)data, size);
+    char *original = strdup(ptx);
+    Text guarded = {0};
+    guard_write(&guarded, ptx);
+    const char *found = text_string(&guarded);
+    char *rest = original;
+    for (const char *line = NULL; (line = string_next_line(&rest)); found += strlen(line)) {
+        found = strstr(found, line);
+        if (!found)
+            abort();
+    }
+    text_free(&guarded);
+    free(original);
+    free(ptx);
+    return 0;
+}
