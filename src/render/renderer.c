@@ -15,19 +15,36 @@ void renderer_init(Renderer *renderer, Device *device, ReferenceStore *reference
     view_init(&renderer->orbit_layout.spec.view);
 }
 
+static void release_pixels(Renderer *renderer)
+{
+    Buffer *buffers[] = {&renderer->sums, &renderer->samples[0], &renderer->samples[1],
+                         &renderer->details[0], &renderer->details[1]};
+    for (int buffer = 0; buffer < LENGTH(buffers); buffer++)
+        buffer_release(buffers[buffer], renderer->device);
+    sweep_close(&renderer->sweep);
+    renderer->samples_done = 0;
+}
+
 void renderer_clear(Renderer *renderer)
 {
     Device *device = renderer->device;
     device->ops->cancel(device);
-    Buffer *buffers[] = {&renderer->orbit,      &renderer->skips,      &renderer->tables,
-                         &renderer->sums,       &renderer->samples[0], &renderer->samples[1],
-                         &renderer->details[0], &renderer->details[1]};
-    for (int buffer = 0; buffer < LENGTH(buffers); buffer++)
-        buffer_release(buffers[buffer], device);
-    sweep_close(&renderer->sweep);
+    release_pixels(renderer);
+    buffer_release(&renderer->orbit, device);
+    buffer_release(&renderer->skips, device);
+    buffer_release(&renderer->tables, device);
     survey_close(&renderer->survey, device);
     scene_clear(&renderer->scene);
     view_clear(&renderer->orbit_layout.spec.view);
+}
+
+void renderer_shrink(Renderer *renderer, const Scene *scene)
+{
+    size_t enough = (size_t)scene->width * (size_t)scene->height * sizeof(Sample);
+    Error ignored; /* it will come up again with the next launch */
+    if (renderer->samples[0].size > 2 * enough &&
+        renderer->device->ops->wait(renderer->device, 0, &ignored) == WORK_DONE)
+        release_pixels(renderer);
 }
 
 static void drop_sweep(Renderer *renderer)
@@ -226,6 +243,8 @@ static bool begin_pass(Renderer *renderer, Error *error)
 {
     Device *device = renderer->device;
     size_t pixels = (size_t)renderer_pixels(renderer);
+    if (renderer->samples_done == 0)
+        renderer_shrink(renderer, &renderer->scene);
     Buffer *samples = &renderer->samples[renderer->samples_done > 0];
     Buffer *details = &renderer->details[renderer->samples_done > 0];
     if (!buffer_reserve(samples, device, pixels * sizeof(Sample), error) ||

@@ -56,6 +56,10 @@ typedef struct {
 void renderer_init(Renderer *renderer, Device *device, ReferenceStore *references, bool watched);
 void renderer_clear(Renderer *renderer);
 
+/* If the buffers are far larger than this scene needs and the device is idle, frees them, and the
+ * samples with them. Drawing does so by itself. */
+void renderer_shrink(Renderer *renderer, const Scene *scene);
+
 /* These two drop the work under way. */
 void renderer_prepare(Renderer *renderer, const Scene *scene, Method method);
 void renderer_draw(Renderer *renderer, Region region, int samples);

@@ -1,5 +1,6 @@
 #include "viewer/stage.h"
 
+#include "base/util.h"
 #include "render/picture.h"
 #include "viewer/editing.h"
 
@@ -124,9 +125,19 @@ static Work update_both(App *app, double deadline, Error *error)
     return count_differences(stage, front, rival, error) ? WORK_DONE : WORK_FAILED;
 }
 
+static void shrink_suspended_panes(Stage *stage, const Scene *scene)
+{
+    Pane *panes[] = {&stage->cpu, &stage->gpu, &stage->plain};
+    for (int pane = 0; pane < LENGTH(panes); pane++) {
+        if (panes[pane]->device && panes[pane]->stage == PANE_EMPTY)
+            renderer_shrink(&panes[pane]->renderer, scene);
+    }
+}
+
 bool stage_update(App *app, double deadline)
 {
     Stage *stage = &app->stage;
+    shrink_suspended_panes(stage, &app->scene);
     if (editing_is_halted(app))
         return false;
     Error error;

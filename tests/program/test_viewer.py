@@ -6,7 +6,8 @@ import re
 import shutil
 import time
 
-from harness import SOURCE, VIEWER, Picture
+from harness import SOURCE, VIEWER, Picture, skip_if_sanitized
+from test_cuda_faults import driver
 from window import LEFT, RIGHT, WHEEL_IN, WHEEL_OUT, WindowTest
 
 SIEGEL = "--julia=-0.390540870218,-0.586787907347"
@@ -121,6 +122,19 @@ class Navigation(WindowTest):
         picture = self.bare_picture()
         self.assertEqual(self.quit()["size"], "958x1056")
         self.assert_same_picture(picture, self.render(*self.words))
+
+    def test_a_window_made_small_gives_back_the_memory_of_its_samples(self):
+        skip_if_sanitized(self)
+        megabytes_of_samples = 2000 * 1200 * 28 >> 20
+        for leaves_the_cpu_first in (False, True):
+            self.open("--iterations=20", "--samples=2", "--device=cpu", size="2000x1200", environment=driver())
+            on_the_cpu = self.resident_megabytes()
+            if leaves_the_cpu_first:
+                self.keys("g")
+                self.wait_until(lambda: "CUDA" in self.title())
+            self.xdotool("windowsize", "--sync", self.window, 200, 150)
+            self.wait_until(lambda: self.resident_megabytes() < on_the_cpu - megabytes_of_samples / 2, seconds=30)
+            self.quit()
 
 
 class Sets(WindowTest):
