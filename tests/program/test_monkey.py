@@ -5,6 +5,7 @@ JULIASCOPE_MONKEY="20000 7" sets their number and the seed.
 
 import os
 import random
+import subprocess
 import time
 
 from harness import is_sanitized
@@ -49,6 +50,14 @@ class Monkey(WindowTest):
             return ["windowsize", self.window, *self.size, "mousemove", *self.place()]
         return ["sleep", choice((0.01, 0.05))]
 
+    def send_burst(self):
+        try:
+            self.xdotool(*(word for _ in range(BURST) for word in self.event()))
+            self.type_line(self.random.choice(LINES))
+        except subprocess.CalledProcessError:
+            self.viewer.wait(timeout=60)  # its window has gone
+        self.assertIsNone(self.viewer.poll(), self.errors_so_far()[-2000:])
+
     def title_after(self, *keys):
         self.keys(*keys)
         self.settle()
@@ -76,9 +85,7 @@ class Monkey(WindowTest):
         memory = []
         for half in range(2):
             for _ in range(EVENTS // 2 // BURST):
-                self.xdotool(*(word for _ in range(BURST) for word in self.event()))
-                self.type_line(self.random.choice(LINES))
-                self.assertIsNone(self.viewer.poll(), self.errors_so_far())
+                self.send_burst()
             self.calm_down()
             time.sleep(1)  # at rest, it gives freed memory back
             memory.append(self.resident_megabytes())
