@@ -8,14 +8,14 @@
 typedef bool TaskWork(void *context, Progress *progress, Error *error);
 
 typedef struct {
-    bool running; /* until task_wait has given the outcome */
     Progress progress;
     Pool *thread;
     TaskWork *work;
     void *context;
     double start;
-    bool succeeded;
     Error error;
+    bool running; /* until task_wait has given the outcome */
+    bool succeeded;
 } Task;
 
 /* The task must not be running. */
