@@ -47,11 +47,11 @@ static bool is_near_press(const Pointer *pointer)
 void pointer_move(App *app, int x, int y)
 {
     Pointer *pointer = &app->pointer;
-    if (pointer->inside && x == pointer->x && y == pointer->y)
+    pointer->inside = x >= 0 && y >= 0 && x < app->scene.width && y < app->scene.height;
+    if (x == pointer->x && y == pointer->y) /* keys report the place too */
         return;
     pointer->x = x;
     pointer->y = y;
-    pointer->inside = x >= 0 && y >= 0 && x < app->scene.width && y < app->scene.height;
     if (!is_near_press(pointer))
         pointer->click_time = 0;
     if (pointer->drag == DRAG_PAN)

@@ -267,6 +267,14 @@ class Controls(WindowTest):
         self.keys("Up", "Return")  # the last row is the gallery's last view
         self.assertEqual(self.quit()["zoom"], "1e1000")
 
+    def test_the_menu_takes_keys_while_the_pointer_is_away(self):
+        self.open()
+        self.xdotool("windowfocus", self.window)
+        self.click(RIGHT)
+        self.move(900, 700)
+        self.keys("Down", "Down", "Return")  # Zoom out
+        self.assertEqual(self.quit()["zoom"], "0.8")
+
     def test_text_follows_the_desktops_size(self):
         def display_height(*arguments):
             self.open(*arguments, size="2000x1150", settle=False, environment={"XENVIRONMENT": str(resources)})
