@@ -81,7 +81,8 @@ class Monkey(WindowTest):
     def test_the_viewer_survives_and_settles_on_the_right_frame(self):
         self.random = random.Random(SEED)
         self.size = 400, 300
-        self.open("--poster-size=200x150", "--seconds=0.1", environment={} if self.shares_display else driver())
+        self.environment.update({} if self.shares_display else driver())
+        self.open("--poster-size=200x150", "--seconds=0.1")
         memory = []
         for half in range(2):
             for _ in range(EVENTS // 2 // BURST):
@@ -94,7 +95,8 @@ class Monkey(WindowTest):
             self.assertLess(memory[1], memory[0] + 100)
         # The monkey may have left the display hidden or shown.
         pictures = [self.grab().bytes, self.bare_picture().bytes]
+        # On the same device, since the stand-in has one kernel for all typed formulas.
         device = "--device=cuda" if "CUDA" in self.title() else "--device=opencl" if "OpenCL" in self.title() else "--device=cpu"
         self.quit()
         self.assertNotIn("Sanitizer", self.messages)
-        self.assertTrue(self.render(*self.words, device if self.shares_display else "--device=cpu").bytes in pictures, self.words)
+        self.assertTrue(self.render(*self.words, device).bytes in pictures, self.words)
