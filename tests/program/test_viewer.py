@@ -46,7 +46,9 @@ class Navigation(WindowTest):
         for button in (WHEEL_IN, WHEEL_OUT):
             for _ in range(10):
                 self.click(button, 30, 5)
-                self.assertGreater(len(self.grab().colours()), 20)
+                # Never blank; but a busy machine may still show an earlier frame, much magnified.
+                self.assertGreater(len(self.grab().colours()), 1)
+                self.wait_until(lambda: len(self.grab().colours()) > 20)
             self.wait_until(lambda: ("e45" in self.title()) == (button == WHEEL_IN))
         self.keys("u")
         self.assert_same_picture(self.bare_picture(), first)
