@@ -1,11 +1,6 @@
-/* An orbit is followed together with its spread D: how far from it, to first order, the pixels of
- * the view have moved. The spread says how many bits the next step needs, and when the orbit may
- * end: once |Z| <= D, pixels lose nothing by rebasing. So one period of a periodic orbit is enough.
- */
 #include "deep/reference_orbit.h"
 
-#include "base/util.h"
-#include "deep/fixed_point.h"
+#include "deep/trace.h"
 
 #include <float.h>
 #include <math.h>
@@ -13,11 +8,8 @@
 #include <string.h>
 
 enum {
-    GUARD_BITS = 80,      /* below the spread */
-    ATTRACTION_BITS = 64, /* a derivative that has shrunk this much marks an attracting cycle */
-    PIXEL_OCTAVES = 17,   /* from a view's radius to a pixel of the largest image */
+    PIXEL_OCTAVES = 17, /* from a view's radius to a pixel of the largest image */
     FIRST_CAPACITY = 4096,
-    REPORT_INTERVAL = 256,
 };
 
 typedef struct {
@@ -30,15 +22,9 @@ typedef struct {
 
 /* Sizes are given as log2. */
 typedef struct {
-    FixedOrbit fixed;
-    int first;     /* the index of its first point */
-    bool critical; /* it starts at 0 */
+    Builder *builder;
     bool escaped;
-    ComplexExp spread;
-    ComplexExp added; /* to the spread at each step, in the Mandelbrot plane */
-    double first_spread, min_spread, last_spread;
-    ComplexExp stretch; /* dZ / dZ at the start */
-    double nearest;     /* the least |Z| */
+    double min_spread, last_spread;
 } Trace;
 
 static int formula_code(const Builder *builder)
@@ -89,92 +75,33 @@ static bool append(Builder *builder, ComplexExp z, ComplexExp fold)
     return true;
 }
 
-static long bits_for(double spread)
+static SinkReply take_points(void *context, const TracedPoint *points, int count, Error *error)
 {
-    return (long)fmax(-spread, 0) + GUARD_BITS;
-}
-
-/* An orbit that has settled on a cycle ends where the cycle is nearest to 0. Rounding there is
- * small beside the cycle's own scale. */
-static void end_near_zero(Reference *reference, int first)
-{
-    const ComplexExp *points = reference->points;
-    int best = reference->point_count - 1;
-    for (int index = best - 1; index > first + (reference->point_count - first) / 2; index--) {
-        if (floatexp_log2(points[index]) < floatexp_log2(points[best]) - 1)
-            best = index;
+    Trace *trace = context;
+    trace->builder->error = error;
+    for (int index = 0; index < count; index++) {
+        if (!append(trace->builder, points[index].z, points[index].fold))
+            return SINK_FAILED;
+        trace->last_spread = points[index].spread;
+        trace->min_spread = fmin(trace->min_spread, trace->last_spread);
     }
-    reference->point_count = best + 1;
-}
-
-static void advance(Trace *trace, ComplexExp z, ComplexExp fold, double size)
-{
-    int formula = trace->fixed.formula;
-    if (trace->critical && z.exponent == FLOATEXP_ZERO) {
-        trace->spread = floatexp_make(1, 0, (int)trace->first_spread);
-    } else {
-        bool mirrored = step_mirrors(formula, fold);
-        trace->spread = floatexp_derivative(formula, z, mirrored, trace->spread, trace->added);
-        trace->stretch = floatexp_derivative(formula, z, mirrored, trace->stretch, floatexp_zero());
-        trace->nearest = fmin(trace->nearest, size);
-    }
-    trace->last_spread = fmax(floatexp_log2(trace->spread), trace->added.exponent);
-    trace->min_spread = fmin(trace->min_spread, trace->last_spread);
-    fixed_step(&trace->fixed, bits_for(trace->last_spread));
-}
-
-static bool follow(Builder *builder, Trace *trace)
-{
-    Reference *reference = builder->reference;
-    const ReferenceSpec *spec = &reference->spec;
-    int formula = formula_code(builder);
-    int limit = spec->limit == AUTOMATIC ? MAX_AUTOMATIC_ORBIT : spec->limit;
-    for (int n = 0; !progress_cancelled(builder->progress); n++) {
-        ComplexExp z = fixed_value(&trace->fixed);
-        ComplexExp fold = built_in_folds(formula) ? fixed_fold(&trace->fixed) : floatexp_zero();
-        if (!append(builder, z, fold))
-            return false;
-        double size = floatexp_log2(z);
-        trace->escaped =
-            complex_norm(floatexp_in_units(z, 0)) > spec->escape_radius * spec->escape_radius;
-        if (trace->escaped || (size <= trace->last_spread && !(trace->critical && n == 0)))
-            return true;
-        if (trace->stretch.exponent < built_in_degree(formula) * trace->nearest - ATTRACTION_BITS) {
-            end_near_zero(reference, trace->first);
-            return true;
-        }
-        if (n == limit) {
-            reference->unfinished = true;
-            return true;
-        }
-        if (n % REPORT_INTERVAL == 0)
-            progress_report(builder->progress, clamp(1 - trace->last_spread / trace->first_spread,
-                                                     (double)n / limit, 1));
-        advance(trace, z, fold, size);
-    }
-    return FAIL(builder->error, "interrupted");
+    return SINK_WANTS_MORE;
 }
 
 /* Appends the orbit of `start`, or of 0 if it is NULL, for pixels within 2^radius_exponent. */
-static bool trace_orbit(Builder *builder, Trace *trace, const Point *start, int radius_exponent)
+static bool append_orbit(Builder *builder, Trace *trace, const Point *start, int radius_exponent)
 {
-    const View *view = &builder->reference->spec.view;
-    ComplexExp radius = floatexp_make(1, 0, radius_exponent);
-    *trace = (Trace){
-        .first = builder->reference->point_count,
-        .critical = !start,
-        .spread = radius,
-        .stretch = floatexp_make(1, 0, 0),
-        .added = view->julia ? floatexp_zero() : radius,
-        .first_spread = radius_exponent,
-        .min_spread = radius_exponent,
-        .last_spread = radius_exponent,
-    };
-    fixed_begin(&trace->fixed, formula_code(builder), start, view->julia ? &view->c : &view->center,
-                bits_for(radius_exponent));
-    bool ok = follow(builder, trace);
-    fixed_end(&trace->fixed);
-    return ok;
+    const ReferenceSpec *own = &builder->reference->spec;
+    TraceSpec spec = {&own->view, start, radius_exponent,
+                      own->limit == AUTOMATIC ? MAX_AUTOMATIC_ORBIT : own->limit,
+                      own->escape_radius};
+    Error *error = builder->error;
+    *trace = (Trace){.builder = builder, .min_spread = radius_exponent};
+    TraceEnd end = trace_orbit(&spec, take_points, trace, builder->progress, error);
+    builder->error = error;
+    trace->escaped = end == TRACE_ESCAPED;
+    builder->reference->unfinished |= end == TRACE_AT_LIMIT;
+    return end != TRACE_FAILED;
 }
 
 static void reverse(ComplexExp *points, int count)
@@ -208,11 +135,11 @@ static bool trace_julia(Builder *builder)
 {
     Reference *reference = builder->reference;
     Trace trace;
-    if (!trace_orbit(builder, &trace, &reference->spec.view.center,
-                     reference->spec.radius_exponent))
+    if (!append_orbit(builder, &trace, &reference->spec.view.center,
+                      reference->spec.radius_exponent))
         return false;
     int centre_points = reference->point_count;
-    if (!trace_orbit(builder, &trace, NULL, critical_spread(builder, &trace)))
+    if (!append_orbit(builder, &trace, NULL, critical_spread(builder, &trace)))
         return false;
     reference->critical_escapes = trace.escaped;
     reference->orbit_start = reference->point_count - centre_points;
@@ -242,7 +169,7 @@ bool reference_orbit_compute(Reference *reference, Progress *progress, Error *er
     Trace trace;
     bool julia = reference->spec.view.julia;
     bool ok = julia ? trace_julia(&builder)
-                    : trace_orbit(&builder, &trace, NULL, reference->spec.radius_exponent);
+                    : append_orbit(&builder, &trace, NULL, reference->spec.radius_exponent);
     reference->orbit_end = reference->point_count - 1;
     if (!julia)
         reference->critical_end = reference->orbit_end;

@@ -1,0 +1,42 @@
+/* Traces one orbit in long arithmetic, and streams its rounded points to a sink. It keeps none. */
+#ifndef DEEP_TRACE_H
+#define DEEP_TRACE_H
+
+#include "base/progress.h"
+#include "deep/floatexp.h"
+#include "scene/view.h"
+
+typedef struct {
+    const View *view;    /* gives the formula and c: its centre, unless it is a Julia set */
+    const Point *start;  /* NULL for the critical point, 0 */
+    int radius_exponent; /* the pixels that will follow the orbit start within 2^this of it */
+    i64 limit;
+    double escape_radius;
+} TraceSpec;
+
+typedef struct {
+    ComplexExp z;    /* in normal form */
+    ComplexExp fold; /* Im Z^2, if the formula folds */
+    double spread;   /* log2 of how far from Z, to first order, those pixels have moved */
+} TracedPoint;
+
+typedef enum {
+    SINK_WANTS_MORE,
+    SINK_HAS_ENOUGH,
+    SINK_FAILED,
+} SinkReply;
+
+/* Takes the next points. Calls come in order and one at a time, but maybe on another thread. */
+typedef SinkReply TraceSink(void *context, const TracedPoint *points, int count, Error *error);
+
+typedef enum {
+    TRACE_FAILED,
+    TRACE_ESCAPED,
+    TRACE_CLOSED, /* pixels lose nothing by rebasing at the last point, or the sink had enough */
+    TRACE_AT_LIMIT,
+} TraceEnd;
+
+TraceEnd trace_orbit(const TraceSpec *spec, TraceSink *sink, void *context, Progress *progress,
+                     Error *error);
+
+#endif
