@@ -1,6 +1,6 @@
 # unit/ holds cmocka programs that call the libraries. program/ holds Python scripts that run the
 # built programs as a user would, the viewer under Xvfb.
-add_library(test_support STATIC support/support.c support/truth.c)
+add_library(test_support STATIC support/device_fixture.c support/support.c support/truth.c)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC cli PkgConfig::CMOCKA mpc)
 

@@ -1,4 +1,5 @@
 /* Deep views, drawn at random, against direct iteration in MPFR. */
+#include "support/device_fixture.h"
 #include "support/truth.h"
 
 #include "deep/fixed_point.h"
@@ -12,22 +13,6 @@
 
 #include <limits.h>
 #include <math.h>
-
-static Device *device;
-
-static int open_device(void **state)
-{
-    (void)state;
-    device = open_best_device();
-    return device == NULL;
-}
-
-static int close_device(void **state)
-{
-    (void)state;
-    device_close(device);
-    return 0;
-}
 
 /* Goes to a pixel whose count is high but not the highest, as an explorer would. */
 static void descend(Scene *scene, double depth, uint64_t *seed)

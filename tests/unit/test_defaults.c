@@ -1,5 +1,6 @@
 /* With the precision and the limit left automatic, wide and middling views must equal direct
  * iteration in MPFR. JULIASCOPE_SEEDS=N tries N times as many random ones. */
+#include "support/device_fixture.h"
 #include "support/truth.h"
 
 #include "deep/map.h"
@@ -12,22 +13,6 @@ enum {
     BUILT_IN_LIMIT = 1000, /* of the truth, which is slow */
     TYPED_LIMIT = 150,
 };
-
-static Device *device;
-
-static int open_device(void **state)
-{
-    (void)state;
-    device = open_best_device();
-    return device == NULL;
-}
-
-static int close_device(void **state)
-{
-    (void)state;
-    device_close(device);
-    return 0;
-}
 
 static int count_at(const Image *image, int row, int column)
 {
