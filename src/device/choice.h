@@ -16,6 +16,7 @@ typedef enum {
     SIMD_NONE,
     SIMD_AVX2,
     SIMD_AVX512,
+    SIMD_NEON,
 } SimdLevel;
 
 enum {

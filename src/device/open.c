@@ -7,7 +7,7 @@
 #include "device/selftest.h"
 
 const char *const DEVICE_NAMES[] = {"auto", "cpu", "cuda", "opencl", NULL};
-const char *const SIMD_NAMES[] = {"auto", "none", "avx2", "avx512", NULL};
+const char *const SIMD_NAMES[] = {"auto", "none", "avx2", "avx512", "neon", NULL};
 
 const char *device_label(DeviceKind kind)
 {

@@ -2,6 +2,7 @@
 
 import pathlib
 import shutil
+import subprocess
 import tempfile
 import unittest
 
@@ -22,3 +23,10 @@ class Aarch64(SameResults, ProgramTest):
 
     def test_shallow_counts_are_exact(self):
         self.assert_exact_counts("shallow")
+
+    def test_neon_is_chosen(self):
+        report = subprocess.run([self.headless, "doctor"], env=self.environment, capture_output=True, text=True)
+        self.assertIn("SIMD neon", report.stdout)
+
+    def test_the_scalar_kernels_draw_the_same(self):
+        self.assert_same_image("--gallery=anemone", "--simd=none")

@@ -137,6 +137,7 @@ int main(int argc, char **argv)
         ON("cpu, no SIMD, 1 thread", .kind = DEVICE_CPU, .simd = SIMD_NONE, .threads = 1),
         ON("cpu, AVX2, 3 threads", .kind = DEVICE_CPU, .simd = SIMD_AVX2, .threads = 3),
         ON("cpu, AVX-512, 7 threads", .kind = DEVICE_CPU, .simd = SIMD_AVX512, .threads = 7),
+        ON("cpu, NEON, 3 threads", .kind = DEVICE_CPU, .simd = SIMD_NEON, .threads = 3),
         ON("cuda", .kind = DEVICE_CUDA),
         ON("opencl", .kind = DEVICE_OPENCL),
         {"opencl, without fp64", test_device_without_fp64, NULL, NULL,

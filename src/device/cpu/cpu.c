@@ -137,7 +137,7 @@ static const DeviceOps CPU_OPS = {
 Device *cpu_open(int threads, SimdLevel simd, Error *error)
 {
     const double steps_per_second = 2e8; /* of a scalar loop on a modest core */
-    if (simd > cpu_best_simd()) {
+    if (!cpu_has_simd(simd)) {
         error_set(error, ERROR_WORK, "this CPU lacks %s; use --simd %s or auto", SIMD_NAMES[simd],
                   SIMD_NAMES[cpu_best_simd()]);
         return NULL;

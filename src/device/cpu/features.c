@@ -55,6 +55,18 @@ static const Routines *routines_for(SimdLevel simd, int build)
 
 #else
 
+#ifdef __aarch64__
+/* Every such processor has NEON, so the portable build of a typed formula already uses it. */
+extern const Routines FAMILY_BUILDS(, neon, 0), FAMILY_BUILDS(, neon, 1);
+static const Routines *const NEON[BUILD_COUNT] = {
+    FAMILY_BUILDS(&, neon, 0), FAMILY_BUILDS(&, neon, 1), FAMILY_BUILDS(&, portable, 2)};
+#define BEST_SIMD SIMD_NEON
+#define BEST_BUILDS NEON
+#else
+#define BEST_SIMD SIMD_NONE
+#define BEST_BUILDS PORTABLE
+#endif
+
 bool cpu_has_fma(void)
 {
     return HOST_HAS_FMA;
@@ -62,7 +74,7 @@ bool cpu_has_fma(void)
 
 SimdLevel cpu_best_simd(void)
 {
-    return SIMD_NONE;
+    return BEST_SIMD;
 }
 
 void cpu_name(char *name, size_t size)
@@ -72,11 +84,16 @@ void cpu_name(char *name, size_t size)
 
 static const Routines *routines_for(SimdLevel simd, int build)
 {
-    (void)simd;
-    return PORTABLE[build];
+    return simd == SIMD_NONE ? PORTABLE[build] : BEST_BUILDS[build];
 }
 
 #endif
+
+bool cpu_has_simd(SimdLevel simd)
+{
+    SimdLevel best = cpu_best_simd();
+    return simd <= SIMD_NONE || simd == best || (simd == SIMD_AVX2 && best == SIMD_AVX512);
+}
 
 Routine *cpu_routine(const Launch *launch, SimdLevel simd)
 {

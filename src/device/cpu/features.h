@@ -6,6 +6,7 @@
 
 bool cpu_has_fma(void);
 SimdLevel cpu_best_simd(void);
+bool cpu_has_simd(SimdLevel simd);
 void cpu_name(char *name, size_t size);
 
 Routine *cpu_routine(const Launch *launch, SimdLevel simd);

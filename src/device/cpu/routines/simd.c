@@ -12,9 +12,9 @@
 
 enum {
     /* Independent vectors in flight, to cover the latency of a multiply-add. */
-    UNROLLED_WIDTH = WITH_DERIVATIVES                                   ? 2
-                     : FAMILY == FAMILY_QUADRATIC && sizeof(real) == 64 ? 6
-                                                                        : 4,
+    UNROLLED_WIDTH = WITH_DERIVATIVES                                       ? 2
+                     : FAMILY == FAMILY_QUADRATIC && VECTOR_REGISTERS == 32 ? 6
+                                                                            : 4,
     CHECKED_WIDTH = 2,
     FIRST_STEPS = 8,
     ORBIT_FIELDS = sizeof(Orbit) / sizeof(real),

@@ -1,55 +1,63 @@
-/* Makes `real` a SIMD vector, so that the mathematics in kernels/ runs on many pixels at once.
- * Include it before them. */
+/* Makes `real` and `integer` SIMD vectors, so that the mathematics in kernels/ runs on many pixels
+ * at once. Include it before them. kernels/math/real.h says what each operation does. */
 #ifndef DEVICE_CPU_ROUTINES_VECTOR_H
 #define DEVICE_CPU_ROUTINES_VECTOR_H
 
 #define REAL_IS_VECTOR
 #include "kernels/math/real.h"
 
-#include <immintrin.h>
-
-#if defined(__AVX512F__) && REAL_BITS == 32
-typedef __m512 real;
-typedef __mmask16 Mask;
-#define INTRINSIC(name) _mm512_##name##_ps
-#define COMPARE _mm512_cmp_ps_mask
-#elif defined(__AVX512F__)
-typedef __m512d real;
-typedef __mmask8 Mask;
-#define INTRINSIC(name) _mm512_##name##_pd
-#define COMPARE _mm512_cmp_pd_mask
-#elif REAL_BITS == 32
-typedef __m256 real;
-#define INTRINSIC(name) _mm256_##name##_ps
+#if defined(__AVX512F__)
+#define VECTOR_BYTES 64
+#define VECTOR_REGISTERS 32
+#elif defined(__AVX2__)
+#define VECTOR_BYTES 32
+#define VECTOR_REGISTERS 16
 #else
-typedef __m256d real;
-#define INTRINSIC(name) _mm256_##name##_pd
+#define VECTOR_BYTES 16
+#define VECTOR_REGISTERS 32
 #endif
 
-#define real_fma INTRINSIC(fmadd)
-#define real_all INTRINSIC(set1)
-#define real_min INTRINSIC(min)
-#define real_abs(a) INTRINSIC(andnot)(real_all(-0.0F), a)
-#define real_flip(a, by) INTRINSIC (xor)(a, INTRINSIC(and)(real_all(-0.0F), by))
-
-/* A Mask has one truth for each lane. */
-#ifdef __AVX512F__
-#define mask_bits(mask) ((unsigned)(mask))
-#define real_choose(mask, yes, no) INTRINSIC(mask_blend)(mask, no, yes)
+/* An integer's lanes are as wide as a real's, so that one Mask serves both. They hold no more than
+ * an int does. */
+#if REAL_BITS == 32
+typedef int32_t integer_lane;
 #else
-typedef real Mask;
-#define COMPARE INTRINSIC(cmp)
-#define mask_bits(mask) ((unsigned)INTRINSIC(movemask)(mask))
-#define real_choose(mask, yes, no) INTRINSIC(blendv)(no, yes, mask)
+typedef int64_t integer_lane;
 #endif
 
-#define real_above(a, b) COMPARE(a, b, _CMP_GT_OQ)
-#define real_above_or_nan(a, b) COMPARE(a, b, _CMP_NLE_UQ)
-#define real_equal(a, b) COMPARE(a, b, _CMP_EQ_OQ)
+typedef scalar real __attribute__((vector_size(VECTOR_BYTES)));
+typedef integer_lane integer __attribute__((vector_size(VECTOR_BYTES)));
+typedef scalar_bits real_bits __attribute__((vector_size(VECTOR_BYTES)));
 
 enum {
-    LANES = sizeof(real) / sizeof(scalar),
+    LANES = VECTOR_BYTES / sizeof(scalar),
     ALL_LANES = (1 << LANES) - 1,
 };
+
+/* Of an int, or of what is a vector already. */
+#define integer_all(x) ((integer){0} + (x))
+
+KERNEL_FN real real_all(scalar x)
+{
+    return x - (real){0};
+}
+
+#if defined(__AVX512F__)
+#include "device/cpu/routines/vector_avx512.h"
+#elif defined(__AVX2__)
+#include "device/cpu/routines/vector_avx2.h"
+#else
+#include "device/cpu/routines/vector_neon.h"
+#endif
+
+KERNEL_FN real real_abs(real a)
+{
+    return (real)((real_bits)a & ~scalar_to_bits(-0.0F));
+}
+
+KERNEL_FN real real_flip(real a, real by)
+{
+    return (real)((real_bits)a ^ ((real_bits)by & scalar_to_bits(-0.0F)));
+}
 
 #endif
