@@ -153,12 +153,19 @@ static void raise_to_power(FixedOrbit *orbit, int power, long bits)
     }
 }
 
+bool fixed_extend_c(FixedOrbit *orbit, long bits)
+{
+    bool too_short = bits > orbit->c.bits;
+    if (too_short)
+        convert(&orbit->c, orbit->exact_c, whole_limbs(bits + bits / 4));
+    return too_short;
+}
+
 void fixed_step(FixedOrbit *orbit, long bits)
 {
     FixedPoint *z = &orbit->z;
     bits = bits_needed(orbit, bits);
-    if (bits > orbit->c.bits)
-        convert(&orbit->c, orbit->exact_c, whole_limbs(bits + bits / 4));
+    fixed_extend_c(orbit, bits);
     raise_to_power(orbit, built_in_degree(orbit->formula), bits);
     if (built_in_folds(orbit->formula))
         mpz_abs(z->im, z->im);

@@ -2,13 +2,9 @@
 #ifndef DEEP_FIXED_POINT_H
 #define DEEP_FIXED_POINT_H
 
+#include "deep/engine.h"
 #include "deep/floatexp.h"
 #include "scene/decimal.h"
-
-typedef struct {
-    mpz_t re, im;
-    long bits; /* after the point */
-} FixedPoint;
 
 typedef struct {
     int formula;
@@ -24,6 +20,9 @@ typedef struct {
 /* `start` may be NULL for 0. `c` must outlive the orbit. */
 void fixed_begin(FixedOrbit *orbit, int formula, const Point *start, const Point *c, long bits);
 void fixed_end(FixedOrbit *orbit);
+
+/* Gives c at least this many bits. Returns whether that changed it. */
+bool fixed_extend_c(FixedOrbit *orbit, long bits);
 
 /* The new z has at least this many bits after the point. */
 void fixed_step(FixedOrbit *orbit, long bits);

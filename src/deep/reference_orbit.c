@@ -92,9 +92,11 @@ static SinkReply take_points(void *context, const TracedPoint *points, int count
 static bool append_orbit(Builder *builder, Trace *trace, const Point *start, int radius_exponent)
 {
     const ReferenceSpec *own = &builder->reference->spec;
-    TraceSpec spec = {&own->view, start, radius_exponent,
-                      own->limit == AUTOMATIC ? MAX_AUTOMATIC_ORBIT : own->limit,
-                      own->escape_radius};
+    TraceSpec spec = {.view = &own->view,
+                      .start = start,
+                      .radius_exponent = radius_exponent,
+                      .limit = own->limit == AUTOMATIC ? MAX_AUTOMATIC_ORBIT : own->limit,
+                      .escape_radius = own->escape_radius};
     Error *error = builder->error;
     *trace = (Trace){.builder = builder, .min_spread = radius_exponent};
     TraceEnd end = trace_orbit(&spec, take_points, trace, builder->progress, error);

@@ -5,12 +5,13 @@
 #include "deep/trace.h"
 
 #include "base/util.h"
-#include "deep/fixed_point.h"
+#include "deep/leading.h"
+#include "deep/stepper.h"
 
 #include <math.h>
 
 enum {
-    GUARD_BITS = 80,      /* below the spread */
+    GUARD_BITS = 112,     /* below the spread */
     ATTRACTION_BITS = 64, /* a derivative that has shrunk this much marks an attracting cycle */
     BLOCK_POINTS = 256,
 };
@@ -19,7 +20,10 @@ enum {
 typedef struct {
     const TraceSpec *spec;
     FixedOrbit fixed;
+    Stepper stepper;
+    const Progress *progress;
     i64 n;
+    ComplexExp z;
     ComplexExp spread;
     ComplexExp added; /* to the spread at each step, in the Mandelbrot plane */
     double last_spread;
@@ -48,7 +52,15 @@ static void advance(Trace *trace, const TracedPoint *point, double size)
         trace->nearest = fmin(trace->nearest, size);
     }
     trace->last_spread = fmax(floatexp_log2(trace->spread), trace->added.exponent);
-    fixed_step(&trace->fixed, bits_for(trace->last_spread));
+    long bits = bits_for(trace->last_spread);
+    if (formula == FORMULA_QUADRATIC) {
+        const LeadingPoint *z = stepper_step(&trace->stepper, bits, trace->progress);
+        if (z)
+            trace->z = leading_round(z, (int)floor(fmin(trace->last_spread, 0)));
+    } else {
+        fixed_step(&trace->fixed, bits);
+        trace->z = fixed_value(&trace->fixed);
+    }
     trace->n++;
 }
 
@@ -75,8 +87,8 @@ static bool next_point(Trace *trace, TracedPoint *point, TraceEnd *end)
 {
     const TraceSpec *spec = trace->spec;
     bool folds = built_in_folds(trace->fixed.formula);
-    *point = (TracedPoint){fixed_value(&trace->fixed),
-                           folds ? fixed_fold(&trace->fixed) : floatexp_zero(), trace->last_spread};
+    *point = (TracedPoint){trace->z, folds ? fixed_fold(&trace->fixed) : floatexp_zero(),
+                           trace->last_spread};
     double size = floatexp_log2(point->z);
     if (complex_norm(floatexp_in_units(point->z, 0)) > spec->escape_radius * spec->escape_radius)
         *end = TRACE_ESCAPED;
@@ -121,6 +133,7 @@ TraceEnd trace_orbit(const TraceSpec *spec, TraceSink *sink, void *context, Prog
     ComplexExp radius = floatexp_make(1, 0, spec->radius_exponent);
     Trace trace = {
         .spec = spec,
+        .progress = progress,
         .spread = radius,
         .stretch = floatexp_make(1, 0, 0),
         .added = view->julia ? floatexp_zero() : radius,
@@ -128,7 +141,10 @@ TraceEnd trace_orbit(const TraceSpec *spec, TraceSink *sink, void *context, Prog
     };
     fixed_begin(&trace.fixed, view->formula.code, spec->start,
                 view->julia ? &view->c : &view->center, bits_for(spec->radius_exponent));
+    trace.z = fixed_value(&trace.fixed);
+    stepper_begin(&trace.stepper, &trace.fixed, spec->engine);
     TraceEnd end = follow(&trace, sink, context, progress, error);
+    stepper_end(&trace.stepper);
     fixed_end(&trace.fixed);
     return end;
 }

@@ -3,6 +3,7 @@
 #define DEEP_TRACE_H
 
 #include "base/progress.h"
+#include "deep/engine.h"
 #include "deep/floatexp.h"
 #include "scene/view.h"
 
@@ -12,6 +13,9 @@ typedef struct {
     int radius_exponent; /* the pixels that will follow the orbit start within 2^this of it */
     i64 limit;
     double escape_radius;
+    /* The points do not depend on the fields below, which may all be zero. */
+    int threads;               /* the most that may work at once; 0 for all processors */
+    const OrbitEngine *engine; /* is offered each batch of z^2 + c before the CPU */
 } TraceSpec;
 
 typedef struct {

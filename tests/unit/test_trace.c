@@ -1,0 +1,199 @@
+/* A traced orbit's points are the same whichever engine, and however many threads, computed them.
+ */
+#include "support/support.h"
+
+#include "deep/leading.h"
+#include "deep/trace.h"
+#include "scene/presets.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    TracedPoint *points;
+    int count;
+    TraceEnd end;
+} Orbit;
+
+static SinkReply keep_points(void *context, const TracedPoint *points, int count, Error *error)
+{
+    (void)error;
+    Orbit *orbit = context;
+    for (int index = 0; index < count; index++)
+        orbit->points[orbit->count++] = points[index];
+    return SINK_WANTS_MORE;
+}
+
+static TraceSpec spec_of(const Scene *scene, int limit)
+{
+    const View *view = &scene->view;
+    return (TraceSpec){.view = view,
+                       .start = view->julia ? &view->center : NULL,
+                       .radius_exponent = view_height(view).exponent,
+                       .limit = limit,
+                       .escape_radius = scene->escape_radius};
+}
+
+static Orbit orbit_of(const TraceSpec *spec)
+{
+    Orbit orbit = {.points = calloc((size_t)spec->limit + 1, sizeof *orbit.points)};
+    Progress progress = {0};
+    Error error;
+    orbit.end = trace_orbit(spec, keep_points, &orbit, &progress, &error);
+    assert_works(orbit.end != TRACE_FAILED);
+    return orbit;
+}
+
+static void assert_traces(const TraceSpec *spec, const Orbit *expected)
+{
+    Orbit orbit = orbit_of(spec);
+    for (int n = 0; n < orbit.count && n < expected->count; n++)
+        if (!floatexp_equal(orbit.points[n].z, expected->points[n].z) ||
+            !floatexp_equal(orbit.points[n].fold, expected->points[n].fold) ||
+            orbit.points[n].spread != expected->points[n].spread)
+            fail_msg("point %d of %d differs at 2^%d", n, orbit.count, spec->radius_exponent);
+    assert_int_equal(orbit.count, expected->count);
+    assert_int_equal(orbit.end, expected->end);
+    free(orbit.points);
+}
+
+/* Whole products with 1000 bits to spare or, if it has a seed, as bad as an engine may be. */
+typedef struct {
+    uint64_t seed;
+    int batches_to_failure, steps;
+} TestEngine;
+
+static void finish_part(mpz_t part, const mpz_t product, long product_bits, const mpz_t c,
+                        long c_bits, long bits)
+{
+    mpz_mul_2exp(part, c, (mp_bitcnt_t)product_bits);
+    mpz_t scaled;
+    mpz_init(scaled);
+    mpz_mul_2exp(scaled, product, (mp_bitcnt_t)c_bits);
+    mpz_add(part, part, scaled);
+    mpz_fdiv_q_2exp(part, part, (mp_bitcnt_t)(product_bits + c_bits - bits));
+    mpz_clear(scaled);
+}
+
+static void take_exact_step(FixedPoint *z, const FixedPoint *c, long bits)
+{
+    mpz_t re, im;
+    mpz_inits(re, im, NULL);
+    mpz_mul(re, z->re, z->re);
+    mpz_submul(re, z->im, z->im);
+    mpz_mul(im, z->re, z->im);
+    mpz_mul_2exp(im, im, 1);
+    finish_part(z->re, re, 2 * z->bits, c->re, c->bits, bits);
+    finish_part(z->im, im, 2 * z->bits, c->im, c->bits, bits);
+    z->bits = bits;
+    mpz_clears(re, im, NULL);
+}
+
+static EngineReply run_test_engine(void *context, OrbitBatch *batch, const Progress *progress,
+                                   Error *error)
+{
+    (void)progress;
+    TestEngine *engine = context;
+    bool rough = engine->seed != 0;
+    if (--engine->batches_to_failure == 0) {
+        (void)FAIL(error, "the engine broke");
+        return ENGINE_FAILED;
+    }
+    if (rough && random_fraction(&engine->seed) < 0.3)
+        return ENGINE_DECLINED;
+    batch->count = rough ? 1 + (int)(random_fraction(&engine->seed) * 300) : 1;
+    for (int step = 0; step < batch->count; step++) {
+        FixedPoint *z = batch->z;
+        take_exact_step(z, batch->c, batch->bits + (rough ? 0 : 1000));
+        if (rough) {
+            mpz_add_ui(z->re, z->re, (unsigned long)(random_fraction(&engine->seed) * 200));
+            mpz_sub_ui(z->im, z->im, (unsigned long)(random_fraction(&engine->seed) * 200));
+        }
+        batch->points[step] = leading_of_fixed(z);
+        if (batch->points[step].exponent > -100)
+            batch->count = step + 1;
+    }
+    engine->steps += batch->count;
+    return ENGINE_DONE;
+}
+
+/* Returns the steps that the offered engines took. */
+static int assert_all_engines_agree(const Scene *scene, int limit)
+{
+    TraceSpec spec = spec_of(scene, limit);
+    TestEngine engines[] = {{0}, {.seed = 1}, {.seed = 2, .batches_to_failure = 5}};
+    OrbitEngine offered = {run_test_engine, &engines[0]};
+    spec.engine = &offered;
+    Orbit exact = orbit_of(&spec);
+    for (int index = 1; index < LENGTH(engines); index++) {
+        offered.context = &engines[index];
+        assert_traces(&spec, &exact);
+    }
+    spec.engine = NULL;
+    for (spec.threads = 1; spec.threads <= 4; spec.threads++)
+        assert_traces(&spec, &exact);
+    free(exact.points);
+    return engines[1].steps;
+}
+
+static Scene bench_scene(const char *name)
+{
+    Scene scene = scene_of("--zoom=1");
+    Error error;
+    assert_works(preset_load(BENCH_SCENES, name, &scene, &error));
+    return scene;
+}
+
+static void test_engines_agree_on_published_views(void **state)
+{
+    (void)state;
+    const struct {
+        const char *name;
+        int limit;
+    } views[] = {
+        {"kf-1e14", 5000},   {"line-1e28", 5000},    {"kf-1e50", 20000},
+        {"kf-5e113", 20000}, {"flake-3e157", 20000}, {"safari-1e307", 10000},
+        {"kf-1e1086", 3000}, {"glitch-1e5294", 500},
+    };
+    for (int index = 0; index < LENGTH(views); index++) {
+        Scene scene = bench_scene(views[index].name);
+        assert_true(assert_all_engines_agree(&scene, views[index].limit) > 0);
+        scene_destroy(&scene);
+    }
+}
+
+/* Their points have parts that are 0, powers of two, or halfway between two doubles. */
+static void test_engines_agree_on_exact_orbits(void **state)
+{
+    (void)state;
+    const char *views[] = {
+        "--mandelbrot --center=-2,0",
+        "--mandelbrot --center=0,1",
+        "--mandelbrot --center=-1,0.2",
+        "--mandelbrot --center=-1.9,0",
+        "--mandelbrot --center=-1.9,1e-150",
+        "--mandelbrot --center=-2,1e-100",
+        "--mandelbrot --center=1e-120,1",
+        "--mandelbrot --center=0.25,0",
+        "--mandelbrot --center=-0.75,0.125",
+        "--mandelbrot --center=1.9,1.9 --escape-radius=1e9",
+        "--julia=0,0 --center=0.6,0.8",
+        "--julia=-1.9,0 --center=0.999999992549419403076171875,0",
+        "--julia=0,0 --center=1.000000007450580596923828125,0",
+        "--julia=-30,0 --center=6,1e-100",
+    };
+    for (int index = 0; index < LENGTH(views); index++) {
+        Scene scene = scene_of("%s --zoom=1e200", views[index]);
+        assert_all_engines_agree(&scene, 2000);
+        scene_destroy(&scene);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_engines_agree_on_published_views),
+        cmocka_unit_test(test_engines_agree_on_exact_orbits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
