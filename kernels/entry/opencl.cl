@@ -24,12 +24,16 @@ ENTRY(PaintParams params, GLOBAL PackedSample *packed, GLOBAL unsigned *high_cou
 ENTRY(SliceParams slice, GLOBAL PackedSample *packed, GLOBAL unsigned *high_counts,
       GLOBAL float *channels, GLOBAL const void *parameters, GLOBAL void *states,
       GLOBAL const int *queue, GLOBAL int *next_queue, GLOBAL int *lengths,
-      GLOBAL const void *points, GLOBAL const int *exponents, GLOBAL const BlaIndex *bla_index,
-      GLOBAL const void *bla_table)
+      GLOBAL const void *points, GLOBAL const OrbitInfo *info, GLOBAL const BlaIndex *bla_index,
+      GLOBAL const void *bla_table, GLOBAL const At *at_table)
 {
-    SliceBuffers buffers = {
-        {packed, high_counts, channels},          parameters, states, queue, next_queue, lengths,
-        {points, exponents, bla_index, bla_table}};
+    SliceBuffers buffers = {{packed, high_counts, channels},
+                            parameters,
+                            states,
+                            queue,
+                            next_queue,
+                            lengths,
+                            {points, info, bla_index, bla_table, at_table}};
 #if defined(ENTRY_PEAK)
     if (peak_run(peak_seed(THREAD_IN_BLOCK), slice.steps) > 1)
         lengths[0] = 0;

@@ -7,16 +7,6 @@
 #include "kernels/interface/reference.h"
 #include "kernels/interface/sample.h"
 
-/* The host fills the member that the kernel's number type reads. */
-typedef union {
-    float f32;
-    stored_double f64;
-} Number;
-
-typedef struct {
-    Number re, im;
-} NumberPair;
-
 /* A GPU's block of threads, and a warp within it, each take a rectangle of pixels. */
 enum {
     BLOCK_THREADS = 128,
@@ -54,7 +44,7 @@ enum {
  * v likewise. */
 typedef struct {
     NumberPair origin, across, down; /* if perturbed: from the reference, in units of 2^scale */
-    NumberPair c;                    /* the Julia constant */
+    NumberPair c;                    /* the Julia constant, or the reference orbit's c */
     Number half_c_im; /* from the host, so that a GPU reads it as a constant, with no register */
     Number escape_norm;
     Number safe_norm; /* an orbit that ends a block within this did not escape inside it */
@@ -75,8 +65,7 @@ typedef struct {
     int length_written; /* the counter in `lengths` of the queue that this slice fills */
     int length_read; /* if not 0, that of the queue that it resumes; `end` is then only a bound */
     int length_cleared; /* if not 0, one to be set to zero */
-    int orbit_start;    /* where a pixel joins the reference; the critical orbit starts at 0 */
-    int orbit_end, critical_end;
+    ReferenceLayout reference;
     SampleFormat format;
     int padding; /* Rusticl refuses a kernel argument whose padding is left to the compiler */
 } SliceParams;

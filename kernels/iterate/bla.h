@@ -29,13 +29,14 @@ KERNEL_FN GLOBAL const Bla *bla_entry(const ReferenceBuffers *reference, int ent
 
 /* The table's entry for the longest BLA from the cursor that holds for this pixel, or 0. */
 KERNEL_FN int bla_find(const ReferenceBuffers *reference, ReferenceCursor cursor, ComplexExp delta,
-                       ComplexExp offset, int max_length)
+                       ComplexExp offset, i64 max_length)
 {
     int entry = reference->bla_index[cursor.index].longest;
     while (entry > 0) {
-        BlaRange range = bla_entry(reference, entry)->range;
+        GLOBAL const Bla *bla = bla_entry(reference, entry);
+        BlaRange range = bla->range;
         if ((delta.exponent <= range.delta_exponent) & (offset.exponent <= range.offset_exponent) &
-            (range.length <= max_length))
+            (bla->length <= max_length))
             break;
         entry = range.shorter;
     }

@@ -8,21 +8,24 @@
 #ifndef KERNELS_ITERATE_PERTURB_H
 #define KERNELS_ITERATE_PERTURB_H
 
+#include "kernels/iterate/at.h"
 #include "kernels/iterate/bla.h"
 #include "kernels/iterate/orbit.h"
 #include "kernels/iterate/perturb_step.h"
 #include "kernels/iterate/store.h"
 
-/* Each trip round the main loop takes a BLA if one holds, and then either one floatexp step or a
- * run of steps in plain floats. A slice ends only between trips, and their lengths do not depend on
+/* Each trip round the main loop takes a BLA if one holds, and then one of three things: a run of
+ * whole periods by AT, a run of steps in plain floats, or floatexp steps to the next stored point.
+ * A slice ends only between trips, and their lengths do not depend on
  * the slice. So every rounding is the same however the work is cut. */
 enum {
     NATIVE_RUN = 48, /* short, since the lanes of a warp that need a BLA wait for the others */
-    MAX_STEPS_LEFT = 0x7fffffff,
     FLOATEXP_STEP_COST = 4, /* in plain steps */
+    AT_STEPS_PER_STEP = 4,
 };
 
 typedef struct {
+    i64 steps_left;
     ComplexExp delta;
     ComplexExp saved_delta; /* with saved_cursor: the state that a cycle would come back to */
 #if WITH_DERIVATIVES
@@ -31,9 +34,6 @@ typedef struct {
     int min_norm_exponent;
 #endif
     ReferenceCursor cursor, saved_cursor;
-    /* The loops count down in 32 bits. If the limit is higher, `steps_left` is refilled when it is
-     * 0. */
-    int steps_left, refills;
     unsigned trips;
 } PerturbedState;
 
@@ -78,17 +78,14 @@ KERNEL_FN void perturbed_bla_step(PerturbedPixel *pixel)
             bla_apply(bla, pixel->formula, state->derivatives[derivative],
                       pixel->offset_derivatives[derivative]);
 #endif
-    cursor_advance(&state->cursor, bla->range.length);
-    state->steps_left -= bla->range.length;
+    state->cursor = cursor_at(bla->range.end);
+    state->steps_left -= bla->length;
 }
 
-KERNEL_FN void perturbed_floatexp_step(PerturbedPixel *pixel, const SliceParams *slice,
-                                       ComplexExp reference, ComplexExp z)
+KERNEL_FN void perturbed_floatexp_step(PerturbedPixel *pixel, ComplexExp reference, ComplexExp fold,
+                                       ComplexExp z)
 {
     PerturbedState *state = &pixel->state;
-    ComplexExp fold = floatexp_zero();
-    if (built_in_folds(pixel->formula))
-        fold = cursor_fold(state->cursor, pixel->reference, slice);
     bool mirrored = false;
     state->delta = perturb_step_floatexp(pixel->formula, reference, fold, z, state->delta,
                                          pixel->offset, &mirrored);
@@ -99,8 +96,81 @@ KERNEL_FN void perturbed_floatexp_step(PerturbedPixel *pixel, const SliceParams 
             floatexp_derivative(pixel->formula, z, mirrored, state->derivatives[derivative],
                                 pixel->offset_derivatives[derivative]);
 #endif
-    cursor_advance(&state->cursor, 1);
     state->steps_left--;
+}
+
+/* Whether z is nearer to 0 than to the reference. */
+KERNEL_FN bool perturbed_should_rebase(ComplexExp z, ComplexExp delta)
+{
+    return complex_norm(z.mantissa) < complex_norm(floatexp_in_units(delta, z.exponent));
+}
+
+/* Floatexp steps to the next stored point. Across a gap, the reference is computed on the way, and
+ * a pixel that must stop there rebases. Returns the steps. */
+KERNEL_FN int perturbed_floatexp_run(PerturbedPixel *pixel, const SliceParams *slice,
+                                     ComplexExp reference, ComplexExp z, int gap)
+{
+    PerturbedState *state = &pixel->state;
+    ComplexExp fold = floatexp_zero();
+    if (built_in_folds(pixel->formula))
+        fold = cursor_fold(state->cursor, pixel->reference, slice);
+    NO_UNROLL
+    for (int steps = 1;; steps++) {
+        perturbed_floatexp_step(pixel, reference, fold, z);
+        if (steps == gap) {
+            cursor_advance(&state->cursor);
+            return steps;
+        }
+        Complex next =
+            formula_step(pixel->formula, floatexp_in_units(reference, 0), complex_from(slice->c));
+        reference = floatexp_of(next, 0);
+        fold = floatexp_make(2 * next.re * next.im, 0, 0);
+        z = floatexp_add(reference, state->delta);
+        if (norm_escapes(complex_norm(floatexp_in_units(z, 0)), slice) |
+            perturbed_should_rebase(z, state->delta) | (state->steps_left == 0)) {
+            state->delta = floatexp_normal(z);
+            cursor_rebase(&state->cursor, slice);
+            return steps;
+        }
+#if WITH_DERIVATIVES
+        perturbed_track_min_norm(state, complex_norm(z.mantissa), 2 * z.exponent);
+#endif
+    }
+}
+
+/* Takes a pixel at the critical point through whole periods, if an AT suits it. Returns how many.
+ */
+KERNEL_FN int perturbed_at_run(PerturbedPixel *pixel, const SliceParams *slice)
+{
+    PerturbedState *state = &pixel->state;
+    if (FAMILY != FAMILY_QUADRATIC || !cursor_is_rebased(state->cursor, slice))
+        return 0;
+    int entry = at_find(slice, pixel->reference, state->delta, pixel->offset, state->steps_left);
+    if (entry < 0)
+        return 0;
+    GLOBAL const At *at = pixel->reference->at_table + entry;
+    DirectPixel direct = at_begin(at, state->delta, pixel->offset);
+#if WITH_DERIVATIVES
+    direct.orbit.derivatives[0] = at_transform(at, state->derivatives[0]);
+    direct.parameter.derivatives[0] = at_transform_offset(at, pixel->offset_derivatives[0]);
+#endif
+    at_iterate(&direct, state->steps_left / at->period);
+    if (direct.n > 0) {
+        state->delta = at_transform_back(at, direct.orbit.z);
+        state->steps_left -= direct.n * at->period;
+#if WITH_DERIVATIVES
+        state->derivatives[0] = at_transform_back(at, direct.orbit.derivatives[0]);
+        perturbed_track_min_norm(state,
+                                 direct.orbit.min_norm * complex_norm(complex_from(at->inverse_a)),
+                                 -2 * at->a_exponent);
+#endif
+    }
+    if (!direct.cycles)
+        return direct.n;
+    /* The next trip finds this state again, and so ends the pixel. */
+    state->saved_delta = state->delta;
+    state->saved_cursor = state->cursor;
+    return 1;
 }
 
 /* Whether a high power of a z with this exponent would leave the range of a plain float. */
@@ -125,7 +195,7 @@ KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *sli
         derivatives[derivative] = floatexp_in_units(state->derivatives[derivative], 0);
     real min_norm = scalar_from(slice->escape_norm);
 #endif
-    int max = int_min(NATIVE_RUN, state->steps_left);
+    int max = state->steps_left < NATIVE_RUN ? (int)state->steps_left : NATIVE_RUN;
     ReferenceCursor cursor = state->cursor;
     int steps = 0;
     NO_UNROLL
@@ -138,7 +208,7 @@ KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *sli
                                    floatexp_in_units(pixel->offset_derivatives[derivative], 0));
 #endif
         delta = perturb_step_native(pixel->formula, reference, z, delta, offset);
-        cursor_advance(&cursor, 1);
+        cursor_advance(&cursor);
         reference = cursor_native(cursor, pixel->reference);
         z = complex_add(reference, delta);
         real delta_norm = complex_norm(delta);
@@ -146,7 +216,7 @@ KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *sli
         bool rebases = norm < delta_norm;
         bool below_threshold = bla_stops(pixel->reference, cursor, delta_norm);
         bool escapes = norm_escapes(norm, slice);
-        bool tiny = norm < scalar_power_of_two(2 * NATIVE_FLOOR);
+        bool tiny = norm < scalar_power_of_two(slice->reference.rebase_exponent);
         bool underflows = power_underflows(pixel->formula, norm_exponent(norm) / 2);
         /* One branch for all the reasons to stop costs a GPU less than one for each. */
         if ((rebases & tiny) | escapes | below_threshold | (++steps == max) | underflows)
@@ -154,7 +224,7 @@ KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *sli
         if (rebases) {
             delta = z;
             reference = complex_zero();
-            cursor_rebase(&cursor);
+            cursor_rebase(&cursor, slice);
         }
 #if WITH_DERIVATIVES
         min_norm = real_min(norm, min_norm);
@@ -172,24 +242,9 @@ KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *sli
     return steps;
 }
 
-/* The count at which `steps_left` is 0. */
-KERNEL_FN i64 perturbed_next_stop(int refills, const SliceParams *slice)
-{
-    i64 stop = ((i64)refills + 1) * MAX_STEPS_LEFT;
-    return stop < slice->limit ? stop : slice->limit;
-}
-
 KERNEL_FN i64 perturbed_count(const PerturbedState *state, const SliceParams *slice)
 {
-    return perturbed_next_stop(state->refills, slice) - state->steps_left;
-}
-
-/* Returns false at the limit. */
-KERNEL_FN bool perturbed_refill(PerturbedState *state, const SliceParams *slice)
-{
-    i64 count = perturbed_count(state, slice);
-    state->steps_left = (int)(perturbed_next_stop(++state->refills, slice) - count);
-    return state->steps_left > 0;
+    return slice->limit - state->steps_left;
 }
 
 /* Whether the whole state is one that the pixel had before (Brent's method). */
@@ -226,10 +281,9 @@ KERNEL_FN PerturbedPixel perturbed_begin(const SliceParams *slice, const SliceBu
     pixel.state.min_norm = 1;
     pixel.state.min_norm_exponent = -FLOATEXP_ZERO;
 #endif
-    pixel.state.cursor = cursor_at(slice->orbit_start);
+    pixel.state.cursor = cursor_at(0);
     pixel.state.saved_cursor = cursor_at(-1);
-    pixel.state.steps_left = (int)perturbed_next_stop(0, slice);
-    pixel.state.refills = 0;
+    pixel.state.steps_left = slice->limit;
     pixel.state.trips = 0;
     return pixel;
 }
@@ -262,6 +316,7 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
     for (int steps = 0; steps < slice->steps; steps += FLOATEXP_STEP_COST) {
         perturbed_bla_step(&pixel);
         ComplexExp reference = cursor_value(state->cursor, pixel.reference);
+        int gap = cursor_gap(state->cursor, pixel.reference);
         ComplexExp z = floatexp_add(reference, state->delta);
         Complex plain_z = floatexp_in_units(z, 0);
         if (norm_escapes(complex_norm(plain_z), slice)) {
@@ -272,14 +327,13 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
         if (state->trips > 0)
             perturbed_track_min_norm(state, complex_norm(z.mantissa), 2 * z.exponent);
 #endif
-        if (complex_norm(z.mantissa) < complex_norm(floatexp_in_units(state->delta, z.exponent)) ||
-            cursor_at_end(state->cursor, slice)) {
+        if (perturbed_should_rebase(z, state->delta) || cursor_at_end(state->cursor, slice)) {
             z = state->delta = floatexp_normal(z);
             reference = floatexp_zero();
-            cursor_rebase(&state->cursor);
+            gap = 1;
+            cursor_rebase(&state->cursor, slice);
         }
-        if ((state->steps_left == 0 && !perturbed_refill(state, slice)) ||
-            perturbed_cycles(state)) {
+        if (state->steps_left == 0 || perturbed_cycles(state)) {
             store_sample(slice, buffers, index,
                          state->steps_left == 0 ? SAMPLE_AT_LIMIT : SAMPLE_CYCLE,
                          perturbed_count(state, slice), 0);
@@ -288,10 +342,15 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
 #endif
             return;
         }
-        if (state->delta.exponent >= NATIVE_FLOOR && !power_underflows(pixel.formula, z.exponent))
+        int periods = perturbed_at_run(&pixel, slice);
+        if (periods > 0)
+            steps += periods / AT_STEPS_PER_STEP;
+        else if (gap == 1 && state->delta.exponent >= NATIVE_FLOOR &&
+                 !power_underflows(pixel.formula, z.exponent))
             steps += perturbed_native_run(&pixel, slice, floatexp_in_units(reference, 0));
         else
-            perturbed_floatexp_step(&pixel, slice, reference, z);
+            steps +=
+                FLOATEXP_STEP_COST * (perturbed_floatexp_run(&pixel, slice, reference, z, gap) - 1);
     }
     *stored = *state;
     store_pending(slice, buffers, index);

@@ -1,10 +1,11 @@
 #include "deep/reference.h"
 
 #include "base/system.h"
-#include "deep/bla.h"
 #include "deep/floatexp.h"
 #include "deep/reference_orbit.h"
 
+#include <float.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,13 +26,14 @@ ReferenceSpec reference_spec(const Scene *scene, int bits)
         .limit = scene->iterations,
         .escape_radius = scene->escape_radius,
         .bits = bits,
+        .plain_steps = PLAIN_ORBIT_STEPS,
     };
 }
 
 static bool same_kind(const ReferenceSpec *a, const ReferenceSpec *b)
 {
     return view_same_set(&a->view, &b->view) && a->escape_radius == b->escape_radius &&
-           a->bits == b->bits;
+           a->bits == b->bits && a->plain_steps == b->plain_steps;
 }
 
 bool reference_spec_equal(const ReferenceSpec *a, const ReferenceSpec *b)
@@ -60,49 +62,82 @@ void reference_init(Reference *reference, const ReferenceSpec *spec)
 void reference_destroy(Reference *reference)
 {
     view_destroy(&reference->spec.view);
-    free(reference->points);
-    free(reference->exponents);
-    free(reference->bla_index);
-    free(reference->bla_table);
+    free(reference->points.items);
+    free(reference->info.items);
+    free(reference->bla_index.items);
+    free(reference->bla_table.items);
+    free(reference->at_table.items);
 }
 
 void reference_copy_layout(Reference *to, const Reference *from)
 {
     View own = to->spec.view;
     *to = *from;
-    to->points = to->bla_table = NULL;
-    to->exponents = NULL;
-    to->bla_index = NULL;
+    to->points = to->info = to->bla_index = to->bla_table = to->at_table = (Array){0};
     to->spec.view = own;
     view_copy(&to->spec.view, &from->spec.view);
 }
 
-/* Gives the arrays the kernels' layout and number type. It works in place: each entry moves down,
- * never onto one that is still to be read. */
-static bool pack(Reference *reference, Error *error)
+unsigned reference_threshold(int bits, int exponent)
 {
-    bool narrow = reference->spec.bits == 32;
-    reference->exponents = malloc((size_t)reference->point_count * sizeof *reference->exponents);
-    if (!reference->exponents)
-        return OUT_OF_MEMORY(error);
-    for (size_t index = 0; index < (size_t)reference->point_count; index++) {
-        ComplexExp z;
-        memcpy(&z, (const ComplexExp *)reference->points + index, sizeof z);
-        reference->exponents[index] = z.exponent;
-        OrbitPoint32 f32 = {(float)z.mantissa.re, (float)z.mantissa.im};
-        OrbitPoint64 f64 = {z.mantissa.re, z.mantissa.im};
-        if (narrow)
-            memcpy((OrbitPoint32 *)reference->points + index, &f32, sizeof f32);
-        else
-            memcpy((OrbitPoint64 *)reference->points + index, &f64, sizeof f64);
+    int bias = bits == 32 ? FLT_MAX_EXP - 1 : DBL_MAX_EXP - 1;
+    int shift = bits == 32 ? FLT_MANT_DIG - 1 : DBL_MANT_DIG - 1 - 32;
+    return (unsigned)int_min(int_max(exponent + bias, 0), 2 * bias + 2) << shift;
+}
+
+static NumberPair narrow_pair(NumberPair pair)
+{
+    return (NumberPair){{.f32 = (float)pair.re.f64}, {.f32 = (float)pair.im.f64}};
+}
+
+/* In fp32, an AT's own rounding would blur the pixels that pass near 0, unless the view is as wide
+ * as its minibrot. */
+static void narrow_at_table(Array *table)
+{
+    At *entries = table->items;
+    int kept = 0;
+    for (int index = 0; index < table->count; index++) {
+        At at = entries[index];
+        at.a = narrow_pair(at.a);
+        at.inverse_a = narrow_pair(at.inverse_a);
+        at.b = narrow_pair(at.b);
+        at.c = narrow_pair(at.c);
+        if (at.min_exponent == FLOATEXP_ZERO)
+            entries[kept++] = at;
     }
-    for (size_t index = 0; narrow && index < (size_t)reference->bla_count; index++) {
-        Bla64 f64 = ((const Bla64 *)reference->bla_table)[index];
-        Bla32 f32 = {f64.range,       (float)f64.a_re, (float)f64.a_im, (float)f64.b_re,
-                     (float)f64.b_im, f64.a_exponent,  f64.b_exponent};
-        memcpy((Bla32 *)reference->bla_table + index, &f32, sizeof f32);
+    table->count = kept;
+}
+
+/* To fp32, in place: each entry moves down, never onto one that is still to be read. */
+static void narrow(Reference *reference)
+{
+    for (int index = 0; index < reference->points.count; index++) {
+        OrbitPoint64 f64;
+        memcpy(&f64, (const OrbitPoint64 *)reference->points.items + index, sizeof f64);
+        OrbitPoint32 f32 = {(float)f64.re, (float)f64.im};
+        memcpy((OrbitPoint32 *)reference->points.items + index, &f32, sizeof f32);
     }
-    return true;
+    for (int index = 0; index < reference->bla_index.count; index++) {
+        unsigned *threshold = &((BlaIndex *)reference->bla_index.items)[index].threshold;
+        int exponent = (int)(*threshold >> (DBL_MANT_DIG - 1 - 32)) - (DBL_MAX_EXP - 1);
+        *threshold = *threshold == UINT_MAX ? UINT_MAX : reference_threshold(32, exponent);
+    }
+    for (int index = 0; index < reference->bla_table.count; index++) {
+        Bla64 f64;
+        memcpy(&f64, (const Bla64 *)reference->bla_table.items + index, sizeof f64);
+        Bla32 f32 = {f64.range,       f64.length,      (float)f64.a_re, (float)f64.a_im,
+                     (float)f64.b_re, (float)f64.b_im, f64.a_exponent,  f64.b_exponent};
+        memcpy((Bla32 *)reference->bla_table.items + index, &f32, sizeof f32);
+    }
+    narrow_at_table(&reference->at_table);
+}
+
+/* A pixel that rebases stops stepping in plain floats if its z is too small for them, or if an AT
+ * may suit it. The first AT has the shortest period, and so takes the largest z. */
+static int rebase_exponent(const Array *at_table)
+{
+    const At *first = at_table->items;
+    return 2 * int_max(NATIVE_FLOOR, at_table->count > 0 ? first->max_exponent + 1 : NATIVE_FLOOR);
 }
 
 bool reference_compute(Reference *reference, Progress *progress, Error *error)
@@ -110,27 +145,27 @@ bool reference_compute(Reference *reference, Progress *progress, Error *error)
     double start = clock_now();
     if (!reference_orbit_compute(reference, progress, error))
         return false;
-    reference->orbit_seconds = clock_now() - start;
-    if (!bla_table_build(reference, progress, error) || !pack(reference, error))
-        return false;
-    reference->table_seconds = clock_now() - start - reference->orbit_seconds;
+    if (reference->spec.bits == 32)
+        narrow(reference);
+    reference->layout.at_count = reference->at_table.count;
+    reference->layout.rebase_exponent = rebase_exponent(&reference->at_table);
+    reference->orbit_seconds = fmax(clock_now() - start - reference->table_seconds, 0);
     return true;
 }
 
 const void *reference_array(const Reference *reference, int index, size_t *size)
 {
-    bool narrow = reference->spec.bits == 32;
+    bool f32 = reference->spec.bits == 32;
     const struct {
-        const void *items;
-        int count;
+        const Array *array;
         size_t item_size;
     } arrays[REFERENCE_ARRAYS] = {
-        {reference->points, reference->point_count,
-         narrow ? sizeof(OrbitPoint32) : sizeof(OrbitPoint64)},
-        {reference->exponents, reference->point_count, sizeof(int)},
-        {reference->bla_index, reference->orbit_end + 1, sizeof(BlaIndex)},
-        {reference->bla_table, reference->bla_count, narrow ? sizeof(Bla32) : sizeof(Bla64)},
+        {&reference->points, f32 ? sizeof(OrbitPoint32) : sizeof(OrbitPoint64)},
+        {&reference->info, sizeof(OrbitInfo)},
+        {&reference->bla_index, sizeof(BlaIndex)},
+        {&reference->bla_table, f32 ? sizeof(Bla32) : sizeof(Bla64)},
+        {&reference->at_table, sizeof(At)},
     };
-    *size = (size_t)arrays[index].count * arrays[index].item_size;
-    return arrays[index].items;
+    *size = (size_t)arrays[index].array->count * arrays[index].item_size;
+    return arrays[index].array->items;
 }

@@ -1,13 +1,15 @@
-/* A reference is what perturbed pixels follow: the orbit of the critical point, for a Julia set
- * that of the view's centre after it, and the BLAs along both. docs/deep-zoom.md explains it. */
+/* A reference is what perturbed pixels follow: the orbit of the view's centre, for a Julia set
+ * that of the critical point after it, and the tables along both. docs/deep-zoom.md explains it. */
 #ifndef DEEP_REFERENCE_H
 #define DEEP_REFERENCE_H
 
 #include "base/progress.h"
+#include "deep/array.h"
 #include "scene/scene.h"
 
 enum {
-    MAX_ORBIT_POINTS = 1 << 26,
+    MAX_STORED_POINTS = 1 << 27,
+    PLAIN_ORBIT_STEPS = 1 << 23,   /* the rest of an orbit is compressed */
     MAX_AUTOMATIC_ORBIT = 1 << 24, /* under an automatic limit */
 };
 
@@ -18,20 +20,19 @@ typedef struct {
     int limit;           /* may be AUTOMATIC */
     double escape_radius;
     int bits;
+    int plain_steps;
 } ReferenceSpec;
 
 typedef struct {
     ReferenceSpec spec;
-    /* As in ReferenceBuffers, in the number type of spec.bits. The table's first entry is unused.
-     */
-    void *points;
-    int *exponents;
-    BlaIndex *bla_index;
-    void *bla_table;
-    int point_count, bla_count;
-    int critical_end, orbit_start, orbit_end;
+    /* As in ReferenceBuffers, in the number type of spec.bits. The first BLA is unused. */
+    Array points, info, bla_index, bla_table, at_table;
+    ReferenceLayout layout;
+    i64 centre_steps;      /* after which the centre's orbit ends, or would without AT */
+    i64 critical_steps;    /* of a Julia set */
+    bool critical_escapes; /* at that count */
     bool unfinished;       /* the limit ended an orbit, so it serves no higher one */
-    bool critical_escapes; /* of a Julia set, at critical_end */
+    bool needs_fp64;
     double orbit_seconds, table_seconds;
 } Reference;
 
@@ -45,6 +46,9 @@ bool reference_serves(const Reference *reference, const ReferenceSpec *wanted);
 void reference_init(Reference *reference, const ReferenceSpec *spec);
 bool reference_compute(Reference *reference, Progress *progress, Error *error);
 void reference_destroy(Reference *reference);
+
+/* 2^exponent, as BlaIndex holds it. */
+unsigned reference_threshold(int bits, int exponent);
 
 /* Copies all but the arrays. The view in `to` must be initialised. */
 void reference_copy_layout(Reference *to, const Reference *from);

@@ -1,181 +1,207 @@
+/* As an orbit is traced, it is cut into runs, and each is stored and entered in the tables. So the
+ * whole orbit is never held. */
 #include "deep/reference_orbit.h"
 
-#include "deep/trace.h"
+#include "base/system.h"
+#include "deep/at.h"
+#include "deep/map.h"
+#include "deep/waypoints.h"
 
 #include <float.h>
+#include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     PIXEL_OCTAVES = 17, /* from a view's radius to a pixel of the largest image */
-    FIRST_CAPACITY = 4096,
+    /* The most points to a run; the least is half. A compressed orbit has longer runs, which grow
+     * with it, so that its table stays small. */
+    PLAIN_RUN = 16,
+    FIRST_COMPRESSED_RUN = 128,
+    LAST_COMPRESSED_RUN = 1024,
+    WINDOW = 2 * LAST_COMPRESSED_RUN,
 };
-
-typedef struct {
-    Reference *reference;
-    int capacity;
-    ComplexExp *folds; /* one for each point, if the formula folds */
-    Progress *progress;
-    Error *error;
-} Builder;
 
 /* Sizes are given as log2. */
 typedef struct {
-    Builder *builder;
-    bool escaped;
+    Reference *reference;
+    Waypoints waypoints;
+    BlaBuilder bla;
+    AtFinder at;
+    bool finds_at;
+    bool ended_by_at;
+    i64 cut_step; /* of points[first] */
+    int first, end;
+    TracedPoint points[WINDOW]; /* from the last cut on */
+    double sizes[WINDOW];
     double min_spread, last_spread;
-} Trace;
+} Builder;
 
-static int formula_code(const Builder *builder)
+static int max_run(const Builder *builder)
 {
-    return builder->reference->spec.view.formula.code;
+    i64 times_plain = builder->cut_step / builder->reference->spec.plain_steps;
+    if (times_plain == 0)
+        return PLAIN_RUN;
+    return (int)fmin((double)times_plain * FIRST_COMPRESSED_RUN, LAST_COMPRESSED_RUN);
 }
 
-static bool resize(Builder *builder, ComplexExp **points, int count)
-{
-    void *resized =
-        count > MAX_ORBIT_POINTS ? NULL : realloc(*points, (size_t)count * sizeof **points);
-    if (!resized)
-        return FAIL(builder->error,
-                    "the reference orbit is too long for memory (over %d steps); lower the "
-                    "limit, or centre the view on a minibrot",
-                    builder->reference->point_count);
-    *points = resized;
-    return true;
-}
-
-static bool resize_points(Builder *builder, int count)
-{
-    ComplexExp *points = builder->reference->points;
-    bool ok = resize(builder, &points, count);
-    builder->reference->points = points;
-    return ok;
-}
-
-/* With an exponent of 0 wherever a plain float holds it. */
-static ComplexExp point_of(ComplexExp z)
-{
-    return z.exponent < NATIVE_FLOOR ? z : floatexp_of(floatexp_in_units(z, 0), 0);
-}
-
-static bool append(Builder *builder, ComplexExp z, ComplexExp fold)
+/* `candidates` are the points, from the last cut on, at which the next may be. */
+static bool take_run(Builder *builder, int candidates, int max, Error *error)
 {
     Reference *reference = builder->reference;
-    bool folds = built_in_folds(formula_code(builder));
-    if (reference->point_count == builder->capacity) {
-        builder->capacity = builder->capacity ? 2 * builder->capacity : FIRST_CAPACITY;
-        if (!resize_points(builder, builder->capacity) ||
-            (folds && !resize(builder, &builder->folds, builder->capacity)))
-            return false;
-    }
-    if (builder->folds)
-        builder->folds[reference->point_count] = point_of(fold);
-    ((ComplexExp *)reference->points)[reference->point_count++] = point_of(z);
-    return true;
+    const TracedPoint *points = builder->points + builder->first;
+    int steps = bla_next_cut(builder->sizes + builder->first, candidates, max / 2, max);
+    BlaRun run = {points[0], segment_empty(), reference->points.count, 0};
+    bool compress = max > PLAIN_RUN && reference->spec.bits != 32;
+    if (!waypoints_add(&builder->waypoints, points + 1, steps, compress, error))
+        return false;
+    run.end = reference->points.count - 1;
+    segment_add_steps(&run.segment, &reference->spec.view, points + 1, steps - 1);
+    builder->first += steps;
+    builder->cut_step += steps;
+    return bla_add_run(&builder->bla, &run, error) &&
+           (!builder->finds_at || at_add_run(&builder->at, &run, points[steps].z, error));
 }
 
-static SinkReply take_points(void *context, const TracedPoint *points, int count, Error *error)
+static void push(Builder *builder, const TracedPoint *point)
 {
-    Trace *trace = context;
-    trace->builder->error = error;
+    if (builder->end == WINDOW) {
+        size_t kept = (size_t)(builder->end - builder->first);
+        memmove(builder->points, builder->points + builder->first, kept * sizeof *builder->points);
+        memmove(builder->sizes, builder->sizes + builder->first, kept * sizeof *builder->sizes);
+        builder->first = 0;
+        builder->end = (int)kept;
+    }
+    builder->sizes[builder->end] = floatexp_log2(point->z);
+    builder->points[builder->end++] = *point;
+    builder->last_spread = point->spread;
+    if (point->spread < builder->min_spread)
+        builder->min_spread = point->spread;
+}
+
+/* The orbit's last point is no candidate, since no step starts there. */
+static int candidates_for_cut(const Builder *builder)
+{
+    return builder->end - builder->first - 1;
+}
+
+static SinkReply add_points(Builder *builder, const TracedPoint *points, int count, Error *error)
+{
+    if (builder->end == 0 && !waypoints_add(&builder->waypoints, points, 1, false, error))
+        return SINK_FAILED;
+    int max = max_run(builder);
     for (int index = 0; index < count; index++) {
-        if (!append(trace->builder, points[index].z, points[index].fold))
-            return SINK_FAILED;
-        trace->last_spread = points[index].spread;
-        trace->min_spread = fmin(trace->min_spread, trace->last_spread);
+        push(builder, &points[index]);
+        i64 step = builder->cut_step + candidates_for_cut(builder);
+        if (step > 0 && step == builder->at.last_step) {
+            at_end_orbit(&builder->at, points[index].z);
+            builder->ended_by_at = true;
+            return SINK_HAS_ENOUGH;
+        }
+        if (candidates_for_cut(builder) > max) {
+            if (!take_run(builder, candidates_for_cut(builder), max, error))
+                return SINK_FAILED;
+            max = max_run(builder);
+        }
     }
     return SINK_WANTS_MORE;
 }
 
-/* Appends the orbit of `start`, or of 0 if it is NULL, for pixels within 2^radius_exponent. */
-static bool append_orbit(Builder *builder, Trace *trace, const Point *start, int radius_exponent)
+static SinkReply take_points(void *context, const TracedPoint *points, int count, Error *error)
 {
-    const ReferenceSpec *own = &builder->reference->spec;
-    TraceSpec spec = {.view = &own->view,
-                      .start = start,
-                      .radius_exponent = radius_exponent,
-                      .limit = own->limit == AUTOMATIC ? MAX_AUTOMATIC_ORBIT : own->limit,
-                      .escape_radius = own->escape_radius};
-    Error *error = builder->error;
-    *trace = (Trace){.builder = builder, .min_spread = radius_exponent};
-    TraceEnd end = trace_orbit(&spec, take_points, trace, builder->progress, error);
-    builder->error = error;
-    trace->escaped = end == TRACE_ESCAPED;
-    builder->reference->unfinished |= end == TRACE_AT_LIMIT;
-    return end != TRACE_FAILED;
+    Builder *builder = context;
+    double start = clock_now();
+    SinkReply reply = add_points(builder, points, count, error);
+    builder->reference->table_seconds += clock_now() - start;
+    return reply;
 }
 
-static void reverse(ComplexExp *points, int count)
+static bool finish_orbit(Builder *builder, Error *error)
 {
-    for (int low = 0, high = count - 1; low < high; low++, high--) {
-        ComplexExp kept = points[low];
-        points[low] = points[high];
-        points[high] = kept;
+    while (candidates_for_cut(builder) > 0) {
+        if (!take_run(builder, candidates_for_cut(builder), max_run(builder), error))
+            return false;
     }
+    const Array *index = &builder->reference->bla_index;
+    ((BlaIndex *)index->items)[index->count - 1].threshold = UINT_MAX;
+    return bla_finish(&builder->bla, error);
 }
 
-/* Brings the last `moved` of the points to the front. */
-static void rotate(ComplexExp *points, int count, int moved)
+static void begin_orbit(Builder *builder, Reference *reference, Array *folds, bool critical)
 {
-    reverse(points, count);
-    reverse(points, moved);
-    reverse(points + moved, count - moved);
+    const View *view = &reference->spec.view;
+    Complex c = complex_of_point(view->julia ? &view->c : &view->center);
+    memset(builder, 0, sizeof *builder);
+    builder->reference = builder->bla.reference = reference;
+    builder->waypoints = (Waypoints){reference, folds, sqrt(complex_norm(c)), 0};
+    builder->at = at_finder(reference);
+    builder->finds_at = critical && view->formula.code == FORMULA_QUADRATIC;
+    builder->min_spread = INFINITY;
+}
+
+/* Appends the orbit of `start`, or of 0 if it is NULL, for pixels within 2^radius_exponent. */
+static TraceEnd append_orbit(Builder *builder, const Point *start, int radius_exponent,
+                             Progress *progress, Error *error)
+{
+    Reference *reference = builder->reference;
+    const ReferenceSpec *own = &reference->spec;
+    TraceSpec spec = {
+        .view = &own->view,
+        .start = start,
+        .radius_exponent = radius_exponent,
+        .limit = own->limit == AUTOMATIC ? MAX_AUTOMATIC_ORBIT : own->limit,
+        .escape_radius = own->escape_radius,
+    };
+    TraceEnd end = trace_orbit(&spec, take_points, builder, progress, error);
+    reference->unfinished |= end == TRACE_AT_LIMIT;
+    return end != TRACE_FAILED && finish_orbit(builder, error) ? end : TRACE_FAILED;
 }
 
 /* The pixels beside 0 leave it closer together than the view's edges do, by the degree-th power of
  * their ratio. The critical orbit must go on until a float's mantissa can tell those apart too. */
-static int critical_spread(const Builder *builder, const Trace *centre)
+static int critical_spread(const Builder *centre)
 {
-    int degree = built_in_degree(formula_code(builder));
+    int degree = built_in_degree(centre->reference->spec.view.formula.code);
     double beside_zero = degree * (fmin(centre->last_spread, 0) - PIXEL_OCTAVES) + FLT_MANT_DIG;
     return (int)floor(fmin(centre->min_spread, beside_zero));
 }
 
-/* The centre's orbit is traced first, since it tells how closely pixels will pass by 0. */
-static bool trace_julia(Builder *builder)
+/* A Julia set's centre is traced first, since it tells how closely pixels will pass by 0. */
+static bool append_orbits(Builder *builder, Reference *reference, Array *folds, Progress *progress,
+                          Error *error)
 {
-    Reference *reference = builder->reference;
-    Trace trace;
-    if (!append_orbit(builder, &trace, &reference->spec.view.center,
-                      reference->spec.radius_exponent))
+    const View *view = &reference->spec.view;
+    ReferenceLayout *layout = &reference->layout;
+    begin_orbit(builder, reference, folds, !view->julia);
+    if (append_orbit(builder, view->julia ? &view->center : NULL, reference->spec.radius_exponent,
+                     progress, error) == TRACE_FAILED)
         return false;
-    int centre_points = reference->point_count;
-    if (!append_orbit(builder, &trace, NULL, critical_spread(builder, &trace)))
-        return false;
-    reference->critical_escapes = trace.escaped;
-    reference->orbit_start = reference->point_count - centre_points;
-    reference->critical_end = reference->orbit_start - 1;
-    /* The kernel rebases to the front. */
-    rotate(reference->points, reference->point_count, reference->orbit_start);
-    if (builder->folds)
-        rotate(builder->folds, reference->point_count, reference->orbit_start);
-    return true;
-}
-
-static bool append_folds(Builder *builder)
-{
-    Reference *reference = builder->reference;
-    int count = reference->point_count;
-    if (!resize_points(builder, 2 * count))
-        return false;
-    memcpy((ComplexExp *)reference->points + count, builder->folds,
-           (size_t)count * sizeof *builder->folds);
-    reference->point_count *= 2;
-    return true;
+    reference->centre_steps = builder->ended_by_at ? builder->at.implied_steps : builder->cut_step;
+    reference->needs_fp64 = builder->ended_by_at;
+    layout->centre_end = layout->critical_end = reference->points.count - 1;
+    if (!view->julia)
+        return true;
+    int radius_exponent = critical_spread(builder);
+    begin_orbit(builder, reference, folds, true);
+    TraceEnd end = append_orbit(builder, NULL, radius_exponent, progress, error);
+    reference->critical_escapes = end == TRACE_ESCAPED;
+    reference->critical_steps = builder->cut_step;
+    layout->critical_start = layout->centre_end + 1;
+    layout->critical_end = reference->points.count - 1;
+    return end != TRACE_FAILED;
 }
 
 bool reference_orbit_compute(Reference *reference, Progress *progress, Error *error)
 {
-    Builder builder = {.reference = reference, .progress = progress, .error = error};
-    Trace trace;
-    bool julia = reference->spec.view.julia;
-    bool ok = julia ? trace_julia(&builder)
-                    : append_orbit(&builder, &trace, NULL, reference->spec.radius_exponent);
-    reference->orbit_end = reference->point_count - 1;
-    if (!julia)
-        reference->critical_end = reference->orbit_end;
-    ok = ok && (!builder.folds || append_folds(&builder));
-    free(builder.folds);
+    Builder *builder = malloc(sizeof *builder);
+    Bla64 *unused = array_extend(&reference->bla_table, sizeof *unused, 1);
+    if (unused)
+        *unused = (Bla64){0};
+    Array folds = {0};
+    bool ok = ((builder && unused) || OUT_OF_MEMORY(error)) &&
+              append_orbits(builder, reference, &folds, progress, error) &&
+              waypoints_append_folds(reference, &folds, error);
+    free(folds.items);
+    free(builder);
     return ok;
 }

@@ -3,7 +3,7 @@
 
 #include "deep/reference.h"
 
-/* Fills the reference's points, as ComplexExp in fp64. */
+/* Traces the reference's orbits, and fills its arrays in fp64. */
 bool reference_orbit_compute(Reference *reference, Progress *progress, Error *error);
 
 #endif

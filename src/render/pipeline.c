@@ -4,6 +4,8 @@
 #include "base/util.h"
 #include "render/style.h"
 
+#include <math.h>
+
 void pipeline_init(Pipeline *pipeline, Device *device, ReferenceCache *references, bool watched)
 {
     *pipeline = (Pipeline){
@@ -148,7 +150,8 @@ static Launch launch_for(const Pipeline *pipeline, const SampleGrid *grid)
             sample_grid_params(grid, &pipeline->scene, precision, &pipeline->orbit_layout),
         .buffers.slice = {.parameters = pipeline->parameters[0].memory,
                           .reference = {reference[0].memory, reference[1].memory,
-                                        reference[2].memory, reference[3].memory}},
+                                        reference[2].memory, reference[3].memory,
+                                        reference[4].memory}},
     };
     launch.params.slice.limit = pipeline->limit;
     return launch;
@@ -164,7 +167,8 @@ static bool upload_reference(Pipeline *pipeline, Error *error)
     for (int index = 0; index < REFERENCE_ARRAYS; index++) {
         size_t size = 0;
         const void *array = reference_array(reference, index, &size);
-        if (!buffer_fill(&pipeline->reference[index], pipeline->device, array, size, error))
+        if (size > 0 &&
+            !buffer_fill(&pipeline->reference[index], pipeline->device, array, size, error))
             return false;
     }
     reference_copy_layout(&pipeline->orbit_layout, reference);
@@ -240,12 +244,12 @@ static LimitHint prepass_limit_hint(Pipeline *pipeline)
     pipeline->knows_limit_hint = true;
     LimitHint hint = pipeline->limit_hint;
     if (pipeline->precision.perturbed) {
-        hint.count = int_max(hint.count, orbit->orbit_end - orbit->orbit_start);
+        hint.count = (int)fmin(fmax(hint.count, (double)orbit->centre_steps), 2e9);
         hint.all_escape = false;
     }
     if (pipeline->precision.perturbed && orbit->critical_escapes)
         hint = limit_hint_join(
-            hint, limit_hint_of_escape(&pipeline->scene.view.formula, orbit->critical_end));
+            hint, limit_hint_of_escape(&pipeline->scene.view.formula, (int)orbit->critical_steps));
     hint.all_escape &= !pipeline->scene.kernel;
     return hint;
 }

@@ -82,7 +82,8 @@ SliceParams sample_grid_params(const SampleGrid *grid, const Scene *scene, Preci
                         : plain_point(&view->center);
     origin.x += across.x * grid->jitter.x + down.x * grid->jitter.y;
     origin.y += across.y * grid->jitter.x + down.y * grid->jitter.y;
-    Offset c = plain_point(&view->c);
+    Offset c =
+        plain_point(view->julia || !precision.perturbed ? &view->c : &reference->spec.view.center);
     return (SliceParams){
         .origin = pair_of(origin, precision.bits),
         .across = pair_of(across, precision.bits),
@@ -101,8 +102,6 @@ SliceParams sample_grid_params(const SampleGrid *grid, const Scene *scene, Preci
         .formula = view->formula.code,
         .julia = view->julia,
         .columns = grid->columns,
-        .orbit_start = precision.perturbed ? reference->orbit_start : 0,
-        .orbit_end = precision.perturbed ? reference->orbit_end : 0,
-        .critical_end = precision.perturbed ? reference->critical_end : 0,
+        .reference = precision.perturbed ? reference->layout : (ReferenceLayout){0},
     };
 }

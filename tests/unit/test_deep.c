@@ -9,9 +9,6 @@
 #include "deep/reference.h"
 #include "scene/presets.h"
 
-#include "kernels/iterate/perturb.h"
-
-#include <limits.h>
 #include <math.h>
 
 /* Goes to a pixel whose count is high but not the highest, as an explorer would. */
@@ -275,7 +272,7 @@ static void test_a_minibrot_has_no_dot_in_its_middle_and_one_period_stored(void 
     ReferenceSpec spec = reference_spec(&scene, 64);
     reference_init(&reference, &spec);
     assert_works(reference_compute(&reference, &(Progress){0}, &error));
-    assert_int_equal(reference.point_count, period + 1);
+    assert_int_equal(reference.points.count, period + 1);
     reference_destroy(&reference);
 
     /* Wholly inside it, at the highest limit: this ends only if interior pixels stop early. */
@@ -287,24 +284,6 @@ static void test_a_minibrot_has_no_dot_in_its_middle_and_one_period_stored(void 
     }
     image_free(&image);
     scene_destroy(&scene);
-}
-
-static void test_perturbed_counts_reach_limits_past_32_bits(void **state)
-{
-    (void)state;
-    const i64 limits[] = {1, INT_MAX, INT_MAX + 1LL, 2LL * INT_MAX, 50000000000000};
-    for (int index = 0; index < LENGTH(limits); index++) {
-        SliceParams slice = {.limit = limits[index]};
-        PerturbedState pixel = perturbed_begin(&slice, &(SliceBuffers){0}, 0, 0).state;
-        i64 steps = 0;
-        do {
-            assert_int_equal(perturbed_count(&pixel, &slice), steps);
-            steps += pixel.steps_left;
-            pixel.steps_left = 0;
-        } while (perturbed_refill(&pixel, &slice));
-        assert_int_equal(steps, slice.limit);
-        assert_int_equal(perturbed_count(&pixel, &slice), slice.limit);
-    }
 }
 
 static void test_orbits_are_reused_nearby_and_can_be_cancelled(void **state)
@@ -368,7 +347,6 @@ int main(void)
         cmocka_unit_test(test_the_deepest_zooms),
         cmocka_unit_test(test_long_steps_keep_their_last_bits),
         cmocka_unit_test(test_a_minibrot_has_no_dot_in_its_middle_and_one_period_stored),
-        cmocka_unit_test(test_perturbed_counts_reach_limits_past_32_bits),
         cmocka_unit_test(test_orbits_are_reused_nearby_and_can_be_cancelled),
         cmocka_unit_test(test_the_automatic_limit_leaves_no_black_holes),
     };

@@ -1,0 +1,94 @@
+#include "deep/waypoints.h"
+
+#include <limits.h>
+#include <math.h>
+
+/* The relative error that a computed point may have. It is far below BLA's. */
+static const double TOLERANCE = 0x1p-36;
+
+/* A point has an exponent of 0 wherever a plain float holds it. */
+static bool store_number(Reference *reference, ComplexExp z)
+{
+    OrbitPoint64 *point = array_extend(&reference->points, sizeof *point, 1);
+    OrbitInfo *info = array_extend(&reference->info, sizeof *info, 1);
+    if (!point || !info)
+        return false;
+    int exponent = z.exponent < NATIVE_FLOOR ? z.exponent : 0;
+    Complex mantissa = floatexp_in_units(z, exponent);
+    *point = (OrbitPoint64){mantissa.re, mantissa.im};
+    *info = (OrbitInfo){exponent, 1};
+    return true;
+}
+
+static bool store(Waypoints *waypoints, const TracedPoint *point, Error *error)
+{
+    Reference *reference = waypoints->reference;
+    if (reference->points.count == MAX_STORED_POINTS)
+        return FAIL(error, "the reference orbit is too long for memory (%d stored points); %s",
+                    MAX_STORED_POINTS,
+                    reference->spec.bits == 32
+                        ? "use f64, in which it is compressed"
+                        : "lower the limit, or centre the view on a minibrot");
+    BlaIndex *index = array_extend(&reference->bla_index, sizeof *index, 1);
+    if (!index || !store_number(reference, point->z))
+        return OUT_OF_MEMORY(error);
+    bool tiny = point->z.exponent < NATIVE_FLOOR;
+    *index = (BlaIndex){tiny ? UINT_MAX : reference_threshold(64, 2 * NATIVE_FLOOR), 0};
+    if (!built_in_folds(reference->spec.view.formula.code))
+        return true;
+    ComplexExp *fold = array_extend(waypoints->folds, sizeof *fold, 1);
+    if (fold)
+        *fold = point->fold;
+    return fold || OUT_OF_MEMORY(error);
+}
+
+static void leave_out(Reference *reference)
+{
+    int last = reference->points.count - 1;
+    ((OrbitInfo *)reference->info.items)[last].gap++;
+    ((BlaIndex *)reference->bla_index.items)[last].threshold = UINT_MAX;
+}
+
+/* The error after a step from a point of this modulus. It is a bound, not the host's own result,
+ * so that it holds on every device. */
+static double error_after_step(int degree, double modulus, double error, double c_modulus)
+{
+    double power = modulus;
+    for (int factors = 2; factors < degree; factors++)
+        power *= modulus;
+    return degree * power * (error + 0x1p-53 * modulus) + 0x1p-52 * c_modulus;
+}
+
+bool waypoints_add(Waypoints *waypoints, const TracedPoint *points, int count, bool compress,
+                   Error *error)
+{
+    const View *view = &waypoints->reference->spec.view;
+    int formula = view->formula.code;
+    for (int index = 0; index < count; index++) {
+        Complex z = floatexp_in_units(points[index].z, 0);
+        double modulus = compress ? sqrt(complex_norm(z)) : 0;
+        /* A fold needs the relative precision of each part. */
+        double needed = built_in_folds(formula) ? fmin(fabs(z.re), fabs(z.im)) : modulus;
+        if (compress && index > 0 && index < count - 1 && waypoints->error < TOLERANCE * needed &&
+            points[index].z.exponent >= NATIVE_FLOOR) {
+            leave_out(waypoints->reference);
+        } else {
+            if (!store(waypoints, &points[index], error))
+                return false;
+            waypoints->error = 0x1p-53 * modulus;
+        }
+        if (compress)
+            waypoints->error = error_after_step(built_in_degree(formula), modulus, waypoints->error,
+                                                waypoints->c_modulus);
+    }
+    return true;
+}
+
+bool waypoints_append_folds(Reference *reference, const Array *folds, Error *error)
+{
+    for (int index = 0; index < folds->count; index++) {
+        if (!store_number(reference, ((const ComplexExp *)folds->items)[index]))
+            return OUT_OF_MEMORY(error);
+    }
+    return true;
+}

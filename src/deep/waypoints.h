@@ -1,0 +1,24 @@
+/* Stores an orbit's points as they stream by, and compresses a long one (after Zhuoran's Imagina):
+ * a point is left out while a pixel can compute it from the last stored one, a waypoint, in fp64.
+ */
+#ifndef DEEP_WAYPOINTS_H
+#define DEEP_WAYPOINTS_H
+
+#include "deep/reference.h"
+#include "deep/trace.h"
+
+typedef struct {
+    Reference *reference;
+    Array *folds; /* of ComplexExp: Im Z^2 at each stored point, if the formula folds */
+    double c_modulus;
+    double error; /* a bound on that of the next point, if a pixel computes it */
+} Waypoints;
+
+/* Unless `compress` is set, all are stored. The first and the last always are. */
+bool waypoints_add(Waypoints *waypoints, const TracedPoint *points, int count, bool compress,
+                   Error *error);
+
+/* After the last orbit: moves the folds to their place behind the points. */
+bool waypoints_append_folds(Reference *reference, const Array *folds, Error *error);
+
+#endif
