@@ -106,4 +106,14 @@ KERNEL_FN int int_max(int a, int b)
     return a > b ? a : b;
 }
 
+KERNEL_FN i64 i64_min(i64 a, i64 b)
+{
+    return a < b ? a : b;
+}
+
+KERNEL_FN i64 i64_max(i64 a, i64 b)
+{
+    return a > b ? a : b;
+}
+
 #endif

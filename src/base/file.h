@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-    MAX_TEXT_FILE_BYTES = 4 << 20,
+    MAX_TEXT_FILE_BYTES = 16 << 20, /* a scene has up to six numbers of MAX_DIGITS */
 };
 
 /* The contents without a byte-order mark, to be freed by the caller. */

@@ -29,9 +29,10 @@ static bool draw(const CliArgs *args, OfflineRenderer *offline, Error *error)
     if (!export_scene(&job, &args->scene, offline, error))
         return false;
     RenderStatus status = renderer_status(offline->renderer);
-    fprintf(stderr, "%dx%d on %s, %s, limit %d: %.3f s to render, %.3f s more to encode\n",
+    fprintf(stderr, "%dx%d on %s, %s, limit %lld: %.3f s to render, %.3f s more to encode\n",
             args->scene.width, args->scene.height, device_label(status.device->kind),
-            precision_name(status.precision), status.limit, job.render_seconds, job.encode_seconds);
+            precision_name(status.precision), (long long)status.limit, job.render_seconds,
+            job.encode_seconds);
     if (status.compile_seconds > 0 && scene_family(&args->scene) >= FAMILY_TYPED)
         fprintf(stderr, "%.3f s of that was to compile the kernel\n", status.compile_seconds);
     return true;

@@ -13,10 +13,10 @@ enum {
     GATE_PASSES = 4,              /* that the prepass should see */
 };
 
-LimitHint limit_hint_of_escape(const Formula *formula, int count)
+LimitHint limit_hint_of_escape(const Formula *formula, i64 count)
 {
     /* The theorem needs a single critical point, and a formula that does not fold. */
-    return (LimitHint){(int)fmin((double)count * GATE_PASSES, MAX_ITERATIONS),
+    return (LimitHint){count * GATE_PASSES,
                        formula->code != FORMULA_TYPED && !built_in_folds(formula->code)};
 }
 
@@ -46,7 +46,7 @@ static LimitHint limit_hint_of_orbit(const Scene *scene, const Map *map, Complex
             return limit_hint_of_escape(&scene->view.formula, n);
         int multiple = cycle_search_step(&search, z.value, n, 0x1p-48);
         if (multiple > 0)
-            return (LimitHint){GATE_PASSES * least_period(map, z.value, c, multiple), false};
+            return (LimitHint){(i64)GATE_PASSES * least_period(map, z.value, c, multiple), false};
         double growth = complex_norm(z.derivatives[0]);
         if (growth > chaotic_norm && complex_norm(z.value) < 16)
             return (LimitHint){n / 2, false};

@@ -6,7 +6,7 @@
 
 /* A zeroed struct gives no hint. */
 typedef struct {
-    int count; /* up to which the prepass must look, even if it sees no late escape on the way */
+    i64 count; /* up to which the prepass must look, even if it sees no late escape on the way */
     bool all_escape; /* the set is a Cantor dust, with no interior */
 } LimitHint;
 
@@ -14,11 +14,11 @@ typedef struct {
 LimitHint limit_hint_of_set(const Scene *scene);
 
 /* The same, for a critical orbit that is known to escape at this count. */
-LimitHint limit_hint_of_escape(const Formula *formula, int count);
+LimitHint limit_hint_of_escape(const Formula *formula, i64 count);
 
 static inline LimitHint limit_hint_join(LimitHint a, LimitHint b)
 {
-    return (LimitHint){int_max(a.count, b.count), a.all_escape || b.all_escape};
+    return (LimitHint){i64_max(a.count, b.count), a.all_escape || b.all_escape};
 }
 
 #endif

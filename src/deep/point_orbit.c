@@ -72,10 +72,10 @@ static bool path_is_at_mark(Path *path, int bits)
     return apart.exponent < -path->depth - bits;
 }
 
-static int least_period(Path *path, int multiple)
+static i64 least_period(Path *path, i64 multiple)
 {
     path_mark(path);
-    for (int period = 1; period < multiple; period++) {
+    for (i64 period = 1; period < multiple; period++) {
         path_step(path);
         if (path_is_at_mark(path, SAME_POINT_BITS))
             return period;
@@ -89,8 +89,8 @@ bool point_orbit_compute(PointOrbit *orbit, const Progress *progress)
     path_begin(&path, &orbit->view, &orbit->point);
     orbit->count = -1;
     orbit->period = orbit->kept = 0;
-    int marked_at = 0;
-    for (int n = 0; n <= int_max(orbit->limit, MIN_SEARCH) && !progress_cancelled(progress); n++) {
+    i64 marked_at = 0;
+    for (i64 n = 0; n <= i64_max(orbit->limit, MIN_SEARCH) && !progress_cancelled(progress); n++) {
         Complex z = path_value(&path);
         double norm = complex_norm(z);
         if (orbit->kept < POINT_ORBIT_POINTS && isfinite(norm))

@@ -12,11 +12,11 @@ enum {
 typedef struct {
     View view; /* gives the set, and the precision */
     Point point;
-    int limit;
+    i64 limit;
     double escape_radius;
 
-    int count;  /* -1 if it does not escape within the limit */
-    int period; /* of the cycle that it settles on; 0 if none was found */
+    i64 count;  /* -1 if it does not escape within the limit */
+    i64 period; /* of the cycle that it settles on; 0 if none was found */
     int kept;
     Offset orbit[POINT_ORBIT_POINTS]; /* its first values of z */
 } PointOrbit;

@@ -17,7 +17,7 @@ enum {
 typedef struct {
     View view;           /* only its formula, c and centre are used */
     int radius_exponent; /* every pixel is within 2^this of the centre */
-    int limit;           /* may be AUTOMATIC */
+    i64 limit;           /* may be AUTOMATIC */
     double escape_radius;
     int bits;
     int plain_steps;

@@ -143,7 +143,7 @@ bool scene_file_needs_limit(const Scene *scene, const char *path)
     return is_kfr(path) && scene->iterations == AUTOMATIC;
 }
 
-bool scene_file_save(const Scene *scene, int limit, const char *path, Error *error)
+bool scene_file_save(const Scene *scene, i64 limit, const char *path, Error *error)
 {
     if (!scene_file_check(scene, path, error))
         return false;

@@ -23,6 +23,6 @@ bool scene_file_check(const Scene *scene, const char *path, Error *error);
 bool scene_file_needs_limit(const Scene *scene, const char *path);
 
 /* `limit` is used only if scene_file_needs_limit. */
-bool scene_file_save(const Scene *scene, int limit, const char *path, Error *error);
+bool scene_file_save(const Scene *scene, i64 limit, const char *path, Error *error);
 
 #endif

@@ -1,8 +1,11 @@
 #include "render/histogram.h"
 
 #include "kernels/colour/smooth_count.h"
+#include "scene/scene.h"
 
 #include <limits.h>
+
+STATIC_ASSERT(MAX_ITERATIONS < (INT64_C(1) << HISTOGRAM_HIGHEST_OCTAVE) / 10 * 9);
 
 static const float SPREAD_QUANTILE = 0.2F;
 
@@ -10,7 +13,7 @@ static const float SPREAD_QUANTILE = 0.2F;
 static void find_base(IterationStats *stats, const Sample *samples, int count, float escape_level)
 {
     const float steps = 1 << 20;
-    i64 min_count = INT_MAX;
+    i64 min_count = INT64_MAX;
     int min_fraction = INT_MAX;
     for (int index = 0; index < count; index++) {
         Sample sample = samples[index];
@@ -20,7 +23,7 @@ static void find_base(IterationStats *stats, const Sample *samples, int count, f
         min_fraction = sample.count < min_count ? fraction : int_min(min_fraction, fraction);
         min_count = sample.count;
     }
-    stats->base_count = (int)min_count;
+    stats->base_count = min_count;
     stats->base_fraction = (float)min_fraction / steps;
 }
 

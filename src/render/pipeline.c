@@ -244,12 +244,12 @@ static LimitHint prepass_limit_hint(Pipeline *pipeline)
     pipeline->knows_limit_hint = true;
     LimitHint hint = pipeline->limit_hint;
     if (pipeline->precision.perturbed) {
-        hint.count = (int)fmin(fmax(hint.count, (double)orbit->centre_steps), 2e9);
+        hint.count = i64_max(hint.count, orbit->centre_steps);
         hint.all_escape = false;
     }
     if (pipeline->precision.perturbed && orbit->critical_escapes)
         hint = limit_hint_join(
-            hint, limit_hint_of_escape(&pipeline->scene.view.formula, (int)orbit->critical_steps));
+            hint, limit_hint_of_escape(&pipeline->scene.view.formula, orbit->critical_steps));
     hint.all_escape &= !pipeline->scene.kernel;
     return hint;
 }
@@ -265,10 +265,12 @@ static bool begin_prepass(Pipeline *pipeline, Error *error)
     SampleGrid grid = sample_grid_across_view(scene, PREPASS_SIDE);
     Launch launch = launch_for(pipeline, &grid);
     if (scene->iterations == AUTOMATIC)
-        launch.params.slice.limit =
-            orbit && orbit->unfinished ? MAX_AUTOMATIC_ORBIT : MAX_ITERATIONS;
+        launch.params.slice.limit = orbit && orbit->unfinished
+                                        ? MAX_AUTOMATIC_ORBIT
+                                        : prepass_max_limit(orbit ? orbit->centre_steps : 0);
     return prepass_begin(&pipeline->prepass, &pipeline->scheduler, &launch,
-                         prepass_limit_hint(pipeline), style_escape_level(scene), error);
+                         scene->iterations == AUTOMATIC, prepass_limit_hint(pipeline),
+                         style_escape_level(scene), error);
 }
 
 static Work finish_prepass(Pipeline *pipeline, double deadline, Error *error)
@@ -326,7 +328,7 @@ static bool begin_pass(Pipeline *pipeline, Error *error)
     SampleGrid grid = pipeline_sample_grid(pipeline);
     Launch launch = launch_for(pipeline, &grid);
     if (pipeline->region.column_stride > 1 && pipeline->has_prepass)
-        launch.params.slice.limit = int_min(pipeline->limit, pipeline->prepass.stats.limit);
+        launch.params.slice.limit = i64_min(pipeline->limit, pipeline->prepass.stats.limit);
     if (!sample_store_attach(&pipeline->samples[pipeline->samples_done > 0], device, &launch,
                              pipeline->channels, pixels, error))
         return false;

@@ -31,7 +31,7 @@ typedef struct {
     bool has_prepass;
     bool graded;      /* the stats are those of the scene's grade, in place of a prepass */
     bool exact_orbit; /* false if a nearby view's was used */
-    int limit;
+    i64 limit;
     LimitHint limit_hint; /* of the scene's set; kept, since it can be slow to find */
     bool knows_limit_hint;
     Region region;

@@ -5,6 +5,17 @@
 
 #include <math.h>
 
+enum {
+    MAX_USER_LIMIT = 2000000000, /* the user's kernel counts in an int */
+};
+
+static i64 limit_given(const Scene *scene)
+{
+    const Grade *grade = scene_grade(scene);
+    return scene->iterations == AUTOMATIC && grade && grade->has_stats ? grade->stats.limit
+                                                                       : scene->iterations;
+}
+
 static double unit_roundoff(int bits)
 {
     return bits == 32 ? 0x1p-24 : 0x1p-53;
@@ -41,6 +52,7 @@ Precision precision_choose(const Scene *scene, const DeviceInfo *device)
     } else if (scene->kernel) {
         /* It need not iterate the scene's formula. */
         precision.too_deep = roundoff > bounds.resolves_pixels;
+        precision.too_long = limit_given(scene) > MAX_USER_LIMIT;
     } else {
         precision.too_deep = roundoff > bounds.invisible;
         precision.overflows = formula_overflows(scene, precision.bits);
@@ -50,6 +62,8 @@ Precision precision_choose(const Scene *scene, const DeviceInfo *device)
 
 const char *precision_refusal(Precision precision)
 {
+    if (precision.too_long)
+        return "your kernel's pixel.limit is an int; lower the limit to 2000000000 or less";
     if (precision.overflows)
         return precision.bits == 32
                    ? "the formula overflows f32 within the escape radius; use f64, or a smaller "

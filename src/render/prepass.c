@@ -3,22 +3,29 @@
 #include "base/util.h"
 #include "render/histogram.h"
 
-#include <math.h>
-
 enum {
     PREPASS_PIXELS = PREPASS_SIDE * PREPASS_SIDE,
     FIRST_LIMIT = 1024,
     GROWTH = 4,
     LATE_ONE_IN = 200,    /* more escapes than this in the limit's second half: raise it */
     SEARCH_FACTOR = 1024, /* how far past the first limit to look for any escape at all */
+    /* These two keep the choice of a limit from taking for ever. */
+    MAX_AUTOMATIC_STEPS = 2000000000,
+    MAX_AUTOMATIC_PERIODS = 1 << 20, /* a perturbed pixel skips through each in a few steps */
 };
 
-static int raised(const Prepass *prepass, int limit, int factor)
+i64 prepass_max_limit(i64 orbit_steps)
 {
-    return (int)fmin((double)limit * factor, prepass->max_limit);
+    i64 period = i64_min(orbit_steps, MAX_ITERATIONS / MAX_AUTOMATIC_PERIODS);
+    return i64_max(period * MAX_AUTOMATIC_PERIODS, MAX_AUTOMATIC_STEPS);
 }
 
-static void begin_part(Prepass *prepass, Scheduler *scheduler, PrepassPart part, int limit)
+static i64 raised(const Prepass *prepass, i64 limit, int factor)
+{
+    return i64_min(limit * factor, prepass->max_limit);
+}
+
+static void begin_part(Prepass *prepass, Scheduler *scheduler, PrepassPart part, i64 limit)
 {
     prepass->part = part;
     prepass->limit = limit;
@@ -37,7 +44,7 @@ static void begin_part(Prepass *prepass, Scheduler *scheduler, PrepassPart part,
     scheduler_begin(scheduler, &launch, part == PREPASS_TOP_AND_BOTTOM ? 2 : PREPASS_SIDE);
 }
 
-bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch,
+bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch, bool automatic,
                    LimitHint limit_hint, float escape_level, Error *error)
 {
     prepass->launch = *launch;
@@ -46,9 +53,11 @@ bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch,
         return false;
     prepass->escape_level = escape_level;
     prepass->all_escape = limit_hint.all_escape;
-    prepass->max_limit = (int)launch->params.slice.limit;
+    prepass->max_limit = launch->params.slice.limit;
+    prepass->max_search =
+        automatic ? i64_min(prepass->max_limit, MAX_AUTOMATIC_STEPS) : prepass->max_limit;
     prepass->first_limit = raised(prepass, FIRST_LIMIT, 1);
-    while (prepass->first_limit < int_min(limit_hint.count, prepass->max_limit))
+    while (prepass->first_limit < i64_min(limit_hint.count, prepass->max_limit))
         prepass->first_limit = raised(prepass, prepass->first_limit, GROWTH);
     begin_part(prepass, scheduler, PREPASS_GRID, prepass->first_limit);
     return true;
@@ -81,16 +90,17 @@ static Outcomes count_outcomes(const Prepass *prepass, const Sample *samples)
  * view is known or taken to be interior. */
 static bool search_further(Prepass *prepass, Scheduler *scheduler, int undecided)
 {
-    int limit = prepass->limit;
+    i64 limit = prepass->limit;
     if (prepass->part == PREPASS_TOP_AND_BOTTOM) {
         begin_part(prepass, scheduler, PREPASS_SIDES, limit);
         return true;
     }
     bool proved_interior = prepass->part == PREPASS_GRID && undecided == 0;
-    if (proved_interior || limit == prepass->max_limit ||
+    if (proved_interior || limit >= prepass->max_search ||
         limit / SEARCH_FACTOR >= prepass->first_limit)
         return false;
-    begin_part(prepass, scheduler, PREPASS_TOP_AND_BOTTOM, raised(prepass, limit, GROWTH));
+    begin_part(prepass, scheduler, PREPASS_TOP_AND_BOTTOM,
+               i64_min(limit * GROWTH, prepass->max_search));
     return true;
 }
 
@@ -99,7 +109,7 @@ static bool search_further(Prepass *prepass, Scheduler *scheduler, int undecided
  * prepass early, but never changes its result. */
 static bool raise_limit_or_finish(Prepass *prepass, Scheduler *scheduler, const Sample *samples)
 {
-    int limit = prepass->limit;
+    i64 limit = prepass->limit;
     Outcomes outcomes = count_outcomes(prepass, samples);
     int escaped = outcomes.escaped;
     if (escaped == 0 && search_further(prepass, scheduler, outcomes.undecided))

@@ -22,15 +22,20 @@ typedef enum {
 typedef struct {
     Launch launch;
     PrepassPart part; /* that is being iterated */
-    int first_limit, limit, max_limit;
+    i64 first_limit, limit, max_limit;
+    i64 max_search; /* the highest limit while nothing has escaped */
     bool all_escape;
     float escape_level;
     IterationStats stats;
     SampleStore samples;
 } Prepass;
 
+/* The highest automatic limit, for a reference orbit of this many steps, or of 0 if there is none.
+ */
+i64 prepass_max_limit(i64 orbit_steps);
+
 /* The launch is for a grid of PREPASS_SIDE squared, and its limit is the highest allowed. */
-bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch,
+bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch, bool automatic,
                    LimitHint limit_hint, float escape_level, Error *error);
 Work prepass_advance(Prepass *prepass, Scheduler *scheduler, double deadline, Error *error);
 void prepass_close(Prepass *prepass, Device *device);

@@ -105,7 +105,7 @@ typedef struct {
 
     const Scene *scene;
     Precision precision;
-    int limit;                   /* once the prepass is over; until then, the last scene's */
+    i64 limit;                   /* once the prepass is over; until then, the last scene's */
     const IterationStats *stats; /* likewise; only if the scene has something automatic */
 
     Region region;

@@ -102,11 +102,11 @@ static bool has_settled(const Map *map, CycleSearch *search, Complex z, Complex 
 static Probe follow(Prober *prober, Dual z, Dual c)
 {
     const Scene *scene = prober->scene;
-    int limit = scene->iterations == AUTOMATIC ? MAX_ITERATIONS : scene->iterations;
+    i64 limit = scene->iterations == AUTOMATIC ? MAX_ITERATIONS : scene->iterations;
     Probe probe = {.count = -1};
     CycleSearch search = {0};
     double widest = 0;
-    for (int n = 1; n <= int_min(limit, MAX_PROBE_STEPS); n++, prober->steps_left--) {
+    for (int n = 1; n <= i64_min(limit, MAX_PROBE_STEPS); n++, prober->steps_left--) {
         note_critical_passes(prober, z);
         z = step_with_rounding(prober, z, c);
         double norm = complex_norm(z.value);
@@ -171,7 +171,7 @@ static double probe_whole_view(Prober *prober, Complex center, double spacing,
     const View *view = &prober->scene->view;
     Probe probes[PROBES];
     int count = 0;
-    int lowest = MAX_ITERATIONS, highest = -1;
+    int lowest = MAX_PROBE_STEPS, highest = -1;
     for (; count < PROBES && prober->steps_left > 0; count++) {
         probes[count] = probe_view(prober, count, center, spacing);
         lowest = int_min(lowest, probes[count].count);

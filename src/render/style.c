@@ -91,7 +91,7 @@ PaintParams style_params(const Scene *scene, const IterationStats *stats)
     const Look *look = &scene->look;
     int cycle_length = look->cycle_length == AUTOMATIC
                            ? 0
-                           : int_max((int)lround(look->cycle_length / look->density), 1);
+                           : int_max((int)lround((double)look->cycle_length / look->density), 1);
     /* Smooth colouring takes a little of the histogram too: deep views have wide plateaus of
      * nearly equal counts, which would else be flat. */
     bool equalised = look->colouring == COLOURING_HISTOGRAM;

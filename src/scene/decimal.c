@@ -177,6 +177,18 @@ double decimal_to_double(const Decimal *number)
     return mpfr_get_d(value, MPFR_RNDN);
 }
 
+bool decimal_to_int64(int64_t *to, const Decimal *number)
+{
+    if (number->exponent < 0 || decimal_log2(number) > 62)
+        return false;
+    int64_t value = 0; /* mpz_get_si would not do, since a long has 32 bits on Windows */
+    mpz_export(&value, NULL, 1, sizeof value, 0, 0, number->digits);
+    for (long place = 0; place < number->exponent; place++)
+        value *= 10;
+    *to = value * mpz_sgn(number->digits);
+    return true;
+}
+
 double decimal_log2(const Decimal *number)
 {
     long exponent = 0;

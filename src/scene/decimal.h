@@ -5,12 +5,13 @@
 
 #include "base/text.h"
 
+#include <stdint.h>
 #include <stdio.h>
 
 #include <mpfr.h>
 
 enum {
-    MAX_DIGITS = 500000, /* in one number; also the largest exponent */
+    MAX_DIGITS = 2500000, /* in one number; also the largest exponent */
     MAX_COORDINATE = 1000000,
 };
 
@@ -44,6 +45,9 @@ void decimal_print_short(Text *text, const Decimal *number, int significant);
 /* To within a unit in the last place of `to`. */
 void decimal_to_mpfr(mpfr_t to, const Decimal *number);
 double decimal_to_double(const Decimal *number);
+
+/* Exactly. Returns false unless the number is whole, and below about 2^62 in magnitude. */
+bool decimal_to_int64(int64_t *to, const Decimal *number);
 
 /* log2 |number|, which is minus infinity for zero. */
 double decimal_log2(const Decimal *number);

@@ -94,7 +94,7 @@ void grade_print(Text *text, const Grade *grade)
     const IterationStats *stats = &grade->stats;
     text_add(text, "%016llx/", (unsigned long long)grade->checksum);
     if (grade->has_stats) {
-        text_add(text, "%d/%d/", stats->limit, stats->base_count);
+        text_add(text, "%lld/%lld/", (long long)stats->limit, (long long)stats->base_count);
         text_add_rounded(text, stats->base_fraction, FLT_DECIMAL_DIG);
         text_add(text, "/");
         text_add_rounded(text, stats->spread, FLT_DECIMAL_DIG);
@@ -132,11 +132,11 @@ static bool parse_stats(IterationStats *stats, char *const *fields, Error *error
 {
     double fraction = 0;
     double spread = 0;
-    bool ok = parse_int(&stats->limit, fields[FIELD_LIMIT], 1, MAX_ITERATIONS, error) &&
-              parse_int(&stats->base_count, fields[FIELD_COUNT], -MAX_FRACTION,
-                        MAX_ITERATIONS + MAX_FRACTION, error) &&
+    bool ok = parse_int64(&stats->limit, fields[FIELD_LIMIT], 1, MAX_ITERATIONS, error) &&
+              parse_int64(&stats->base_count, fields[FIELD_COUNT], -MAX_FRACTION,
+                          MAX_ITERATIONS + MAX_FRACTION, error) &&
               parse_double(&fraction, fields[FIELD_FRACTION], -MAX_FRACTION, MAX_FRACTION, error) &&
-              parse_double(&spread, fields[FIELD_SPREAD], 0x1p-20, 0x1p36, error) &&
+              parse_double(&spread, fields[FIELD_SPREAD], 0x1p-20, 0x1p64, error) &&
               parse_cdf(stats->cdf, fields[FIELD_CDF]);
     stats->base_fraction = (float)fraction;
     stats->spread = (float)spread;

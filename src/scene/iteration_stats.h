@@ -5,8 +5,8 @@
 #include "kernels/layout.h"
 
 typedef struct {
-    int limit;      /* high enough that almost every pixel that escapes has done so */
-    int base_count; /* with base_fraction, the lowest smooth count */
+    i64 limit;      /* high enough that almost every pixel that escapes has done so */
+    i64 base_count; /* with base_fraction, the lowest smooth count */
     float base_fraction;
     float spread; /* how far a typical count is above the lowest */
     float cdf[HISTOGRAM_BINS + 1];

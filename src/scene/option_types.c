@@ -45,7 +45,7 @@ static bool integers_equal(const void *a, const void *b)
 
 static void print_whole_limit(Text *text, double limit)
 {
-    text_add(text, "%d", (int)limit);
+    parse_print_bound(text, (i64)limit);
 }
 
 const OptionType OPTION_INTEGER = {.parse = parse_integer,
@@ -53,29 +53,35 @@ const OptionType OPTION_INTEGER = {.parse = parse_integer,
                                    .equal = integers_equal,
                                    .print_limit = print_whole_limit};
 
-static bool parse_integer_or_auto(const Option *option, void *field, const char *text, Error *error)
+static bool parse_count_or_auto(const Option *option, void *field, const char *text, Error *error)
 {
     Error cause;
     if (parse_is_word(text, option->type->keyword))
-        *(int *)field = AUTOMATIC;
-    else if (!parse_integer(option, field, text, &cause))
+        *(i64 *)field = AUTOMATIC;
+    else if (!parse_int64(field, text, (i64)option->min, (i64)option->max, &cause))
         return REFUSE(error, "%s, or %s", cause.message, option->type->keyword);
     return true;
 }
 
-static bool print_integer_or_auto(const Option *option, const void *field, Text *text)
+static bool print_count_or_auto(const Option *option, const void *field, Text *text)
 {
-    if (*(const int *)field != AUTOMATIC)
-        return print_integer(option, field, text);
-    text_add(text, "%s", option->type->keyword);
+    if (*(const i64 *)field == AUTOMATIC)
+        text_add(text, "%s", option->type->keyword);
+    else
+        text_add(text, "%lld", (long long)*(const i64 *)field);
     return true;
 }
 
-const OptionType OPTION_INTEGER_OR_AUTO = {.parse = parse_integer_or_auto,
-                                           .print = print_integer_or_auto,
-                                           .equal = integers_equal,
-                                           .print_limit = print_whole_limit,
-                                           .keyword = "auto"};
+static bool counts_equal(const void *a, const void *b)
+{
+    return *(const i64 *)a == *(const i64 *)b;
+}
+
+const OptionType OPTION_COUNT_OR_AUTO = {.parse = parse_count_or_auto,
+                                         .print = print_count_or_auto,
+                                         .equal = counts_equal,
+                                         .print_limit = print_whole_limit,
+                                         .keyword = "auto"};
 
 static bool parse_real(const Option *option, void *field, const char *text, Error *error)
 {

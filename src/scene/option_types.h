@@ -4,7 +4,9 @@
 
 #include "scene/option_row.h"
 
-extern const OptionType OPTION_FLAG, OPTION_INTEGER, OPTION_INTEGER_OR_AUTO, OPTION_REAL,
+#include <stdint.h>
+
+extern const OptionType OPTION_FLAG, OPTION_INTEGER, OPTION_COUNT_OR_AUTO, OPTION_REAL,
     OPTION_CHOICE, OPTION_SIZE, OPTION_NAME, OPTION_INPUT, OPTION_OUTPUT;
 
 /* Ties a row to a member of OPTION_OWNER, which the table's file defines. It does not compile
@@ -21,9 +23,9 @@ extern const OptionType OPTION_FLAG, OPTION_INTEGER, OPTION_INTEGER_OR_AUTO, OPT
 #define REAL(member, low, high) \
     OPTION_FIELD(OPTION_REAL, double, member), .min = (low), .max = (high)
 
-/* "auto" stores AUTOMATIC. */
-#define INTEGER_OR_AUTO(member, low, high) \
-    OPTION_FIELD(OPTION_INTEGER_OR_AUTO, int, member), .min = (low), .max = (high)
+/* A number of iterations; "auto" stores AUTOMATIC. */
+#define COUNT_OR_AUTO(member, low, high) \
+    OPTION_FIELD(OPTION_COUNT_OR_AUTO, int64_t, member), .min = (low), .max = (high)
 
 /* One of `names`, for an int or for an enum. */
 #define CHOICE(member, names) OPTION_FIELD(OPTION_CHOICE, int, member), .choices = (names)

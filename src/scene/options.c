@@ -44,7 +44,7 @@ const Option SCENE_OPTIONS[] = {
      .before_file = true, /* some formats fit their view to the image's shape */
      .argument = "WxH", .help = "Of the image or the window; up to {max} a side"},
 
-    {"iterations", .prompt_name = "limit", INTEGER_OR_AUTO(iterations, 1, MAX_ITERATIONS),
+    {"iterations", .prompt_name = "limit", COUNT_OR_AUTO(iterations, 1, MAX_ITERATIONS),
      .scale = SCALE_LOG, .initial = "auto",
      .group = GROUP_VIEW, .invalidates = CHANGE_REFERENCE, .varies_bench = true,
      .argument = "N", .help = "The limit, up to {max} (default {default})"},
@@ -87,7 +87,7 @@ const Option SCENE_OPTIONS[] = {
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
      .argument = "TURNS", .help = "Shifts the palette, from {min} to {max}"},
 
-    {"cycle-length", INTEGER_OR_AUTO(look.cycle_length, 1, 1000000), .scale = SCALE_LOG,
+    {"cycle-length", COUNT_OR_AUTO(look.cycle_length, 1, 1000000), .scale = SCALE_LOG,
      .initial = "auto",
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
      .argument = "N", .help = "Counts to one turn of the palette; auto follows the view"},

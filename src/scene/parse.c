@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,41 +66,65 @@ bool parse_decimal(Decimal *value, const char *text, Error *error)
     return ok;
 }
 
-static bool parse_in_range(double *value, const char *text, double min, double max, bool whole,
-                           Error *error)
+bool parse_double(double *value, const char *text, double min, double max, Error *error)
 {
     Decimal number;
     decimal_init(&number);
     Error cause;
     bool ok = parse_decimal(&number, text, &cause);
     double read = decimal_to_double(&number);
-    ok = ok && (!whole || number.exponent >= 0 || REFUSE(&cause, "not whole")) &&
-         ((read >= min && read <= max) || REFUSE(&cause, "out of range"));
+    decimal_destroy(&number);
+    if (ok && ((read >= min && read <= max) || REFUSE(&cause, "out of range"))) {
+        *value = read;
+        return true;
+    }
+    const int significant = 10;
+    Text range = {0};
+    text_add_rounded(&range, min, significant);
+    text_add(&range, " to ");
+    text_add_rounded(&range, max, significant);
+    error_set(error, ERROR_INPUT, "%s; give a number from %s", cause.message, range.chars);
+    text_free(&range);
+    return false;
+}
+
+void parse_print_bound(Text *text, int64_t bound)
+{
+    int zeros = 0;
+    for (bool is_long = bound > INT_MAX; is_long && bound % 10 == 0; bound /= 10)
+        zeros++;
+    text_add(text, "%lld", (long long)bound);
+    if (zeros > 0)
+        text_add(text, "e%d", zeros);
+}
+
+bool parse_int64(int64_t *value, const char *text, int64_t min, int64_t max, Error *error)
+{
+    Decimal number;
+    decimal_init(&number);
+    Error cause;
+    int64_t read = 0;
+    bool ok = parse_decimal(&number, text, &cause) &&
+              (number.exponent >= 0 || REFUSE(&cause, "not whole")) &&
+              ((decimal_to_int64(&read, &number) && read >= min && read <= max) ||
+               REFUSE(&cause, "out of range"));
     decimal_destroy(&number);
     if (ok) {
         *value = read;
         return true;
     }
-    const int significant = 10; /* enough for any int */
-    Text range = {0};
-    text_add_rounded(&range, min, significant);
-    text_add(&range, " to ");
-    text_add_rounded(&range, max, significant);
-    error_set(error, ERROR_INPUT, "%s; give a %snumber from %s", cause.message,
-              whole ? "whole " : "", range.chars);
-    text_free(&range);
+    Text top = {0};
+    parse_print_bound(&top, max);
+    error_set(error, ERROR_INPUT, "%s; give a whole number from %lld to %s", cause.message,
+              (long long)min, top.chars);
+    text_free(&top);
     return false;
-}
-
-bool parse_double(double *value, const char *text, double min, double max, Error *error)
-{
-    return parse_in_range(value, text, min, max, false, error);
 }
 
 bool parse_int(int *value, const char *text, int min, int max, Error *error)
 {
-    double read = 0;
-    if (!parse_in_range(&read, text, min, max, true, error))
+    int64_t read = 0;
+    if (!parse_int64(&read, text, min, max, error))
         return false;
     *value = (int)read;
     return true;

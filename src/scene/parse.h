@@ -10,6 +10,10 @@ bool parse_double(double *value, const char *text, double min, double max, Error
 
 /* Also 1e6, which is whole. */
 bool parse_int(int *value, const char *text, int min, int max, Error *error);
+bool parse_int64(int64_t *value, const char *text, int64_t min, int64_t max, Error *error);
+
+/* The end of a range of whole numbers, as their refusals give it: 1024, but 1e18. */
+void parse_print_bound(Text *text, int64_t bound);
 
 /* RE,IM or (RE, IM), or a sum such as -0.8 + 0.156i, i or 0.25. */
 bool parse_point(Point *value, const char *text, Error *error);

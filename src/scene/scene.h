@@ -8,11 +8,11 @@
 
 enum {
     MAX_SIDE = 131072,
-    MAX_ITERATIONS = 2000000000,
     MAX_SAMPLES = 1024,
     AUTOMATIC = 0, /* for iterations, precision and cycle_length */
 };
 
+#define MAX_ITERATIONS INT64_C(1000000000000000000)
 #define MIN_DENSITY 0.01
 #define MAX_DENSITY 100.0
 #define MIN_LINE_WIDTH 1e-5
@@ -23,7 +23,7 @@ typedef struct {
     int colouring; /* COLOURING_SMOOTH and so on */
     bool shade_interior;
     int interior_rgb; /* 0xRRGGBB, where it is not shaded */
-    int cycle_length;
+    i64 cycle_length;
     double density, offset;
     double line_width; /* of the distance colouring, in pixels */
     Palette palette;
@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     View view;
     int width, height;
-    int iterations;
+    i64 iterations;
     double escape_radius;
     int precision; /* 32 or 64 */
     int samples;

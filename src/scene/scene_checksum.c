@@ -43,7 +43,7 @@ uint64_t scene_checksum(const Scene *scene)
     hash_decimal(&hash, &view->center.im);
     hash_decimal(&hash, &view->zoom);
     hash_double(&hash, view->rotate);
-    hash_double(&hash, scene->iterations);
+    hash_double(&hash, (double)scene->iterations);
     hash_double(&hash, scene->escape_radius);
     hash_double(&hash, scene->precision);
     return hash;

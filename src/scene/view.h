@@ -8,7 +8,7 @@
 
 enum {
     MIN_ZOOM_POWER = -3, /* of ten */
-    MAX_ZOOM_POWER = 200000,
+    MAX_ZOOM_POWER = 1000000,
 };
 
 typedef struct {

@@ -8,9 +8,9 @@ void colour_keyframes_raise_limits(ColourKeyframes *keyframes, int widest)
 {
     IterationStats *keys = keyframes->keys;
     for (int key = widest + 1; key < keyframes->count; key++)
-        keys[key].limit = int_max(keys[key].limit, keys[key - 1].limit);
+        keys[key].limit = i64_max(keys[key].limit, keys[key - 1].limit);
     for (int key = widest - 1; key >= 0; key--)
-        keys[key].limit = int_max(keys[key].limit, keys[key + 1].limit);
+        keys[key].limit = i64_max(keys[key].limit, keys[key + 1].limit);
 }
 
 static double base_of(const IterationStats *stats)
@@ -20,14 +20,14 @@ static double base_of(const IterationStats *stats)
 
 static void set_base(IterationStats *stats, double base)
 {
-    stats->base_count = (int)base;
-    stats->base_fraction = (float)(base - stats->base_count);
+    stats->base_count = (i64)base;
+    stats->base_fraction = (float)(base - (double)stats->base_count);
 }
 
 /* A view in which nothing escapes says nothing of colours. */
 static void fill_if_empty(IterationStats *key, const IterationStats *neighbour)
 {
-    int limit = key->limit;
+    i64 limit = key->limit;
     if (key->cdf[HISTOGRAM_BINS] == 0)
         *key = *neighbour;
     key->limit = limit;
@@ -91,7 +91,7 @@ void colour_keyframes_blend(const ColourKeyframes *keyframes, double fraction,
     if (along == 0)
         return;
     set_base(blend, mix(base_of(before), base_of(after), along));
-    blend->limit = (int)mix(before->limit, after->limit, along);
+    blend->limit = (i64)mix((double)before->limit, (double)after->limit, along);
     blend->spread = (float)mix(before->spread, after->spread, along);
     for (int bin = 0; bin <= HISTOGRAM_BINS; bin++)
         blend->cdf[bin] = (float)mix(before->cdf[bin], after->cdf[bin], along);

@@ -116,14 +116,14 @@ bool frames_prepass(Frames *frames, OfflineRenderer *offline, Error *error)
 }
 
 /* The least change of c can multiply the counts, so key frames say little of those between. */
-static bool raise_to_own_limit(const Frames *frames, OfflineRenderer *offline, int *limit,
+static bool raise_to_own_limit(const Frames *frames, OfflineRenderer *offline, i64 *limit,
                                Error *error)
 {
     double last_fraction = offline->last_fraction;
     offline->last_fraction = offline->first_fraction;
     bool ok = offline_prepass(offline, &frames->frame, error);
     offline->last_fraction = last_fraction;
-    *limit = int_max(*limit, renderer_status(offline->renderer).limit);
+    *limit = i64_max(*limit, renderer_status(offline->renderer).limit);
     return ok;
 }
 

@@ -128,11 +128,12 @@ static void toggle_comparison(App *app)
 static void scale_limit(App *app, int direction)
 {
     Scene *scene = live_scene_edit(&app->live);
-    int limit = scene->iterations == AUTOMATIC
+    i64 limit = scene->iterations == AUTOMATIC
                     ? viewport_status(split_view_front(&app->split)).limit
                     : scene->iterations;
-    scene->iterations = (int)clamp(ldexp(limit, direction), 1, MAX_ITERATIONS);
-    notice_say(&app->notice, "Limit %d; a makes it automatic", scene->iterations);
+    scene->iterations =
+        direction > 0 ? i64_min(i64_max(2 * limit, 1), MAX_ITERATIONS) : i64_max(limit / 2, 1);
+    notice_say(&app->notice, "Limit %lld; a makes it automatic", (long long)scene->iterations);
 }
 
 static void automate_limit(App *app)

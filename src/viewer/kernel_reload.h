@@ -15,7 +15,7 @@ typedef struct {
     bool failed;
     bool halted; /* it has failed, and would run if the scene were drawn */
     Error failure;
-    int limit; /* that the scene had then */
+    i64 limit; /* that the scene had then */
 } KernelReload;
 
 void kernel_reload_init(KernelReload *reload, const char *path, Notice *notice);

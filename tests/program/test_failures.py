@@ -51,15 +51,15 @@ class Limits(ProgramTest):
         bomb = b"".join(packer.compress(bytes([32]) * (1 << 20)) for _ in range(64)) + packer.flush()
         png = (FIXTURES / "version-1.png").read_bytes()
         scene = b'{"format": "juliascope-scene", "version": 1, "center": %s}'
-        files = {"digits.json": (scene % (b'"0.%s,0"' % (b"7" * 500_001)), "500000"),
+        files = {"digits.json": (scene % (b'"0.%s,0"' % (b"7" * 2_500_001)), "2500000"),
                  "nested.json": (scene % (b"[" * 1_000_000), "line 1"),
-                 "large.kfr": (b"Re: 0\n" * 800_000, "4 MB"),
+                 "large.kfr": (b"Re: 0\n" * 3_000_000, "16 MB"),
                  "boast.png": (png[:33] + b"\x7f\xff\xff\xfftEXtJuliascope\0{", "damaged"),
-                 "bomb.png": (with_chunk(png, b"zTXt", b"Juliascope\0\0" + bomb).replace(b"tEXt", b"teXt"), "4 MB|no scene")}
-        cases = [(["render", "/dev/zero"], "4 MB"), (["render", "--palette=/dev/zero"], "4 MB"),
-                 (["render", "--kernel=/dev/zero"], "4 MB"), (["render", "--size=131073x1"], "131072"),
-                 (["render", "--iterations=2000000001"], "2000000000"), (["render", "--zoom=1e200001"], "1e200000"),
-                 (["render", "--center=1e999999999,0"], "1000000"), (["render", "--center=1e-999999999,0"], "500000"),
+                 "bomb.png": (with_chunk(png, b"zTXt", b"Juliascope\0\0" + bomb).replace(b"tEXt", b"teXt"), "16 MB|no scene")}
+        cases = [(["render", "/dev/zero"], "16 MB"), (["render", "--palette=/dev/zero"], "16 MB"),
+                 (["render", "--kernel=/dev/zero"], "16 MB"), (["render", "--size=131073x1"], "131072"),
+                 (["render", "--iterations=1000000000000000001"], "1e18"), (["render", "--zoom=1e1000001"], "1e1000000"),
+                 (["render", "--center=1e999999999,0"], "1000000"), (["render", "--center=1e-999999999,0"], "2500000"),
                  (["render", "--samples=1025"], "1024"), (["render", "--threads=1025"], "1024"),
                  (["render", "--formula=" + "(" * 10_000], "256"), (["render", "--formula=" + "(" * 33 + "z" + ")" * 33], "32"),
                  (["render", "--formula=z^1e9^1e9+c"], "column"), (["render", "--palette=" + "#123456," * 5000], "colours"),

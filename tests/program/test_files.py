@@ -38,6 +38,20 @@ class Reopening(FilesTest):
             self.scene_of("--zoom", typed)
             self.assertEqual(self.scene_of("saved.json")["zoom"], saved)
 
+    def test_limits_keep_their_values(self):
+        for typed, saved in ("5e13", "50000000000000"), ("9" * 18, "9" * 18), ("1e18", "1" + "0" * 18):
+            for name in "a.json", "a.kfr":
+                self.run_program("render", "--mandelbrot", "--iterations", typed, "--save-scene", name)
+                self.assertEqual(self.scene_of(name)["iterations"], saved)
+        self.render("--center=9", "--size=8x8", "--iterations=5e13")
+        self.assertEqual(self.scene_of("rendered.png")["iterations"], "50000000000000")
+
+    def test_the_longest_numbers_at_the_deepest_zoom(self):
+        point = ",".join(["0." + "1234567" * 357_142] * 2)
+        scene = {"format": "juliascope-scene", "version": 1, "julia": point, "center": point, "zoom": "1e1000000"}
+        (self.folder / "a.json").write_text(json.dumps(scene))
+        self.assertTrue(scene.items() <= self.scene_of("a.json").items())
+
     def test_a_scene_outlives_its_palette_file(self):
         shutil.copy(FIXTURES / "three.map", self.folder)
         first = self.render("--palette=three.map", "--size=48x32")
@@ -101,7 +115,7 @@ class AsPeopleSaveThem(FilesTest):
 
     def test_every_reader_has_a_size_limit(self):
         for extension in "json", "kfr", "par", "xpf":
-            self.assertIn("limit of 4 MB", self.refusal(" " * (5 << 20), "huge." + extension))
+            self.assertIn("limit of 16 MB", self.refusal(" " * (17 << 20), "huge." + extension))
 
     def test_an_image_without_a_scene_says_so(self):
         subprocess.run(["convert", "-size", "4x4", "-comment", "Hello", "xc:red", self.folder / "red.png"], check=True)

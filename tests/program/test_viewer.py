@@ -63,9 +63,9 @@ class Navigation(WindowTest):
         self.wait_until(lambda: "zoom 0.001" in self.title())
         self.click(WHEEL_IN, 4)
         self.assertAlmostEqual(float(self.quit()["zoom"]), 0.004, delta=0.0013)
-        self.open("--zoom=5e199999", size="60x40", settle=False)
+        self.open("--zoom=5e999999", size="60x40", settle=False)
         self.keys("minus", "plus", "plus", "plus", "plus", "minus")
-        fraction = decimal.Decimal(self.quit()["zoom"]) / decimal.Decimal("1e200000")
+        fraction = decimal.Decimal(self.quit()["zoom"]) / decimal.Decimal("1e999999") / 10
         self.assertTrue(0.45 < fraction < 0.75, fraction)
 
     def test_the_settled_frame_equals_a_fresh_render(self):

@@ -29,7 +29,7 @@ PRINTF_LIKE(1) Scene scene_of(const char *format, ...);
 typedef struct {
     int width, height;
     Precision precision;
-    int limit;
+    i64 limit;
     Sample *samples;
     uint32_t *pixels;
 } Image;

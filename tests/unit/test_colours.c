@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "kernels/colour/paint.h"
+#include "render/histogram.h"
 #include "render/pipeline.h"
 #include "render/style.h"
 #include "scene/presets.h"
@@ -82,6 +83,38 @@ static void test_the_distance_estimate_on_the_unit_circle(void **state)
     device_close(device);
 }
 
+static void test_the_histogram_spans_every_count(void **state)
+{
+    (void)state;
+    const i64 lowest = 5000000000;
+    const i64 counts[] = {lowest, 2 * lowest, 50000000000000, MAX_ITERATIONS};
+    Sample samples[LENGTH(counts)];
+    for (int index = 0; index < LENGTH(counts); index++)
+        samples[index] = (Sample){SAMPLE_ESCAPED, 65536, counts[index]};
+    Scene scene = scene_of("--iterations=1e18");
+    Grade *grade = &scene.grade;
+    histogram_measure(&grade->stats, samples, LENGTH(counts), style_escape_level(&scene));
+    assert_int_equal(grade->stats.base_count, lowest);
+    PaintTables tables;
+    style_tables(&tables, &scene.look.palette, &grade->stats);
+    for (int index = 1; index < LENGTH(counts); index++)
+        assert_near(turns_by_histogram(&tables, (float)(counts[index] - lowest) / 2), index / 4.0,
+                    0);
+
+    grade->stats.limit = MAX_ITERATIONS - 1;
+    grade->has_stats = true;
+    Text text = {0};
+    grade_print(&text, grade);
+    Grade read;
+    grade_init(&read);
+    Error error;
+    assert_works(grade_parse(&read, text.chars, &error));
+    assert_true(grade_equal(&read, grade));
+    grade_destroy(&read);
+    text_free(&text);
+    scene_destroy(&scene);
+}
+
 static void test_high_counts_keep_their_fraction(void **state)
 {
     (void)state;
@@ -89,13 +122,12 @@ static void test_high_counts_keep_their_fraction(void **state)
     for (int index = 0; index < 2 * LENGTH(looks); index++) {
         Scene scene = scene_of("%s", looks[index / 2]);
         i64 count = index % 2 ? 20000000 : 1000000000000000000;
-        IterationStats stats = {.spread = 2};
+        IterationStats stats = {.base_count = count - 3, .spread = 2};
         PaintTables tables;
         style_tables(&tables, &scene.look.palette, &stats);
         PaintParams paint = style_params(&scene, &stats);
         paint.pixels = paint.ready_pixels = 2;
         paint.channel_bits = 8;
-        paint.base_count = count - 3;
         /* Smooth counts of count + 0.25 and count + 0.75 */
         Sample samples[] = {{SAMPLE_ESCAPED, (float)pow(65536, exp2(0.75)), count},
                             {SAMPLE_ESCAPED, (float)pow(65536, exp2(0.25)), count}};
@@ -198,6 +230,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_the_portable_functions),
         cmocka_unit_test(test_the_distance_estimate_on_the_unit_circle),
+        cmocka_unit_test(test_the_histogram_spans_every_count),
         cmocka_unit_test(test_high_counts_keep_their_fraction),
         cmocka_unit_test(test_samples_are_averaged_in_linear_light),
         cmocka_unit_test(test_histogram_colouring_gives_equal_areas),

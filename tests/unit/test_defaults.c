@@ -72,6 +72,18 @@ static void test_what_cannot_be_drawn_rightly_is_refused(void **state)
     }
 }
 
+static void test_the_users_kernel_counts_in_an_int(void **state)
+{
+    (void)state;
+    Scene scene = scene_of("--iterations=2e9");
+    scene_set_kernel(&scene, "");
+    Error error;
+    assert_works(precision_check(&scene, &device->info, &error));
+    scene.iterations++;
+    assert_refused(precision_check(&scene, &device->info, &error), "pixel.limit is an int");
+    scene_destroy(&scene);
+}
+
 static void test_easy_views_stay_in_f32(void **state)
 {
     (void)state;
@@ -217,7 +229,7 @@ static void check_scene(Scene *scene, const DeviceInfo *info, int limit, uint64_
     Precision precision = precision_choose(scene, info);
     Image image = image_draw(device, scene, (RenderOptions){.precision = &precision});
     Scene limited = *scene;
-    limited.iterations = int_min(image.limit, limit);
+    limited.iterations = i64_min(image.limit, limit);
     Agreement agreement = {0};
     for (int tried = 0; tried < tries; tried++) {
         double spread = tried % 2 ? 1 : 0.15;
@@ -292,6 +304,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_views_that_need_more_than_they_seem_to),
         cmocka_unit_test(test_what_cannot_be_drawn_rightly_is_refused),
+        cmocka_unit_test(test_the_users_kernel_counts_in_an_int),
         cmocka_unit_test(test_easy_views_stay_in_f32),
         cmocka_unit_test(test_a_dust_has_no_black_pixel),
         cmocka_unit_test(test_late_escapes_are_found_beside_a_cusp),

@@ -55,7 +55,7 @@ static void a_morph_settles_within_the_square_of_the_height(void **state)
 /* Where the smooth colouring puts a count, in turns of the palette. */
 static double turns_of(const IterationStats *stats, double count)
 {
-    double excess = count - stats->base_count - stats->base_fraction;
+    double excess = count - (double)stats->base_count - stats->base_fraction;
     return 0.19 * log2(1 + fmax(excess / stats->spread, -0.5));
 }
 

@@ -54,23 +54,23 @@ static void test_bad_values_are_refused_and_change_nothing(void **state)
         {"center", "1 2", "not a complex number"},
         {"julia", "nan", "not a number"},
         {"julia", "1e7", "out of range"},
-        {"iterations", "0", "1 to 2000000000"},
-        {"iterations", "-1", "1 to 2000000000"},
-        {"iterations", "", "1 to 2000000000"},
-        {"iterations", "1e99", "1 to 2000000000"},
-        {"iterations", "2000000001", "1 to 2000000000"},
+        {"iterations", "0", "1 to 1e18"},
+        {"iterations", "-1", "1 to 1e18"},
+        {"iterations", "", "1 to 1e18"},
+        {"iterations", "1e99", "1 to 1e18"},
+        {"iterations", "1000000000000000001", "1 to 1e18"},
         {"iterations", "1.5", "not whole"},
         {"iterations", "10,000", "separator"},
         {"size", "0x0", "1 to 131072"},
         {"size", "131073x1", "1 to 131072"},
         {"size", "99999999999999999999x1", "1 to 131072"},
         {"size", "640", "WIDTHxHEIGHT"},
-        {"zoom", "0", "1e-3 to 1e200000"},
-        {"zoom", "-2", "1e-3 to 1e200000"},
-        {"zoom", "nan", "1e-3 to 1e200000"},
-        {"zoom", "inf", "1e-3 to 1e200000"},
-        {"zoom", "1e999999999", "1e-3 to 1e200000"},
-        {"zoom", "1e200001", "1e-3 to 1e200000"},
+        {"zoom", "0", "1e-3 to 1e1000000"},
+        {"zoom", "-2", "1e-3 to 1e1000000"},
+        {"zoom", "nan", "1e-3 to 1e1000000"},
+        {"zoom", "inf", "1e-3 to 1e1000000"},
+        {"zoom", "1e999999999", "1e-3 to 1e1000000"},
+        {"zoom", "1e1000001", "1e-3 to 1e1000000"},
         {"zoom", "1,5", "point for decimals"},
         {"escape-radius", "1", "from 1.1"},
         {"precision", "f16", "auto, f32, f64"},
@@ -103,7 +103,7 @@ static void test_the_limit_on_digits(void **state)
     assert_works(parse_point(&point, digits, &error));
     assert_near(decimal_to_double(&point.re), 7.0 / 9, 1e-15);
     digits[MAX_DIGITS + 1] = '7';
-    assert_refused(parse_point(&point, digits, &error), "500000 digits");
+    assert_refused(parse_point(&point, digits, &error), "2500000 digits");
     point_destroy(&point);
     free(digits);
 }

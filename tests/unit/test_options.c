@@ -114,7 +114,8 @@ static void check_range(const Option *option, void *owner)
     assert_true(option->scale != SCALE_LOG || option->min > 0 || option->type == &OPTION_ZOOM);
     for (int side = -1; side <= 1; side += 2) {
         double limit = side < 0 ? option->min : option->max;
-        double step = option->type == &OPTION_REAL ? fmax(fabs(limit), 1) * 1e-12 : 1;
+        double step =
+            option->type == &OPTION_REAL ? fmax(fabs(limit), 1) * 1e-12 : fmax(1, limit * 1e-15);
         Text inside = value_at(option, limit);
         Text outside = value_at(option, limit + side * step);
         Error error;

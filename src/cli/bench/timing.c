@@ -132,7 +132,7 @@ static bool count_iterations(Timing *timing, const BenchCase *bench_case, Render
     double performed = 0;
     for (int pixel = 0; ok && pixel < pixels; pixel++) {
         Sample sample = samples[pixel];
-        plain += sample.status == SAMPLE_ESCAPED ? (double)sample.count : status.limit;
+        plain += (double)(sample.status == SAMPLE_ESCAPED ? sample.count : status.limit);
         performed += (double)sample.count;
     }
     free(samples);

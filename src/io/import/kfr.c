@@ -268,7 +268,7 @@ static void print_number(Text *text, const char *key, double number)
 /* Kalles Fraktaler's imaginary axis points down, so the view is written mirrored, which all its
  * releases show the same way up. A mirrored burning-ship is a formula that it lacks, so that one
  * uses ImagPointsUp, which only its later releases know. */
-void kfr_print(Text *text, const Scene *scene, int limit)
+void kfr_print(Text *text, const Scene *scene, i64 limit)
 {
     const Look *look = &scene->look;
     View view;
@@ -283,7 +283,7 @@ void kfr_print(Text *text, const Scene *scene, int limit)
     print_decimal(text, "Re", &view.center.re);
     print_decimal(text, "Im", &view.center.im);
     print_decimal(text, "Zoom", &view.zoom);
-    print_number(text, "Iterations", limit);
+    text_add(text, "Iterations: %lld\r\n", (long long)limit);
     print_number(text, "RotateAngle", view.rotate);
     view_destroy(&view);
     text_add(text, "ImagPointsUp: %d\r\nFractalType: %d\r\nPower: %d\r\nSmooth: 1\r\n", points_up,
@@ -296,7 +296,7 @@ void kfr_print(Text *text, const Scene *scene, int limit)
                  : scene->escape_radius == 2   ? RADIUS_TWO
                                                : RADIUS_CUSTOM);
     print_number(text, "BailoutRadiusCustom", scene->escape_radius);
-    double cycle = look->cycle_length == AUTOMATIC ? 256 : look->cycle_length;
+    double cycle = look->cycle_length == AUTOMATIC ? 256 : (double)look->cycle_length;
     print_number(text, "IterDiv", cycle / look->density / RING_ENTRIES);
     print_number(text, "ColorOffset", fmod(round((look->offset + 1) * RING_ENTRIES), RING_ENTRIES));
     text_add(text, "Colors: ");

@@ -10,6 +10,6 @@ bool kfr_read(Import *import, char *text, Error *error);
 bool kfr_check(const Scene *scene, Error *error);
 
 /* The format has no automatic limit, so `limit` is the one to write. */
-void kfr_print(Text *text, const Scene *scene, int limit);
+void kfr_print(Text *text, const Scene *scene, i64 limit);
 
 #endif

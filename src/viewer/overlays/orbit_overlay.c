@@ -37,7 +37,7 @@ static bool trace(void *orbit, Progress *progress, Error *error)
 }
 
 /* An orbit depends on just what a reference orbit at that point would. */
-static void ask(OrbitOverlay *overlay, const Scene *scene, int limit, const Point *point)
+static void ask(OrbitOverlay *overlay, const Scene *scene, i64 limit, const Point *point)
 {
     Scene question = *scene; /* borrows its numbers */
     question.view.center = *point;
@@ -57,7 +57,7 @@ static void ask(OrbitOverlay *overlay, const Scene *scene, int limit, const Poin
         notice_warn(overlay->notice, &error);
 }
 
-void orbit_overlay_update(OrbitOverlay *overlay, const Scene *scene, int limit, Offset at,
+void orbit_overlay_update(OrbitOverlay *overlay, const Scene *scene, i64 limit, Offset at,
                           Tick *tick)
 {
     const double brief_wait = 0.002; /* most orbits then show in the same frame */
@@ -85,9 +85,9 @@ void orbit_overlay_describe(const OrbitOverlay *overlay, char *text, size_t size
 {
     const PointOrbit *orbit = &overlay->shown;
     if (orbit->count >= 0)
-        snprintf(text, size, "count %d", orbit->count);
+        snprintf(text, size, "count %lld", (long long)orbit->count);
     else if (orbit->period > 0)
-        snprintf(text, size, "inside, period %d", orbit->period);
+        snprintf(text, size, "inside, period %lld", (long long)orbit->period);
     else
         snprintf(text, size, "inside at this limit, no period found");
 }

@@ -22,7 +22,7 @@ void orbit_overlay_init(OrbitOverlay *overlay, Notice *notice);
 void orbit_overlay_destroy(OrbitOverlay *overlay);
 
 /* For the point at `at`. `limit` is the scene's, also where that is automatic. */
-void orbit_overlay_update(OrbitOverlay *overlay, const Scene *scene, int limit, Offset at,
+void orbit_overlay_update(OrbitOverlay *overlay, const Scene *scene, i64 limit, Offset at,
                           Tick *tick);
 void orbit_overlay_draw(const OrbitOverlay *overlay, const Scene *scene, const Draw2d *draw,
                         Box area);

@@ -72,7 +72,8 @@ static void add_position(TextBox *text, const Scene *scene, const Viewport *view
         snprintf(turned, sizeof turned, ", turned %.4g\u00b0", view->rotate);
     text_box_add(text, RGBA_TEXT, "zoom    %s%s", format_zoom(view).text, turned);
     bool automatic = scene->iterations == AUTOMATIC;
-    text_box_add(text, RGBA_TEXT, "limit   %d%s, %s", automatic ? status.limit : scene->iterations,
+    text_box_add(text, RGBA_TEXT, "limit   %lld%s, %s",
+                 (long long)(automatic ? status.limit : scene->iterations),
                  automatic ? " (auto)" : "", precision_name(status.precision));
     if (precision_refusal(status.precision))
         text_box_add(text, RGBA_WARNING, "%s", precision_refusal(status.precision));
