@@ -46,8 +46,12 @@ typedef struct ALIGNED(8) {
     int longest; /* in the table, of the BLAs that start here; 0 if none does */
 } BlaIndex;
 
-/* A BLA takes `length` steps at once: delta <- A delta + B delta_c. If the formula mirrors the
- * plane, the table's next entry has the factors of conj(delta) and conj(delta_c). */
+/* A BLA takes `length` steps at once:
+ *
+ *     delta <- A delta (1 + square t + cube t^2) + B delta_c,  where t = delta / 2^delta_exponent.
+ *
+ * If the formula mirrors the plane, square and cube are 0, and the table's next entry has the
+ * factors of conj(delta) and conj(delta_c). */
 typedef struct ALIGNED(16) {
     int delta_exponent, offset_exponent; /* the largest of delta and delta_c that it holds for */
     int end;                             /* the stored point that it leads to */
@@ -57,15 +61,15 @@ typedef struct ALIGNED(16) {
 typedef struct {
     BlaRange range;
     i64 length;
-    float a_re, a_im, b_re, b_im;
     int a_exponent, b_exponent;
+    OrbitPoint32 a, b, square, cube;
 } Bla32;
 
 typedef struct {
     BlaRange range;
     i64 length;
-    stored_double a_re, a_im, b_re, b_im;
     int a_exponent, b_exponent;
+    OrbitPoint64 a, b, square, cube;
 } Bla64;
 
 /* Near a minibrot, one period takes z to A z^2 + B delta_c + Z. With w = A z, that is the ordinary

@@ -70,14 +70,14 @@ KERNEL_FN void perturbed_bla_step(PerturbedPixel *pixel)
     if (entry <= 0)
         return;
     GLOBAL const Bla *bla = bla_entry(pixel->reference, entry);
-    state->delta = bla_apply(bla, pixel->formula, state->delta, pixel->offset);
 #if WITH_DERIVATIVES
     UNROLL
     for (int derivative = 0; derivative < DERIVATIVES; derivative++)
         state->derivatives[derivative] =
-            bla_apply(bla, pixel->formula, state->derivatives[derivative],
-                      pixel->offset_derivatives[derivative]);
+            bla_derivative(bla, pixel->formula, state->delta, state->derivatives[derivative],
+                           pixel->offset_derivatives[derivative]);
 #endif
+    state->delta = bla_apply(bla, pixel->formula, state->delta, pixel->offset);
     state->cursor = cursor_at(bla->range.end);
     state->steps_left -= bla->length;
 }

@@ -112,10 +112,10 @@ static bool add_at(AtFinder *finder, ComplexExp end, Error *error)
 
 bool at_add_run(AtFinder *finder, const BlaRun *run, ComplexExp end, Error *error)
 {
-    const View *view = &finder->reference->spec.view;
+    const ReferenceSpec *spec = &finder->reference->spec;
     if (finder->nearest < INFINITY)
-        segment_add_steps(&finder->prefix, view, &run->cut, 1);
-    segment_append(&finder->prefix, view, &run->segment);
+        segment_add_steps(&finder->prefix, spec, &run->cut, 1);
+    segment_append(&finder->prefix, spec, &run->segment);
     double size = floatexp_log2(end);
     if (size >= finder->nearest || finder->last_step > 0)
         return true;

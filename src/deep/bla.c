@@ -7,12 +7,6 @@ enum {
     MIN_BLA_TO_STOP_FOR = 7, /* a shorter one is not worth leaving the native loop for */
 };
 
-static Bla64 bla_of(BlaRange range, i64 length, ComplexExp a, ComplexExp b)
-{
-    return (Bla64){range,         length,        a.mantissa.re, a.mantissa.im,
-                   b.mantissa.re, b.mantissa.im, a.exponent,    b.exponent};
-}
-
 static bool publish(Reference *reference, const BlaRun *run, Error *error)
 {
     const Segment *segment = &run->segment;
@@ -20,17 +14,17 @@ static bool publish(Reference *reference, const BlaRun *run, Error *error)
         ((const OrbitInfo *)reference->info.items)[run->start].exponent < 0)
         return true;
     BlaIndex *start = (BlaIndex *)reference->bla_index.items + run->start;
-    BlaRange range = {largest_exponent(segment->delta_radius),
-                      largest_exponent(segment->offset_radius), run->end, start->longest};
-    start->longest = reference->bla_table.count;
-    bool mirrors = built_in_mirrors(reference->spec.view.formula.code);
-    Bla64 *entries = array_extend(&reference->bla_table, sizeof *entries, 1 + mirrors);
+    int formula = reference->spec.view.formula.code;
+    int count = built_in_mirrors(formula) ? 2 : 1;
+    Bla64 *entries = array_extend(&reference->bla_table, sizeof *entries, count);
     if (!entries)
         return OUT_OF_MEMORY(error);
-    entries[0] = bla_of(range, segment->length, segment->a.straight, segment->b.straight);
-    if (mirrors)
-        entries[1] = bla_of(range, segment->length, segment->a.mirrored, segment->b.mirrored);
-    unsigned threshold = reference_threshold(64, 2 * range.delta_exponent + 2);
+    for (int index = 0; index < count; index++)
+        entries[index] = segment_bla(segment, formula, index > 0);
+    entries->range.end = run->end;
+    entries->range.shorter = start->longest;
+    start->longest = reference->bla_table.count - count;
+    unsigned threshold = reference_threshold(64, 2 * entries->range.delta_exponent + 2);
     if (segment->length >= MIN_BLA_TO_STOP_FOR && threshold > start->threshold)
         start->threshold = threshold;
     return true;
@@ -61,13 +55,13 @@ static void push(BlaBuilder *builder, int height, const BlaRun *run)
 /* Merges a level's first runs into one of the next level. */
 static bool merge(BlaBuilder *builder, int height, Error *error)
 {
-    const View *view = &builder->reference->spec.view;
+    const ReferenceSpec *spec = &builder->reference->spec;
     BlaLevel *level = &builder->levels[height];
     int count = bla_next_cut(level->sizes, level->count, MIN_MERGED, MAX_MERGED);
     BlaRun merged = level->runs[0];
     for (const BlaRun *run = level->runs + 1; run < level->runs + count; run++) {
-        segment_add_steps(&merged.segment, view, &run->cut, 1);
-        segment_append(&merged.segment, view, &run->segment);
+        segment_add_steps(&merged.segment, spec, &run->cut, 1);
+        segment_append(&merged.segment, spec, &run->segment);
         merged.end = run->end;
     }
     level->count -= count;

@@ -85,6 +85,11 @@ unsigned reference_threshold(int bits, int exponent)
     return (unsigned)int_min(int_max(exponent + bias, 0), 2 * bias + 2) << shift;
 }
 
+static OrbitPoint32 narrow_point(OrbitPoint64 point)
+{
+    return (OrbitPoint32){(float)point.re, (float)point.im};
+}
+
 static NumberPair narrow_pair(NumberPair pair)
 {
     return (NumberPair){{.f32 = (float)pair.re.f64}, {.f32 = (float)pair.im.f64}};
@@ -114,7 +119,7 @@ static void narrow(Reference *reference)
     for (int index = 0; index < reference->points.count; index++) {
         OrbitPoint64 f64;
         memcpy(&f64, (const OrbitPoint64 *)reference->points.items + index, sizeof f64);
-        OrbitPoint32 f32 = {(float)f64.re, (float)f64.im};
+        OrbitPoint32 f32 = narrow_point(f64);
         memcpy((OrbitPoint32 *)reference->points.items + index, &f32, sizeof f32);
     }
     for (int index = 0; index < reference->bla_index.count; index++) {
@@ -125,8 +130,14 @@ static void narrow(Reference *reference)
     for (int index = 0; index < reference->bla_table.count; index++) {
         Bla64 f64;
         memcpy(&f64, (const Bla64 *)reference->bla_table.items + index, sizeof f64);
-        Bla32 f32 = {f64.range,       f64.length,      (float)f64.a_re, (float)f64.a_im,
-                     (float)f64.b_re, (float)f64.b_im, f64.a_exponent,  f64.b_exponent};
+        Bla32 f32 = {f64.range,
+                     f64.length,
+                     f64.a_exponent,
+                     f64.b_exponent,
+                     narrow_point(f64.a),
+                     narrow_point(f64.b),
+                     narrow_point(f64.square),
+                     narrow_point(f64.cube)};
         memcpy((Bla32 *)reference->bla_table.items + index, &f32, sizeof f32);
     }
     narrow_at_table(&reference->at_table);

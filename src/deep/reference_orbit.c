@@ -56,7 +56,7 @@ static bool take_run(Builder *builder, int candidates, int max, Error *error)
     if (!waypoints_add(&builder->waypoints, points + 1, steps, compress, error))
         return false;
     run.end = reference->points.count - 1;
-    segment_add_steps(&run.segment, &reference->spec.view, points + 1, steps - 1);
+    segment_add_steps(&run.segment, &reference->spec, points + 1, steps - 1);
     builder->first += steps;
     builder->cut_step += steps;
     return bla_add_run(&builder->bla, &run, error) &&

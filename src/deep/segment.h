@@ -1,32 +1,44 @@
-/* Bilinear approximation (BLA, after Zhuoran and Claude Heiland-Allen). While |delta| < epsilon
- * |Z|, a step is linear: delta <- f'(Z) delta + delta_c. A run of such steps, a segment, is then
- * one multiplication, delta <- A delta + B delta_c. */
+/* Bilinear approximation (BLA, after Zhuoran and Claude Heiland-Allen). While |delta| < 2^-24 |Z|,
+ * a step is linear: delta <- f'(Z) delta + delta_c. A run of such steps, a segment, is then one
+ * multiplication, delta <- A delta + B delta_c. For z^n + c, two more terms of the series in delta
+ * keep that accuracy up to 2^-8 |Z|. */
 #ifndef DEEP_SEGMENT_H
 #define DEEP_SEGMENT_H
 
+#include "deep/reference.h"
 #include "deep/trace.h"
-
-enum {
-    EPSILON_EXPONENT = -24,
-};
 
 /* x -> straight x + mirrored conj(x). Only the tricorn and the ships have the second term. */
 typedef struct {
     ComplexExp straight, mirrored;
 } Factor;
 
+/* The map is A delta (1 + square t + cube t^2 + fourth t^3 + ...), where t = delta / 2^unit. */
+typedef struct {
+    Complex square, cube, fourth;
+    int unit;
+} Series;
+
+/* The radii are log2 of the largest delta and delta_c for which all its steps are linear, and of
+ * the largest delta that stays close enough to the reference for the series. */
 typedef struct {
     Factor a, b;
-    double delta_radius, offset_radius; /* log2 of the largest for which all its steps are linear */
+    Series series;
+    double delta_radius, offset_radius, series_radius;
     i64 length;
 } Segment;
 
 Segment segment_empty(void);
 
 /* Appends the steps from each of these points. */
-void segment_add_steps(Segment *segment, const View *view, const TracedPoint *points, int count);
+void segment_add_steps(Segment *segment, const ReferenceSpec *spec, const TracedPoint *points,
+                       int count);
 
-void segment_append(Segment *first, const View *view, const Segment *second);
+void segment_append(Segment *first, const ReferenceSpec *spec, const Segment *second);
+
+/* The table's entry, with its range's `end` and `shorter` left to the caller. A formula that
+ * mirrors has a second. */
+Bla64 segment_bla(const Segment *segment, int formula, bool second);
 
 /* The largest exponent of a floatexp that is within 2^radius. */
 int largest_exponent(double radius);
