@@ -43,30 +43,40 @@ static const char *const LOOKS[] = {
     "--colouring=relief",
 };
 
-static void compare_with_plain(Device *device, Device *standard, const Scene *scene)
+enum {
+    VARIANTS = 4,
+    RANDOM_SCENES = 40,
+};
+
+/* The standard's images of one scene, by precision. Each is drawn once, and serves every device. */
+typedef Image Expected[2][2];
+
+static void compare_with_plain(Device *device, Device *standard, const Scene *scene, Expected kept)
 {
     Precision precision = precision_choose(scene, &device->info);
-    Image expected =
-        image_draw(standard, scene, (RenderOptions){.plain = true, .precision = &precision});
+    Image *expected = &kept[precision.bits == 64][precision.perturbed];
+    if (!expected->samples)
+        *expected =
+            image_draw(standard, scene, (RenderOptions){.plain = true, .precision = &precision});
     Image tuned = image_draw(device, scene, (RenderOptions){0});
-    assert_same_image(&expected, &tuned);
+    assert_same_image(expected, &tuned);
     image_free(&tuned);
     if (!device->info.is_host && scene->view.formula.code == FORMULA_QUADRATIC) {
         Image plain = image_draw(device, scene, (RenderOptions){.plain = true});
-        assert_same_image(&expected, &plain);
+        assert_same_image(expected, &plain);
         image_free(&plain);
     }
-    image_free(&expected);
 }
 
 static void check_listed_scenes(Device *device, Device *standard)
 {
+    static Expected expected[LENGTH(SCENES)][VARIANTS];
     for (int index = 0; index < LENGTH(SCENES); index++) {
-        for (int variant = 0; variant < 4; variant++) {
+        for (int variant = 0; variant < VARIANTS; variant++) {
             Scene scene = scene_of("%s %s --precision=f%d", SCENES[index],
                                    LOOKS[variant / 2 * 2 + index % 2], variant % 2 ? 64 : 32);
             if (scene.precision == 32 || device->info.has_fp64)
-                compare_with_plain(device, standard, &scene);
+                compare_with_plain(device, standard, &scene, expected[index][variant]);
             scene_destroy(&scene);
         }
     }
@@ -74,8 +84,9 @@ static void check_listed_scenes(Device *device, Device *standard)
 
 static void check_random_scenes(Device *device, Device *standard)
 {
+    static Expected expected[RANDOM_SCENES];
     uint64_t seed = 2;
-    for (int round = 0; round < 40; round++) {
+    for (int round = 0; round < RANDOM_SCENES; round++) {
         double numbers[7];
         for (int index = 0; index < LENGTH(numbers); index++)
             numbers[index] = random_fraction(&seed);
@@ -85,7 +96,7 @@ static void check_random_scenes(Device *device, Device *standard)
                      round % 2 ? "" : "--mandelbrot", 1 + (int)(numbers[2] * 90),
                      1 + (int)(numbers[3] * 60), 1 + (int)(numbers[4] * 1500), 1 + numbers[5] * 4,
                      numbers[6] * 360, LOOKS[round / 2 % 4]);
-        compare_with_plain(device, standard, &scene);
+        compare_with_plain(device, standard, &scene, expected[round]);
         scene_destroy(&scene);
     }
 }
