@@ -18,11 +18,16 @@ enum {
 /* No function has more parameters, and each is a whole number or a pointer. */
 #define WORDS void *a, void *b, void *c, void *d, void *e, void *f, void *g, void *h, void *i
 
+/* A kernel is polled thousands of times. Those count as one call, or they would crowd out the rest.
+ */
+static atomic_bool is_polling;
+
 static bool fails(const char *name)
 {
     static atomic_long calls;
     const char *plan = getenv("FAULT_INJECT");
-    if (!plan || ++calls != strtol(plan + strlen("opencl"), NULL, 10))
+    bool repeats = is_polling && strcmp(name, "clGetEventInfo") == 0;
+    if (!plan || repeats || ++calls != strtol(plan + strlen("opencl"), NULL, 10))
         return false;
     fprintf(stderr, "injected %s\n", name);
     return true;
@@ -36,6 +41,7 @@ static void *pass_on(const char *name, WORDS)
     void *(*real)(WORDS) = NULL;
     *(void **)&real = dlsym(dlopen(REAL_LOADER, RTLD_NOW | RTLD_DEEPBIND), name);
     void *result = real(a, b, c, d, e, f, g, h, i);
+    is_polling = strcmp(name, "clGetEventInfo") == 0 && *(int *)d > CL_COMPLETE;
     unsigned property = strcmp(name, "clGetDeviceInfo") == 0 ? (unsigned)(uintptr_t)b : 0;
     if (property == CL_DEVICE_TYPE)
         *(uint64_t *)d = CL_DEVICE_TYPE_GPU;

@@ -64,7 +64,7 @@ class AsIfOnAGpu(FaultInjectTest, NeedsOpenCl):
 
     def test_each_call_may_fail(self):
         self.inject_each("opencl", ("render", SMALL, "--iterations=300", "-o", "a.png"), ["a.png"], "never",
-                           {"LD_LIBRARY_PATH": str(BUILD / "tests/opencl_proxy"), "CUDA_VISIBLE_DEVICES": ""}, stride=23)
+                           {"LD_LIBRARY_PATH": str(BUILD / "tests/opencl_proxy"), "CUDA_VISIBLE_DEVICES": ""}, stride=5)
 
     def test_a_driver_that_gives_no_usable_device_is_explained(self):
         for variable, cause in (("OPENCL_PROXY_CLOVER", "only OpenCL C 1.1"), ("OPENCL_PROXY_RUSTICL", "lists no device")):
