@@ -18,6 +18,13 @@ void system_use_all_processors(void);
 /* Gives freed memory back to the system. It can take some milliseconds. */
 void system_return_memory(void);
 
+/* In bytes, of this process; 0 if the system does not tell. */
+typedef struct {
+    size_t resident, peak;
+} MemoryUse;
+
+MemoryUse system_memory(void);
+
 bool system_own_path(char *path, size_t size, Error *error);
 
 typedef enum {

@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "base/log.h"
+#include "base/memory.h"
 #include "cli/clashes.h"
 #include "cli/settings.h"
 #include "io/kernel_file.h"
@@ -12,6 +13,7 @@
 
 #include <getopt.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -71,6 +73,12 @@ static bool take_value(CliArgs *args, int table, int row, const char *text, Erro
 
 static bool take_operand(CliArgs *args, const char *word, Error *error)
 {
+    if (args->command == COMMAND_BENCH) {
+        size_t count = (size_t)++args->record_path_count;
+        args->record_paths = xrealloc(args->record_paths, count * sizeof *args->record_paths);
+        args->record_paths[count - 1] = word;
+        return true;
+    }
     if (args->file || !(COMMANDS[args->command].takes_scene || args->command == COMMAND_KERNEL))
         return REFUSE(error, "unexpected '%.80s'; put quotes round a value that has spaces", word);
     args->file = word;
@@ -227,6 +235,18 @@ static bool build_scene(CliArgs *args, Error *error)
     return load_from(args, error);
 }
 
+static bool check_records(const CliArgs *args, Error *error)
+{
+    if (args->records)
+        return !(args->ladder || args->kernel) ||
+               REFUSE(error,
+                      "--records goes with neither --ladder, --svg nor --kernel; leave it out");
+    if (args->record_path_count > 0)
+        return REFUSE(error, "unexpected '%.80s'; bench takes files only with --records",
+                      args->record_paths[0]);
+    return !cli_args_has(args, "timeout") || REFUSE(error, "--timeout needs --records");
+}
+
 static bool settle_device(CliArgs *args, Error *error)
 {
     DeviceChoice *device = &args->device;
@@ -278,12 +298,13 @@ bool cli_args_parse(CliArgs *args, int argc, char **argv, Error *error)
     args->has_example = cli_args_has(args, "example");
     args->ladder |= args->svg != NULL;
     return args->help || args->version ||
-           (settle_device(args, error) && build_scene(args, error) && clashes_check(args, error) &&
-            settle_kernel(args, error));
+           (check_records(args, error) && settle_device(args, error) && build_scene(args, error) &&
+            clashes_check(args, error) && settle_kernel(args, error));
 }
 
 void cli_args_destroy(CliArgs *args)
 {
     scene_destroy(&args->scene);
     view_destroy(&args->start);
+    free(args->record_paths);
 }

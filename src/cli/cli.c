@@ -7,6 +7,7 @@
 #include "cli/arguments.h"
 #include "cli/bench/bench.h"
 #include "cli/bench/ladder.h"
+#include "cli/bench/records.h"
 #include "cli/doctor.h"
 #include "cli/help.h"
 #include "cli/render.h"
@@ -39,7 +40,9 @@ static bool run(const CliArgs *args, const Frontend *frontend, Error *error)
     case COMMAND_VIDEO:
         return command_video(args, error);
     case COMMAND_BENCH:
-        return (args->ladder ? command_ladder : command_bench)(args, error);
+        return (args->records  ? command_records
+                : args->ladder ? command_ladder
+                               : command_bench)(args, error);
     case COMMAND_KERNEL:
         return command_kernel(args, error);
     case COMMAND_DOCTOR:

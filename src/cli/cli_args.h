@@ -28,7 +28,7 @@ enum {
 
 typedef struct {
     Command command;
-    bool help, version, json, resume, ladder, no_kernel;
+    bool help, version, json, resume, ladder, records, no_kernel;
     bool has_formula; /* --formula was given */
     /* The last text given for each row of OPTION_TABLES, or NULL. */
     const char *given[TABLE_COUNT][MAX_OPTIONS];
@@ -43,9 +43,11 @@ typedef struct {
     double seconds, fps;
     int shard, shards;
     const char *bench_scene, *svg;
+    const char **record_paths; /* files and folders */
+    int record_path_count;
     int example;
     bool has_example;
-    double run_seconds;
+    double run_seconds, timeout;
     double text_scale; /* 0 follows the desktop */
 } CliArgs;
 

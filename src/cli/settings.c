@@ -15,7 +15,8 @@ const CommandInfo COMMANDS[COMMAND_COUNT] = {
                         true},
     [COMMAND_VIDEO] = {"video", "[FILE] [options] -o OUT.mp4", "Draw a film that zooms to the view",
                        true},
-    [COMMAND_BENCH] = {"bench", "[options]", "Time the CPU against the GPU", false},
+    [COMMAND_BENCH] = {"bench", "[--records [FILE...]] [options]", "Time the CPU against the GPU",
+                       false},
     [COMMAND_DOCTOR] = {"doctor", "[--json]", "Check this machine, and say how to mend it", false},
     [COMMAND_LIST] = {"list", "", "Name the gallery's views and the palettes", false},
     [COMMAND_KERNEL] = {"kernel", "[FILE] [options] -o OUT.cu",
@@ -129,6 +130,12 @@ const Option SETTINGS[] = {
 
     {"svg", OUTPUT_FILE(svg), .commands = BENCH,
      .argument = "OUT.svg", .help = "The ladder, as a chart too"},
+
+    {"records", FLAG(records), .commands = BENCH,
+     .help = "Time whole frames of each FILE or folder, or of the deep scenes"},
+
+    {"timeout", REAL(timeout, 0.001, 1e6), .scale = SCALE_LOG, .initial = "60", .commands = BENCH,
+     .argument = "S", .help = "With --records, give up a frame after this (default {default})"},
 
     {"kernel", INPUT_FILE(kernel), .commands = COMPUTING,
      .argument = "FILE.cu", .help = "Draw with your own CUDA function; see `juliascope kernel`"},

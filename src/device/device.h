@@ -90,6 +90,7 @@ struct Device {
     const DeviceOps *ops;
     DeviceInfo info;
     double compile_seconds; /* of the last code that it compiled at run time */
+    double longest_seconds; /* of any run of launches with no wait between them; may be reset */
 };
 
 enum {

@@ -12,6 +12,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -59,6 +60,19 @@ void system_return_memory(void)
 #ifdef __GLIBC__
     malloc_trim(0);
 #endif
+}
+
+MemoryUse system_memory(void)
+{
+    char line[128];
+    FILE *file = fopen("/proc/self/statm", "r");
+    const char *pages = file && fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    if (file)
+        fclose(file);
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return (MemoryUse){pages ? strtoul(pages, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0,
+                       (size_t)usage.ru_maxrss * 1024};
 }
 
 bool system_own_path(char *path, size_t size, Error *error)

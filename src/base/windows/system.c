@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <windows.h>
 
+#include <psapi.h>
+
 static UINT console_code_page;
 
 __attribute__((constructor)) static void prepare_process(void)
@@ -55,6 +57,13 @@ void system_use_all_processors(void)
 void system_return_memory(void)
 {
     _heapmin();
+}
+
+MemoryUse system_memory(void)
+{
+    PROCESS_MEMORY_COUNTERS counters = {0};
+    K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
+    return (MemoryUse){counters.WorkingSetSize, counters.PeakWorkingSetSize};
 }
 
 bool system_own_path(char *path, size_t size, Error *error)

@@ -39,7 +39,9 @@ static Work cpu_wait(Device *device, double seconds, Error *error)
     if (!pool_wait(cpu->pool, seconds))
         return WORK_BUSY;
     if (cpu->untimed) {
-        cpu->time.busy += pool_end_time(cpu->pool) - cpu->start;
+        double busy = pool_end_time(cpu->pool) - cpu->start;
+        device->longest_seconds = fmax(device->longest_seconds, busy);
+        cpu->time.busy += busy;
         cpu->time.span = pool_end_time(cpu->pool) - cpu->first_start;
         cpu->untimed = false;
     }

@@ -208,7 +208,9 @@ static Work cuda_wait(Device *device, double seconds, Error *error)
         return WORK_FAILED;
     if (cuda->paints_for_user)
         return WORK_DONE;
-    cuda->time.busy += seconds_since(cuda, cuda->start);
+    double busy = seconds_since(cuda, cuda->start);
+    device->longest_seconds = fmax(device->longest_seconds, busy);
+    cuda->time.busy += busy;
     cuda->time.span = seconds_since(cuda, cuda->first_start);
     return WORK_DONE;
 }

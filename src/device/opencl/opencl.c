@@ -211,6 +211,7 @@ static Work opencl_wait(Device *device, double seconds, Error *error)
     double end = time_of(cl, cl->last, CL_PROFILING_COMMAND_END);
     forget_events(cl);
     cl->first_start = cl->time.busy == 0 ? start : cl->first_start;
+    device->longest_seconds = fmax(device->longest_seconds, end - start);
     cl->time = (DeviceTime){cl->time.busy + (end - start), end - cl->first_start};
     return loader_check(status, "finish a kernel", error) ? WORK_DONE : WORK_FAILED;
 }
