@@ -10,6 +10,7 @@
 
 enum {
     GUARD_BITS = 32,
+    END_DIGITS = 32,
     MAX_PLAIN_ZEROS = 6, /* more are written as an exponent */
 };
 
@@ -55,7 +56,8 @@ bool decimal_equal(const Decimal *a, const Decimal *b)
 
 static void digits_in_units(mpz_t digits, const Decimal *number, long exponent)
 {
-    mpz_ui_pow_ui(digits, 10, (unsigned long)(number->exponent - exponent));
+    if (mpz_sgn(number->digits) != 0) /* the power may have a million digits */
+        mpz_ui_pow_ui(digits, 10, (unsigned long)(number->exponent - exponent));
     mpz_mul(digits, digits, number->digits);
 }
 
@@ -132,11 +134,48 @@ static long last_place_for(double log2_size, int significant)
     return (long)floor(log2_size / log2(10)) + 1 - significant;
 }
 
+static void round_exactly(Decimal *rounded, const Decimal *number, long last_place)
+{
+    decimal_copy(rounded, number);
+    if (number->exponent >= last_place)
+        return;
+    mpz_t unit;
+    mpz_init(unit);
+    mpz_ui_pow_ui(unit, 10, (unsigned long)(last_place - number->exponent - 1));
+    mpz_tdiv_q(rounded->digits, rounded->digits, unit);
+    mpz_set_si(unit, 5L * mpz_sgn(number->digits));
+    mpz_add(rounded->digits, rounded->digits, unit);
+    mpz_tdiv_q_ui(rounded->digits, rounded->digits, 10);
+    mpz_clear(unit);
+    rounded->exponent = last_place;
+    drop_trailing_zeros(rounded);
+}
+
+/* Leaves the first and the last END_DIGITS, or about as many, and the place of the first. */
+static void drop_middle(Decimal *number)
+{
+    long dropped = (long)mpz_sizeinbase(number->digits, 10) - 2L * END_DIGITS;
+    if (dropped <= 0)
+        return;
+    mpz_t unit, head;
+    mpz_inits(unit, head, NULL);
+    mpz_ui_pow_ui(unit, 10, (unsigned long)(dropped + END_DIGITS));
+    mpz_tdiv_q(head, number->digits, unit);
+    mpz_ui_pow_ui(unit, 10, END_DIGITS);
+    mpz_tdiv_r(number->digits, number->digits, unit);
+    mpz_addmul(number->digits, head, unit);
+    number->exponent += dropped;
+    mpz_clears(unit, head, NULL);
+}
+
 void decimal_print_short(Text *text, const Decimal *number, int significant)
 {
     Decimal rounded;
     decimal_init(&rounded);
-    if (mpz_sgn(number->digits) != 0) {
+    if (mpz_sgn(number->digits) != 0 && significant > 2 * END_DIGITS) {
+        round_exactly(&rounded, number, last_place_for(decimal_log2(number), significant));
+        drop_middle(&rounded);
+    } else if (mpz_sgn(number->digits) != 0) {
         mpfr_t value;
         mpfr_init2(value, 4 * significant + GUARD_BITS);
         decimal_to_mpfr(value, number);

@@ -39,7 +39,8 @@ bool decimal_scan(Decimal *number, const char **cursor, Error *error);
 
 void decimal_print(Text *text, const Decimal *number);
 
-/* For display: rounded to this many significant digits. */
+/* For display: rounded to this many significant digits. Of more than 64, those in the middle are
+ * left out, unmarked, since to print a million would take longer than a frame. */
 void decimal_print_short(Text *text, const Decimal *number, int significant);
 
 /* To within a unit in the last place of `to`. */

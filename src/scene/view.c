@@ -1,9 +1,13 @@
 #include "scene/view.h"
 
 #include "base/util.h"
+#include "kernels/layout.h"
 
 #include <float.h>
 #include <math.h>
+
+/* Beside 0, a Julia set's pixels come closer by the formula's degree, and norms square that. */
+STATIC_ASSERT(2 * MAX_POWER * (MAX_ZOOM_POWER * 10 / 3) < -FLOATEXP_ZERO / 2);
 
 enum {
     ZOOM_DIGITS = 9,

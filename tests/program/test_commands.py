@@ -1,6 +1,7 @@
 """render, bench, doctor and the command line, as a script sees them."""
 
 import json
+import math
 import re
 import resource
 import signal
@@ -52,6 +53,13 @@ class Render(ProgramTest):
                                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (400 << 20,) * 2))
         self.assertEqual((result.returncode, self.files()), (1, []))
         self.assertIn("too long for memory", result.stderr)
+
+    def test_the_highest_power_at_the_deepest_zoom(self):
+        # The set is the unit disc, and a point at 1 + d leaves once (1 + d)^(8^n) > 256.
+        self.run_program("render", "--formula=z^8+c", "--julia=0", "--center=1,0", "--zoom=1e1000000", "--size=2x1",
+                         "--iterations=2e6", "--device=cpu", "--counts=counts.npy")
+        count = math.ceil(math.log(math.log(256) / 2, 8) + 1e6 * math.log(10, 8))
+        self.assertEqual(read_counts(self.folder / "counts.npy"), [[-1, count]])
 
     def test_counts_are_at_the_pixels_centres_whatever_the_samples(self):
         for samples in "14":

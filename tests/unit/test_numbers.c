@@ -108,6 +108,35 @@ static void test_the_limit_on_digits(void **state)
     free(digits);
 }
 
+static void test_a_long_number_is_shown_by_its_ends(void **state)
+{
+    (void)state;
+    static const char *const cases[][4] = {
+        /* what comes before and after 1000 nines, and how that is shown to 1003 digits */
+        {"0.12", "349", "0.129999", "99993"},
+        {"-0.12", "351", "-0.129999", "99994"},
+        {"1.2", "96", "1.3", "1.3"},
+        {"7.2", "1e-500", "7.29999", "99991e-500"},
+    };
+    char nines[1001] = {0};
+    memset(nines, '9', 1000);
+    for (int index = 0; index < LENGTH(cases); index++) {
+        Text typed = {0}, shown = {0};
+        text_add(&typed, "%s%s%s", cases[index][0], nines, cases[index][1]);
+        Decimal number;
+        decimal_init(&number);
+        Error error;
+        assert_works(parse_decimal(&number, typed.chars, &error));
+        decimal_print_short(&shown, &number, 1003);
+        assert_true(shown.length < 80);
+        assert_memory_equal(shown.chars, cases[index][2], strlen(cases[index][2]));
+        assert_true(string_ends_with(shown.chars, cases[index][3]));
+        decimal_destroy(&number);
+        text_free(&typed);
+        text_free(&shown);
+    }
+}
+
 static void test_printed_scenes_read_back_the_same(void **state)
 {
     (void)state;
@@ -190,6 +219,7 @@ int main(void)
         cmocka_unit_test(test_complex_numbers_as_people_write_them),
         cmocka_unit_test(test_bad_values_are_refused_and_change_nothing),
         cmocka_unit_test(test_the_limit_on_digits),
+        cmocka_unit_test(test_a_long_number_is_shown_by_its_ends),
         cmocka_unit_test(test_printed_scenes_read_back_the_same),
         cmocka_unit_test(test_zooms_print_as_they_were_given),
         cmocka_unit_test(test_a_line_applies_whole_or_not_at_all),
