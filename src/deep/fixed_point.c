@@ -190,13 +190,6 @@ static ComplexExp floatexp_from_fixed(const mpz_t re, const mpz_t im, long bits)
                                         floatexp_make(0, upward.mantissa.re, upward.exponent)));
 }
 
-ComplexExp fixed_fold(const FixedOrbit *orbit)
-{
-    const FixedPoint *z = &orbit->z;
-    return floatexp_normal(floatexp_twice(
-        floatexp_multiply(floatexp_of_part(z->re, z->bits), floatexp_of_part(z->im, z->bits))));
-}
-
 ComplexExp fixed_value(const FixedOrbit *orbit)
 {
     return floatexp_from_fixed(orbit->z.re, orbit->z.im, orbit->z.bits);

@@ -29,9 +29,6 @@ void fixed_step(FixedOrbit *orbit, long bits);
 
 ComplexExp fixed_value(const FixedOrbit *orbit);
 
-/* Im z^2, however near z is to an axis. */
-ComplexExp fixed_fold(const FixedOrbit *orbit);
-
 /* Remembers z, and tells how far it has since moved. The precision must stay the same. */
 void fixed_mark(FixedOrbit *orbit);
 ComplexExp fixed_from_mark(FixedOrbit *orbit);

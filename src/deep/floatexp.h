@@ -16,7 +16,7 @@ static inline bool step_mirrors(int formula, ComplexExp fold)
 /* log2 |a| to within 0.05, with the same bits on every platform. */
 static inline double floatexp_log2(ComplexExp a)
 {
-    double norm = complex_norm(a.mantissa);
+    double norm = a.mantissa.re * a.mantissa.re + a.mantissa.im * a.mantissa.im;
     int exponent = scalar_exponent(norm);
     return a.exponent + (exponent + norm * scalar_power_of_two(-exponent) - 1) / 2;
 }

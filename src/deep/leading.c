@@ -1,16 +1,6 @@
 #include "deep/leading.h"
 
-#include <float.h>
-
 _Static_assert(GMP_NUMB_BITS == 64, "limbs are taken to be 64 bits");
-
-enum {
-    KEPT_BITS = 124,
-};
-
-/* A little under a half, so that no short binary fraction, such as an early point of the orbit of
- * 1/4, is a tie that the least error would decide. */
-static const uint64_t HALF = 0x7ffffffff3c6ef37;
 
 static Int128 leading_part(const mpz_t part, long dropped)
 {
@@ -24,20 +14,14 @@ static Int128 leading_part(const mpz_t part, long dropped)
 LeadingPoint leading_of_fixed(const FixedPoint *z)
 {
     long length = (long)mpz_sizeinbase(mpz_cmpabs(z->re, z->im) > 0 ? z->re : z->im, 2);
-    long dropped = length > KEPT_BITS ? length - KEPT_BITS : 0;
+    long dropped = length > MAX_LEADING_BITS ? length - MAX_LEADING_BITS : 0;
     return (LeadingPoint){leading_part(z->re, dropped), leading_part(z->im, dropped),
                           (int)(dropped - z->bits)};
 }
 
-static u128 size_of(Int128 part)
-{
-    i128 value = int128_unpack(part);
-    return (u128)(value < 0 ? -value : value);
-}
-
 static void set_part(mpz_t to, Int128 part)
 {
-    u128 size = size_of(part);
+    u128 size = int128_size(part);
     mp_limb_t *limbs = mpz_limbs_write(to, 2);
     limbs[0] = (mp_limb_t)size;
     limbs[1] = (mp_limb_t)(size >> 64);
@@ -51,21 +35,12 @@ void leading_to_fixed(FixedPoint *z, const LeadingPoint *point)
     z->bits = -point->exponent;
 }
 
-/* size / 2^place, to the nearest whole number, which must fit. */
-static int64_t round_at(u128 size, int place)
+ComplexExp leading_round_any(const LeadingPoint *z, int least_exponent)
 {
-    u128 scaled = place > 127 ? 0 : place >= 64 ? size >> (place - 64) : size << (64 - place);
-    return (int64_t)((scaled + HALF) >> 64);
-}
-
-ComplexExp leading_round(const LeadingPoint *z, int least_exponent)
-{
-    u128 re = size_of(z->re), im = size_of(z->im), larger = re > im ? re : im;
+    u128 re = int128_size(z->re), im = int128_size(z->im), larger = re > im ? re : im;
     if (larger == 0)
         return floatexp_zero();
-    int top = larger >> 64 ? 127 - __builtin_clzll((uint64_t)(larger >> 64))
-                           : 63 - __builtin_clzll((uint64_t)larger);
-    int place = int_max(top, least_exponent - z->exponent) - (DBL_MANT_DIG - 1);
+    int place = int_max(bit_length(larger), least_exponent - z->exponent + 1) - DBL_MANT_DIG;
     /* What rounds up to a power of two must have that power's last place. */
     place += (int)(round_at(larger, place) >> DBL_MANT_DIG);
     int64_t x = round_at(re, place), y = round_at(im, place);

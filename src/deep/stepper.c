@@ -2,8 +2,6 @@
 
 #include "base/log.h"
 #include "base/memory.h"
-#include "base/system.h"
-#include "deep/leading.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,21 +10,131 @@ enum {
     BATCH_POINTS = 4096,
     MIN_SPARE_BITS = 64,
     EXTRA_BITS_OF_C = 2048,
+    MIN_STEPS_TO_OFFER = 16, /* an offer costs about a step */
+    RANGE_EXPONENT = 2,      /* of ENGINE_RANGE */
 };
 
-void stepper_begin(Stepper *stepper, FixedOrbit *orbit, const OrbitEngine *offered)
+static const double SECONDS_TO_OFFER = 2e-3;
+
+static bool in_range(const LeadingPoint *point)
 {
-    *stepper = (Stepper){.orbit = orbit,
-                         .offered = orbit->whole ? NULL : offered,
-                         .spare_bits = MIN_SPARE_BITS,
-                         .points = xmalloc(BATCH_POINTS * sizeof(LeadingPoint))};
-    mpz_inits(stepper->batch_start.re, stepper->batch_start.im, NULL);
+    return leading_round(point, FLOATEXP_ZERO).exponent < RANGE_EXPONENT;
+}
+
+static bool fixed_in_range(const FixedPoint *z)
+{
+    LeadingPoint point = leading_of_fixed(z);
+    return in_range(&point);
+}
+
+/* As a real number. */
+static LeadingPoint leading_part(const Stepper *stepper, bool imaginary)
+{
+    LeadingPoint point;
+    if (stepper->active) {
+        RadixPoint z = stepper->active->z;
+        z.re = z.im = imaginary ? z.im : z.re;
+        point = radix_leading(&z, z.format);
+    } else {
+        FixedPoint z = stepper->orbit.z;
+        *z.re = *z.im = imaginary ? *z.im : *z.re;
+        point = leading_of_fixed(&z);
+    }
+    point.im = (Int128){0};
+    return point;
+}
+
+/* Im z^2 must be right however near z is to an axis, so each part is rounded by itself. */
+static void round_for_fold(Stepper *stepper, int least_exponent)
+{
+    LeadingPoint re = leading_part(stepper, false), im = leading_part(stepper, true);
+    ComplexExp x = leading_round(&re, least_exponent), y = leading_round(&im, least_exponent);
+    stepper->z = floatexp_normal(floatexp_add(x, floatexp_make(0, y.mantissa.re, y.exponent)));
+    stepper->fold = floatexp_normal(floatexp_twice(floatexp_multiply(x, y)));
+    stepper->mirrored =
+        built_in_conjugates(stepper->orbit.formula) != ((re.re.high ^ im.re.high) < 0);
+}
+
+static inline void round_point(Stepper *stepper, const LeadingPoint *z, int least_exponent)
+{
+    if (built_in_folds(stepper->orbit.formula))
+        round_for_fold(stepper, least_exponent);
+    else
+        stepper->z = leading_round(z, least_exponent);
+}
+
+void stepper_begin(Stepper *stepper, int formula, const Point *start, const Point *c, long bits,
+                   const OrbitEngine *offered, unsigned barred_engines)
+{
+    *stepper = (Stepper){.fold = floatexp_zero(),
+                         .mirrored = built_in_conjugates(formula),
+                         .barred = barred_engines,
+                         .ahead.spare_bits = MIN_SPARE_BITS};
+    FixedOrbit *orbit = &stepper->orbit;
+    fixed_begin(orbit, formula, start, c, bits);
+    mpz_inits(stepper->ahead.start.re, stepper->ahead.start.im, NULL);
+    double c_size = fmax(decimal_log2(&c->re), decimal_log2(&c->im));
+    if (orbit->whole || built_in_degree(formula) > 2 || c_size > RANGE_EXPONENT - 0.01)
+        stepper->barred = ~0U;
+    else if (formula == FORMULA_QUADRATIC)
+        stepper->offered = offered;
+    LeadingPoint z = leading_of_fixed(&orbit->z);
+    round_point(stepper, &z, (int)(DBL_MANT_DIG - bits));
 }
 
 void stepper_end(Stepper *stepper)
 {
-    mpz_clears(stepper->batch_start.re, stepper->batch_start.im, NULL);
-    free(stepper->points);
+    for (int kind = 0; kind < CPU_ENGINES; kind++)
+        free(stepper->workspaces[kind]);
+    mpz_clears(stepper->ahead.start.re, stepper->ahead.start.im, NULL);
+    free(stepper->ahead.points);
+    fixed_end(&stepper->orbit);
+}
+
+static void leave_engine(Stepper *stepper)
+{
+    if (stepper->active)
+        radix_to_fixed(&stepper->orbit.z, &stepper->active->z, stepper->choice.max_bits);
+    stepper->active = NULL;
+}
+
+/* Leaves the step to GMP if there is no memory for the engine. */
+static void enter_engine(Stepper *stepper, long bits)
+{
+    EngineChoice *choice = &stepper->choice;
+    *choice = cpu_engine_for(bits, stepper->barred);
+    if (choice->kind == ENGINE_GMP)
+        return;
+    Workspace **workspace = &stepper->workspaces[choice->kind];
+    long *room = &stepper->room[choice->kind];
+    if (*room < bits) {
+        *room = *room == 0 ? bits : bits + bits / 4;
+        free(*workspace);
+        *workspace = choice->engine->open(*room);
+        if (!*workspace) {
+            stepper->barred |= 1U << choice->kind;
+            return;
+        }
+        fixed_extend_c(&stepper->orbit, *room);
+        radix_from_fixed(&(*workspace)->c, &stepper->orbit.c);
+    }
+    choice->max_bits = choice->max_bits < *room ? choice->max_bits : *room;
+    stepper->active = *workspace;
+    radix_from_fixed(&stepper->active->z, &stepper->orbit.z);
+    stepper->active->loaded = true;
+}
+
+static void step_on_cpu(Stepper *stepper, long bits, LeadingPoint *z)
+{
+    leave_engine(stepper);
+    if (stepper->barred != ~0U && fixed_in_range(&stepper->orbit.z))
+        enter_engine(stepper, bits);
+    if (stepper->active &&
+        stepper->choice.engine->step(stepper->active, bits, stepper->mirrored, z))
+        return;
+    stepper->active = NULL;
+    fixed_step(&stepper->orbit, bits);
+    *z = leading_of_fixed(&stepper->orbit.z);
 }
 
 static void copy(FixedPoint *to, const FixedPoint *from)
@@ -36,98 +144,89 @@ static void copy(FixedPoint *to, const FixedPoint *from)
     to->bits = from->bits;
 }
 
-static bool in_range(const LeadingPoint *point)
+static bool offer_batch(Stepper *stepper, long bits, const Progress *progress)
 {
-    return leading_round(point, FLOATEXP_ZERO).exponent < ENGINE_RANGE / 2;
-}
-
-static bool fixed_in_range(const FixedPoint *z)
-{
-    LeadingPoint point = leading_of_fixed(z);
-    return in_range(&point);
-}
-
-/* Near 0, most of the bits are zeros, which only GMP's integers pass over. */
-static bool is_short(const FixedPoint *z, long bits)
-{
-    return 128 * (long)mpz_size(z->re) < bits && 128 * (long)mpz_size(z->im) < bits;
-}
-
-static bool run_offered(Stepper *stepper, long bits, const Progress *progress)
-{
-    FixedOrbit *orbit = stepper->orbit;
-    if (!stepper->offered || stepper->cpu_bits == 0 || is_short(&orbit->z, bits))
+    FixedOrbit *orbit = &stepper->orbit;
+    Lookahead *ahead = &stepper->ahead;
+    leave_engine(stepper);
+    if (!fixed_in_range(&orbit->z))
         return false;
-    bits += stepper->spare_bits;
-    bool same_c = !fixed_extend_c(orbit, bits + EXTRA_BITS_OF_C);
-    if (!fixed_in_range(&orbit->z) || !fixed_in_range(&orbit->c))
-        return false;
-    copy(&stepper->batch_start, &orbit->z);
+    if (!ahead->points)
+        ahead->points = xmalloc(BATCH_POINTS * sizeof *ahead->points);
+    ahead->spare_bits -= (ahead->spare_bits - MIN_SPARE_BITS) / 16;
+    bool same_c = !fixed_extend_c(orbit, bits + ahead->spare_bits + EXTRA_BITS_OF_C);
+    copy(&ahead->start, &orbit->z);
     OrbitBatch batch = {
         .z = &orbit->z,
         .c = &orbit->c,
-        .continues = stepper->continues && same_c,
-        .bits = bits,
-        .spare_bits = stepper->spare_bits,
-        .cpu_seconds = stepper->cpu_seconds * pow((double)bits / (double)stepper->cpu_bits, 1.3),
-        .points = stepper->points,
+        .continues = ahead->continues && same_c,
+        .bits = bits + ahead->spare_bits,
+        .spare_bits = ahead->spare_bits,
+        .cpu_seconds = cpu_step_seconds(cpu_engine_for(bits, stepper->barred).kind, bits),
+        .points = ahead->points,
         .count = BATCH_POINTS,
     };
     Error error;
     EngineReply reply = stepper->offered->run(stepper->offered->context, &batch, progress, &error);
+    ahead->continues = reply == ENGINE_DONE;
     if (reply == ENGINE_FAILED) {
         log_message(LOG_INFO, "%s; the CPU goes on with the reference orbit", error.message);
         stepper->offered = NULL;
     }
-    if (reply != ENGINE_DONE)
+    if (reply != ENGINE_DONE) {
+        stepper->steps_to_offer = MIN_STEPS_TO_OFFER + (i64)(SECONDS_TO_OFFER / batch.cpu_seconds);
         return false;
-    stepper->bits = batch.bits;
-    stepper->count = batch.count;
-    stepper->continues = true;
-    for (int index = 0; index < stepper->count; index++)
-        if (!in_range(&stepper->points[index])) {
+    }
+    ahead->bits = batch.bits;
+    ahead->count = batch.count;
+    for (int index = 0; index < ahead->count; index++)
+        if (!in_range(&ahead->points[index])) {
             /* It is escaping, so its leading bits suffice for the few steps that are left. */
-            leading_to_fixed(&orbit->z, &stepper->points[index]);
-            stepper->count = index + 1;
-            stepper->offered = NULL;
+            leading_to_fixed(&orbit->z, &ahead->points[index]);
+            ahead->count = index + 1;
         }
     return true;
 }
 
-static void run_batch(Stepper *stepper, long bits, const Progress *progress)
+static bool step_with_any_engine(Stepper *stepper, long bits, const Progress *progress,
+                                 LeadingPoint *z)
 {
-    if (run_offered(stepper, bits, progress))
-        return;
-    const FixedPoint *z = &stepper->orbit->z;
-    bool timed = stepper->offered && !is_short(z, bits);
-    if (timed)
-        fixed_extend_c(stepper->orbit, bits + EXTRA_BITS_OF_C);
-    double start = timed ? clock_now() : 0;
-    fixed_step(stepper->orbit, bits);
-    stepper->points[0] = leading_of_fixed(&stepper->orbit->z);
-    stepper->count = 1;
-    stepper->continues = false;
-    if (timed) {
-        stepper->cpu_seconds = clock_now() - start;
-        stepper->cpu_bits = bits;
+    Lookahead *ahead = &stepper->ahead;
+    if (ahead->next < ahead->count && bits > ahead->bits) {
+        /* The batch is taken again, and the points already handed out are passed over. */
+        copy(&stepper->orbit.z, &ahead->start);
+        ahead->spare_bits += bits - ahead->bits;
+        ahead->continues = false;
+        ahead->count = 0;
     }
+    while (ahead->next >= ahead->count) {
+        if (progress_cancelled(progress))
+            return false;
+        ahead->next -= ahead->count;
+        ahead->count = 0;
+        if (stepper->offered && stepper->steps_to_offer <= 0 &&
+            offer_batch(stepper, bits, progress))
+            continue;
+        step_on_cpu(stepper, bits, z);
+        ahead->continues = false;
+        if (ahead->next == 0)
+            return true;
+        ahead->next--;
+    }
+    *z = ahead->points[ahead->next++];
+    return true;
 }
 
-const LeadingPoint *stepper_step(Stepper *stepper, long bits, const Progress *progress)
+bool stepper_step(Stepper *stepper, long bits, int least_exponent, const Progress *progress)
 {
-    if (stepper->next < stepper->count && bits > stepper->bits) {
-        /* The batch is taken again, and the points already handed out are passed over. */
-        copy(&stepper->orbit->z, &stepper->batch_start);
-        stepper->spare_bits += bits - stepper->bits;
-        stepper->continues = false;
-        stepper->count = 0;
-    }
-    while (stepper->next >= stepper->count) {
-        if (progress_cancelled(progress))
-            return NULL;
-        stepper->next -= stepper->count;
-        stepper->spare_bits -= (stepper->spare_bits - MIN_SPARE_BITS) / 16;
-        run_batch(stepper, bits, progress);
-    }
-    return &stepper->points[stepper->next++];
+    const EngineChoice *choice = &stepper->choice;
+    bool time_to_offer = stepper->offered && --stepper->steps_to_offer <= 0;
+    bool engine_suits = stepper->active && bits >= choice->min_bits && bits <= choice->max_bits &&
+                        stepper->z.exponent < RANGE_EXPONENT && !time_to_offer;
+    LeadingPoint z;
+    if (!(engine_suits && choice->engine->step(stepper->active, bits, stepper->mirrored, &z)) &&
+        !step_with_any_engine(stepper, bits, progress, &z))
+        return false;
+    round_point(stepper, &z, least_exponent);
+    return !progress_cancelled(progress);
 }

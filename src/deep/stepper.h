@@ -1,29 +1,44 @@
-/* Hands out the points of an orbit of z^2 + c one by one, from whichever engine takes each batch.
- */
+/* Takes the steps of an orbit in long arithmetic, each with the engine that is then the fastest,
+ * and rounds its points so that they do not depend on the engine. */
 #ifndef DEEP_STEPPER_H
 #define DEEP_STEPPER_H
 
+#include "deep/engines/cpu_engine.h"
 #include "deep/fixed_point.h"
 
+/* The steps that an offered engine has taken ahead. */
 typedef struct {
-    FixedOrbit *orbit; /* its z is the batch's last point */
-    FixedPoint batch_start;
-    const OrbitEngine *offered;
-    bool continues;
-    long spare_bits;
-    double cpu_seconds;
-    long cpu_bits; /* at which cpu_seconds was measured */
-
+    FixedPoint start;
     LeadingPoint *points;
-    long bits; /* that the batch's steps are right to */
     int next, count;
+    long bits; /* that they are right to */
+    long spare_bits;
+    bool continues;
+} Lookahead;
+
+typedef struct {
+    ComplexExp z, fold; /* as in TracedPoint */
+    bool mirrored;      /* whether the next step turns the plane over */
+
+    FixedOrbit orbit;
+    Workspace *active; /* holds the long z; while it is NULL, the orbit does */
+    EngineChoice choice;
+    unsigned barred;
+    Workspace *workspaces[CPU_ENGINES];
+    long room[CPU_ENGINES]; /* in bits */
+
+    const OrbitEngine *offered;
+    i64 steps_to_offer;
+    Lookahead ahead;
 } Stepper;
 
-/* `offered` may be NULL. */
-void stepper_begin(Stepper *stepper, FixedOrbit *orbit, const OrbitEngine *offered);
+/* `start` and `offered` may be NULL. `c` must outlive the stepper. */
+void stepper_begin(Stepper *stepper, int formula, const Point *start, const Point *c, long bits,
+                   const OrbitEngine *offered, unsigned barred_engines);
 void stepper_end(Stepper *stepper);
 
-/* Takes a step that is right to this many bits. Returns NULL if the work is cancelled. */
-const LeadingPoint *stepper_step(Stepper *stepper, long bits, const Progress *progress);
+/* Takes a step that is right to `bits` bits, and rounds as leading_round does. Returns false if the
+ * work is cancelled. */
+bool stepper_step(Stepper *stepper, long bits, int least_exponent, const Progress *progress);
 
 #endif

@@ -5,123 +5,140 @@
 #include "deep/trace.h"
 
 #include "base/util.h"
-#include "deep/leading.h"
+#include "deep/relay.h"
 #include "deep/stepper.h"
 
 #include <math.h>
 
 enum {
-    GUARD_BITS = 112,     /* below the spread */
+    /* Below the spread. Points are rounded no finer than 53 bits below it, so the errors of two
+     * engines are very unlikely to tip one differently. */
+    GUARD_BITS = 112,
     ATTRACTION_BITS = 64, /* a derivative that has shrunk this much marks an attracting cycle */
-    BLOCK_POINTS = 256,
+    QUICK_BITS = 8192,    /* with more, the sink's time does not matter */
 };
 
 /* Sizes are given as log2. */
 typedef struct {
     const TraceSpec *spec;
-    FixedOrbit fixed;
+    int formula;
     Stepper stepper;
-    const Progress *progress;
+    Progress *progress;
     i64 n;
-    ComplexExp z;
     ComplexExp spread;
     ComplexExp added; /* to the spread at each step, in the Mandelbrot plane */
     double last_spread;
-    ComplexExp stretch;       /* dZ / dZ at the start */
+    double stretch;           /* |dZ / dZ at the start|^2 is this, */
+    int stretch_exponent;     /* times 2 to this */
     double nearest;           /* the least |Z| */
     double nearest_lately[2]; /* since the last power of two among the steps, and the one before */
     i64 attracted_at;         /* 0 until the orbit has settled on a cycle */
 } Trace;
 
-static long bits_for(double spread)
+/* This file runs once for each of many millions of steps. So it calls nothing in libm, as fmin, fma
+ * and floor would on a plain x86-64. */
+static inline double lesser(double a, double b)
 {
-    return (long)fmax(-spread, 0) + GUARD_BITS;
+    return a < b ? a : b;
 }
 
-static void advance(Trace *trace, const TracedPoint *point, double size)
+/* Within 1 of the spread, or of 0 if that is less. */
+static inline int least_exponent(const Trace *trace)
 {
-    int formula = trace->fixed.formula;
+    return int_min((int)trace->last_spread, 0);
+}
+
+static inline void track_spread(Trace *trace, const TracedPoint *point, double size)
+{
     if (!trace->spec->start && point->z.exponent == FLOATEXP_ZERO) {
         trace->spread = floatexp_make(1, 0, trace->spec->radius_exponent);
     } else {
-        bool mirrored = step_mirrors(formula, point->fold);
-        trace->spread =
-            floatexp_derivative(formula, point->z, mirrored, trace->spread, trace->added);
-        trace->stretch =
-            floatexp_derivative(formula, point->z, mirrored, trace->stretch, floatexp_zero());
-        trace->nearest = fmin(trace->nearest, size);
+        ComplexExp factor = floatexp_power_derivative(built_in_degree(trace->formula), point->z);
+        Complex a = factor.mantissa, d = trace->spread.mantissa;
+        Complex product = complex_make(a.re * d.re - a.im * d.im, a.re * d.im + a.im * d.re);
+        int exponent = factor.exponent + trace->spread.exponent;
+        if (step_mirrors(trace->formula, point->fold))
+            product.im = -product.im;
+        if (exponent > trace->added.exponent + 2 * DBL_MANT_DIG) {
+            trace->spread = floatexp_from(product, exponent);
+        } else {
+            ComplexExp sum = floatexp_add(floatexp_of(product, exponent), trace->added);
+            trace->spread = floatexp_normal(sum);
+        }
+        double stretch = trace->stretch * (a.re * a.re + a.im * a.im);
+        int shift = norm_exponent(stretch);
+        trace->stretch = stretch * scalar_power_of_two(-shift);
+        trace->stretch_exponent =
+            int_min(int_max(trace->stretch_exponent + shift + 2 * factor.exponent, FLOATEXP_ZERO),
+                    -FLOATEXP_ZERO);
+        trace->nearest = lesser(trace->nearest, size);
     }
-    trace->last_spread = fmax(floatexp_log2(trace->spread), trace->added.exponent);
-    long bits = bits_for(trace->last_spread);
-    if (formula == FORMULA_QUADRATIC) {
-        const LeadingPoint *z = stepper_step(&trace->stepper, bits, trace->progress);
-        if (z)
-            trace->z = leading_round(z, (int)floor(fmin(trace->last_spread, 0)));
-    } else {
-        fixed_step(&trace->fixed, bits);
-        trace->z = fixed_value(&trace->fixed);
-    }
-    trace->n++;
+    trace->last_spread = -lesser(-floatexp_log2(trace->spread), -trace->added.exponent);
 }
 
 /* An orbit that has settled on a cycle ends where the cycle is nearest to 0. Rounding there is
  * small beside the cycle's own scale. */
-static bool ends_on_cycle(Trace *trace, double size)
+static inline bool ends_on_cycle(Trace *trace, double size)
 {
     double *lately = trace->nearest_lately;
     if (trace->attracted_at > 0)
-        return size <= fmin(lately[0], lately[1]) + 1 || trace->n >= 2 * trace->attracted_at;
+        return size <= lesser(lately[0], lately[1]) + 1 || trace->n >= 2 * trace->attracted_at;
     if ((trace->n & (trace->n - 1)) == 0) {
         lately[1] = trace->n > 1 ? lately[0] : INFINITY;
         lately[0] = INFINITY;
     }
-    lately[0] = fmin(lately[0], size);
-    int degree = built_in_degree(trace->fixed.formula);
-    if (trace->stretch.exponent < degree * trace->nearest - ATTRACTION_BITS)
+    lately[0] = lesser(lately[0], size);
+    int degree = built_in_degree(trace->formula);
+    if (trace->stretch_exponent < 2 * (degree * trace->nearest - ATTRACTION_BITS))
         trace->attracted_at = trace->n;
     return false;
 }
 
-/* Writes the present point, and takes a step. Returns false if the orbit ends there instead. */
-static bool next_point(Trace *trace, TracedPoint *point, TraceEnd *end)
+static inline bool escapes(ComplexExp z, double radius)
 {
-    const TraceSpec *spec = trace->spec;
-    bool folds = built_in_folds(trace->fixed.formula);
-    *point = (TracedPoint){trace->z, folds ? fixed_fold(&trace->fixed) : floatexp_zero(),
-                           trace->last_spread};
-    double size = floatexp_log2(point->z);
-    if (complex_norm(floatexp_in_units(point->z, 0)) > spec->escape_radius * spec->escape_radius)
-        *end = TRACE_ESCAPED;
-    else if ((size <= trace->last_spread && (spec->start || trace->n > 0)) ||
-             ends_on_cycle(trace, size))
-        *end = TRACE_CLOSED;
-    else if (trace->n == spec->limit)
-        *end = TRACE_AT_LIMIT;
-    else
-        advance(trace, point, size);
-    return *end == TRACE_FAILED;
+    Complex plain = floatexp_in_units(z, 0);
+    return plain.re * plain.re + plain.im * plain.im > radius * radius;
 }
 
-static TraceEnd follow(Trace *trace, TraceSink *sink, void *context, Progress *progress,
-                       Error *error)
+/* Writes the present point, and takes a step. Returns false if the orbit ends there instead, or if
+ * the work is cancelled. */
+static inline bool next_point(Trace *trace, TracedPoint *point, TraceEnd *end)
+{
+    const TraceSpec *spec = trace->spec;
+    *point = (TracedPoint){trace->stepper.z, trace->stepper.fold, trace->last_spread};
+    double size = floatexp_log2(point->z);
+    if (size > 0 && escapes(point->z, spec->escape_radius)) {
+        *end = TRACE_ESCAPED;
+    } else if ((size <= trace->last_spread && (spec->start || trace->n > 0)) ||
+               ends_on_cycle(trace, size)) {
+        *end = TRACE_CLOSED;
+    } else if (trace->n == spec->limit) {
+        *end = TRACE_AT_LIMIT;
+    } else {
+        track_spread(trace, point, size);
+        trace->n++;
+        int least = least_exponent(trace);
+        return stepper_step(&trace->stepper, GUARD_BITS - least, least, trace->progress);
+    }
+    return false;
+}
+
+/* Returns TRACE_FAILED if it was stopped before its end. */
+static TraceEnd follow(Trace *trace, Relay *relay)
 {
     const TraceSpec *spec = trace->spec;
     TraceEnd end = TRACE_FAILED;
     for (bool goes_on = true; goes_on;) {
-        TracedPoint points[BLOCK_POINTS];
-        int count = 0;
-        while (goes_on && count < BLOCK_POINTS) {
-            if (progress_cancelled(progress)) {
-                (void)FAIL(error, "interrupted");
-                return TRACE_FAILED;
-            }
+        TracedPoint *points = relay->points;
+        int count = 0, capacity = relay->capacity;
+        while (goes_on && count < capacity)
             goes_on = next_point(trace, &points[count++], &end);
-        }
-        SinkReply reply = sink(context, points, count, error);
-        if (reply != SINK_WANTS_MORE)
-            return reply == SINK_FAILED ? TRACE_FAILED : TRACE_CLOSED;
-        progress_report(progress, clamp(1 - trace->last_spread / spec->radius_exponent,
-                                        (double)trace->n / (double)spec->limit, 1));
+        if (!goes_on && end == TRACE_FAILED)
+            break;
+        if (relay_send(relay, count, trace->last_spread > -QUICK_BITS) != SINK_WANTS_MORE)
+            return TRACE_FAILED;
+        progress_report(trace->progress, clamp(1 - trace->last_spread / spec->radius_exponent,
+                                               (double)trace->n / (double)spec->limit, 1));
     }
     return end;
 }
@@ -133,18 +150,24 @@ TraceEnd trace_orbit(const TraceSpec *spec, TraceSink *sink, void *context, Prog
     ComplexExp radius = floatexp_make(1, 0, spec->radius_exponent);
     Trace trace = {
         .spec = spec,
+        .formula = view->formula.code,
         .progress = progress,
         .spread = radius,
-        .stretch = floatexp_make(1, 0, 0),
+        .stretch = 1,
         .added = view->julia ? floatexp_zero() : radius,
         .last_spread = spec->radius_exponent,
     };
-    fixed_begin(&trace.fixed, view->formula.code, spec->start,
-                view->julia ? &view->c : &view->center, bits_for(spec->radius_exponent));
-    trace.z = fixed_value(&trace.fixed);
-    stepper_begin(&trace.stepper, &trace.fixed, spec->engine);
-    TraceEnd end = follow(&trace, sink, context, progress, error);
+    Relay relay;
+    relay_begin(&relay, sink, context, spec->threads, error);
+    stepper_begin(&trace.stepper, trace.formula, spec->start,
+                  view->julia ? &view->c : &view->center, GUARD_BITS - least_exponent(&trace),
+                  spec->engine, spec->barred_engines);
+    TraceEnd end = progress_cancelled(progress) ? TRACE_FAILED : follow(&trace, &relay);
     stepper_end(&trace.stepper);
-    fixed_end(&trace.fixed);
+    SinkReply reply = relay_end(&relay);
+    if (reply != SINK_WANTS_MORE)
+        return reply == SINK_FAILED ? TRACE_FAILED : TRACE_CLOSED;
+    if (end == TRACE_FAILED)
+        (void)FAIL(error, "interrupted");
     return end;
 }

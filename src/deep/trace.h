@@ -16,6 +16,7 @@ typedef struct {
     /* The points do not depend on the fields below, which may all be zero. */
     int threads;               /* the most that may work at once; 0 for all processors */
     const OrbitEngine *engine; /* is offered each batch of z^2 + c before the CPU */
+    unsigned barred_engines;   /* a bit for each CpuEngineKind that must not be used */
 } TraceSpec;
 
 typedef struct {

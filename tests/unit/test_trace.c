@@ -2,7 +2,7 @@
  */
 #include "support/support.h"
 
-#include "deep/leading.h"
+#include "deep/engines/cpu_engine.h"
 #include "deep/trace.h"
 #include "scene/presets.h"
 
@@ -130,8 +130,11 @@ static int assert_all_engines_agree(const Scene *scene, int limit)
         assert_traces(&spec, &exact);
     }
     spec.engine = NULL;
-    for (spec.threads = 1; spec.threads <= 4; spec.threads++)
+    for (int first = 0; first <= CPU_ENGINES; first++) {
+        spec.barred_engines = (1U << first) - 1;
+        spec.threads = 1 + first % 2;
         assert_traces(&spec, &exact);
+    }
     free(exact.points);
     return engines[1].steps;
 }
@@ -189,11 +192,158 @@ static void test_engines_agree_on_exact_orbits(void **state)
     }
 }
 
+static void test_engines_agree_on_the_other_formulas(void **state)
+{
+    (void)state;
+    const char *views[] = {
+        "--formula=tricorn --mandelbrot --center=-1.9,1e-900",
+        "--formula=tricorn --julia=0,0 --center=0.6,0.8",
+        "--formula=burning-ship --mandelbrot --center=-1.9,-1e-900",
+        "--formula=burning-ship --mandelbrot --center=-1.9,0",
+        "--formula=burning-ship --julia=0,0 --center=0.6,0.8",
+        "--formula=z^3+c --julia=0,0 --center=0.6,0.8",
+    };
+    for (int index = 0; index < LENGTH(views); index++) {
+        Scene scene = scene_of("%s --zoom=1e1400", views[index]);
+        assert_all_engines_agree(&scene, 5000);
+        scene_destroy(&scene);
+    }
+}
+
+static void assert_within(const mpz_t part, long part_bits, const mpz_t exact, long exact_bits,
+                          long bits)
+{
+    mpz_t miss;
+    mpz_init(miss);
+    mpz_mul_2exp(miss, part, (mp_bitcnt_t)(exact_bits - part_bits));
+    mpz_sub(miss, miss, exact);
+    assert_in_range(mpz_sizeinbase(miss, 2), 0, exact_bits - bits + 8);
+    mpz_clear(miss);
+}
+
+/* Returns whether the engine took the step. */
+static bool check_step(const CpuEngine *engine, FixedPoint *z, const FixedPoint *c, long bits)
+{
+    Workspace *workspace = engine->open(bits);
+    radix_from_fixed(&workspace->z, z);
+    radix_from_fixed(&workspace->c, c);
+    workspace->loaded = true;
+    LeadingPoint leading;
+    bool taken = engine->step(workspace, bits, false, &leading);
+    FixedPoint result;
+    mpz_inits(result.re, result.im, NULL);
+    radix_to_fixed(&result, &workspace->z, bits);
+    if (taken)
+        take_exact_step(z, c, z->bits);
+    assert_within(result.re, result.bits, z->re, z->bits, bits);
+    assert_within(result.im, result.bits, z->im, z->bits, bits);
+    mpz_clears(result.re, result.im, NULL);
+    free(workspace);
+    return taken;
+}
+
+/* Each part is from -4 to 4. Its bits are random, or come in long runs. */
+static void set_random(FixedPoint *z, long bits, bool runs, gmp_randstate_t random)
+{
+    for (int index = 0; index < 2; index++) {
+        mpz_ptr part = index ? z->im : z->re;
+        (runs ? mpz_rrandomb : mpz_urandomb)(part, random, (mp_bitcnt_t)bits + 2);
+        if (gmp_urandomb_ui(random, 1))
+            mpz_neg(part, part);
+    }
+    z->bits = bits;
+}
+
+static void test_each_engine_keeps_its_last_bits(void **state)
+{
+    (void)state;
+    gmp_randstate_t random;
+    gmp_randinit_default(random);
+    FixedPoint z, c;
+    mpz_inits(z.re, z.im, c.re, c.im, NULL);
+    for (int first = 0; first < CPU_ENGINES; first++)
+        for (long bits = 112; bits < 800000; bits += bits < 5000 ? 7 : bits / 3) {
+            EngineChoice choice = cpu_engine_for(bits, (1U << first) - 1);
+            if ((int)choice.kind != first)
+                continue;
+            set_random(&z, bits + 200, bits % 2, random);
+            set_random(&c, bits + 200, bits % 3, random);
+            assert_true(check_step(choice.engine, &z, &c, bits));
+        }
+    mpz_clears(z.re, z.im, c.re, c.im, NULL);
+    gmp_randclear(random);
+}
+
+static void test_an_fft_refuses_digits_that_it_cannot_square(void **state)
+{
+    (void)state;
+    FixedPoint z = {.bits = 40200}, c = {.bits = 0};
+    mpz_inits(z.re, z.im, c.re, c.im, NULL);
+    for (long bit = z.bits - 2; bit >= 0; bit--)
+        if ((z.bits - bit) % 21 != 1)
+            mpz_setbit(z.re, (mp_bitcnt_t)bit);
+    mpz_set(z.im, z.re);
+    for (int first = 0; first < CPU_ENGINES; first++)
+        assert_false(check_step(cpu_engine_for(40000, (1U << first) - 1).engine, &z, &c, 40000));
+    mpz_clears(z.re, z.im, c.re, c.im, NULL);
+
+    Scene scene = scene_of("--julia=-1.9,0.1 --center=0.3,0.1 --zoom=1e12000");
+    assert_all_engines_agree(&scene, 20);
+    scene_destroy(&scene);
+}
+
+typedef struct {
+    int points, wanted;
+    SinkReply last_reply;
+    atomic_bool cancelled;
+} Quitter;
+
+static SinkReply quit(void *context, const TracedPoint *points, int count, Error *error)
+{
+    (void)points;
+    Quitter *quitter = context;
+    quitter->points += count;
+    if (quitter->points < quitter->wanted)
+        return SINK_WANTS_MORE;
+    quitter->cancelled = quitter->last_reply == SINK_WANTS_MORE;
+    (void)FAIL(error, "the sink is full");
+    return quitter->last_reply;
+}
+
+static void test_a_long_orbit_reaches_its_sink_until_that_stops_it(void **state)
+{
+    (void)state;
+    Scene scene = bench_scene("kf-1e1086");
+    TraceSpec spec = spec_of(&scene, 70000);
+    spec.threads = 1;
+    Orbit alone = orbit_of(&spec);
+    assert_int_equal(alone.end, TRACE_AT_LIMIT);
+    spec.threads = 2;
+    assert_traces(&spec, &alone);
+    free(alone.points);
+    for (SinkReply reply = SINK_WANTS_MORE; reply <= SINK_FAILED; reply++)
+        for (int wanted = 1024; wanted < 70000; wanted *= 41) {
+            Quitter quitter = {.wanted = wanted, .last_reply = reply};
+            Progress progress = {.cancelled = &quitter.cancelled};
+            Error error;
+            TraceEnd end = trace_orbit(&spec, quit, &quitter, &progress, &error);
+            assert_int_equal(end, reply == SINK_HAS_ENOUGH ? TRACE_CLOSED : TRACE_FAILED);
+            assert_string_equal(error.message,
+                                quitter.cancelled ? "interrupted" : "the sink is full");
+            assert_true(reply == SINK_WANTS_MORE || quitter.points == wanted);
+        }
+    scene_destroy(&scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_engines_agree_on_published_views),
         cmocka_unit_test(test_engines_agree_on_exact_orbits),
+        cmocka_unit_test(test_engines_agree_on_the_other_formulas),
+        cmocka_unit_test(test_each_engine_keeps_its_last_bits),
+        cmocka_unit_test(test_an_fft_refuses_digits_that_it_cannot_square),
+        cmocka_unit_test(test_a_long_orbit_reaches_its_sink_until_that_stops_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
