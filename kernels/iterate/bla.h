@@ -5,14 +5,27 @@
 
 #include "kernels/iterate/reference_cursor.h"
 
-KERNEL_FN ComplexExp bla_linear_part(Bla bla, ComplexExp delta, ComplexExp offset)
+#ifdef REAL_IS_VECTOR
+/* What is read of a Bla here, since each lane has a BLA of its own. */
+typedef struct {
+    struct {
+        integer delta_exponent;
+    } range;
+    integer a_exponent, b_exponent;
+    Complex a, b, square, cube;
+} BlaFactors;
+#else
+typedef Bla BlaFactors;
+#endif
+
+KERNEL_FN ComplexExp bla_linear_part(BlaFactors bla, ComplexExp delta, ComplexExp offset)
 {
     return floatexp_add(
         floatexp_multiply(floatexp_make(bla.a.re, bla.a.im, bla.a_exponent), delta),
         floatexp_multiply(floatexp_make(bla.b.re, bla.b.im, bla.b_exponent), offset));
 }
 
-KERNEL_FN ComplexExp bla_linear(GLOBAL const Bla *bla, int formula, ComplexExp delta,
+KERNEL_FN ComplexExp bla_linear(GLOBAL const BlaFactors *bla, int formula, ComplexExp delta,
                                 ComplexExp offset)
 {
     ComplexExp result = bla_linear_part(bla[0], delta, offset);
@@ -29,7 +42,7 @@ KERNEL_FN ComplexExp bla_series(ComplexExp x, Complex square, Complex cube, Comp
     return floatexp_of(complex_fma(x.mantissa, excess, x.mantissa), x.exponent);
 }
 
-KERNEL_FN ComplexExp bla_apply(GLOBAL const Bla *bla, int formula, ComplexExp delta,
+KERNEL_FN ComplexExp bla_apply(GLOBAL const BlaFactors *bla, int formula, ComplexExp delta,
                                ComplexExp offset)
 {
     ComplexExp bent = bla_series(delta, complex_make(bla->square.re, bla->square.im),
@@ -39,7 +52,7 @@ KERNEL_FN ComplexExp bla_apply(GLOBAL const Bla *bla, int formula, ComplexExp de
 }
 
 /* Its derivative in one direction, given those of delta and delta_c. */
-KERNEL_FN ComplexExp bla_derivative(GLOBAL const Bla *bla, int formula, ComplexExp delta,
+KERNEL_FN ComplexExp bla_derivative(GLOBAL const BlaFactors *bla, int formula, ComplexExp delta,
                                     ComplexExp delta_derivative, ComplexExp offset_derivative)
 {
     ComplexExp bent =
@@ -54,26 +67,26 @@ KERNEL_FN GLOBAL const Bla *bla_entry(const ReferenceBuffers *reference, int ent
     return (GLOBAL const Bla *)reference->bla_table + entry;
 }
 
-/* The table's entry for the longest BLA from the cursor that holds for this pixel, or 0. */
-KERNEL_FN int bla_find(const ReferenceBuffers *reference, ReferenceCursor cursor, ComplexExp delta,
-                       ComplexExp offset, i64 max_length)
+/* The table's entry for the longest BLA from the cursor, or 0. */
+KERNEL_FN integer bla_longest(const ReferenceBuffers *reference, ReferenceCursor cursor)
 {
-    int entry = reference->bla_index[cursor.index].longest;
-    while (entry > 0) {
-        GLOBAL const Bla *bla = bla_entry(reference, entry);
-        BlaRange range = bla->range;
-        if ((delta.exponent <= range.delta_exponent) & (offset.exponent <= range.offset_exponent) &
-            (bla->length <= max_length))
-            break;
-        entry = range.shorter;
-    }
-    return entry;
+    return integer_load(reference->bla_index, cursor.index, longest);
 }
 
-/* Whether a pixel that has come to the cursor in plain floats should stop there. */
-KERNEL_FN bool bla_stops(const ReferenceBuffers *reference, ReferenceCursor cursor, real delta_norm)
+KERNEL_FN Mask bla_holds(BlaRange range, i64 length, ComplexExp delta, ComplexExp offset,
+                         Count max_length)
 {
-    return scalar_top_word(delta_norm) < reference->bla_index[cursor.index].threshold;
+    return integer_at_most(delta.exponent, range.delta_exponent) &
+           integer_at_most(offset.exponent, range.offset_exponent) &
+           count_at_most(count_all(length), max_length);
+}
+
+/* Whether a pixel that has come to the cursor in plain floats may pass it without stopping. */
+KERNEL_FN Mask bla_lets_pass(const ReferenceBuffers *reference, ReferenceCursor cursor,
+                             real delta_norm)
+{
+    return natural_at_most(top_word_load(reference->bla_index, cursor.index, threshold),
+                           real_top_word(delta_norm));
 }
 
 #endif

@@ -13,9 +13,10 @@
 /* |fold + change| - |fold| */
 KERNEL_FN real diffabs(real fold, real change)
 {
-    bool crosses = (fold < 0) != (fold + change < 0);
-    real away = crosses ? -(fold + fold + change) : change;
-    return fold < 0 ? -away : away;
+    Mask negative = real_below(fold, real_all(0));
+    Mask crosses = negative ^ real_below(fold + change, real_all(0));
+    real away = real_choose(crosses, -(fold + fold + change), change);
+    return real_choose(negative, -away, away);
 }
 
 KERNEL_FN Complex perturb_step_native(int formula, Complex reference, Complex z, Complex delta,
@@ -39,7 +40,7 @@ KERNEL_FN Complex perturb_step_native(int formula, Complex reference, Complex z,
  * too small for Z's. Sets `mirrored` to whether the step turns the plane over at z. */
 KERNEL_FN ComplexExp perturb_step_floatexp(int formula, ComplexExp reference, ComplexExp fold,
                                            ComplexExp z, ComplexExp delta, ComplexExp offset,
-                                           bool *mirrored)
+                                           Mask *mirrored)
 {
     ComplexExp sum = floatexp_add(reference, z);
     ComplexExp power = reference;
@@ -49,10 +50,10 @@ KERNEL_FN ComplexExp perturb_step_floatexp(int formula, ComplexExp reference, Co
     }
     ComplexExp change = floatexp_multiply(sum, delta);
     bool conjugates = built_in_conjugates(formula);
-    *mirrored = conjugates;
+    *mirrored = mask_all(conjugates);
     if (built_in_folds(formula)) {
         real height = floatexp_in_units(fold, change.exponent).re;
-        *mirrored = conjugates != (height + change.mantissa.im < 0);
+        *mirrored ^= real_below(height + change.mantissa.im, real_all(0));
         change.mantissa.im = diffabs(height, change.mantissa.im);
     }
     return floatexp_normal(floatexp_add(conjugates ? floatexp_conjugate(change) : change, offset));
@@ -62,20 +63,20 @@ KERNEL_FN ComplexExp perturb_step_floatexp(int formula, ComplexExp reference, Co
 KERNEL_FN ComplexExp floatexp_power_derivative(int degree, ComplexExp z)
 {
     ComplexExp factor =
-        floatexp_make(z.mantissa.re * (real)degree, z.mantissa.im * (real)degree, z.exponent);
+        floatexp_of(complex_scale(z.mantissa, real_all((scalar)degree)), z.exponent);
     for (int power = 2; power < degree; power++)
         factor = floatexp_normal(floatexp_multiply(factor, z));
     return factor;
 }
 
 /* As formula_derivative. */
-KERNEL_FN ComplexExp floatexp_derivative(int formula, ComplexExp z, bool mirrored,
+KERNEL_FN ComplexExp floatexp_derivative(int formula, ComplexExp z, Mask mirrored,
                                          ComplexExp z_derivative, ComplexExp c_derivative)
 {
     ComplexExp derivative =
         floatexp_multiply(floatexp_power_derivative(built_in_degree(formula), z), z_derivative);
-    return floatexp_normal(
-        floatexp_add(mirrored ? floatexp_conjugate(derivative) : derivative, c_derivative));
+    return floatexp_normal(floatexp_add(
+        floatexp_choose(mirrored, floatexp_conjugate(derivative), derivative), c_derivative));
 }
 
 #endif
