@@ -34,7 +34,7 @@ static LeadingPoint leading_part(const Stepper *stepper, bool imaginary)
     if (stepper->active) {
         RadixPoint z = stepper->active->z;
         z.re = z.im = imaginary ? z.im : z.re;
-        point = radix_leading(&z, z.format);
+        point = radix_leading(&z);
     } else {
         FixedPoint z = stepper->orbit.z;
         *z.re = *z.im = imaginary ? *z.im : *z.re;

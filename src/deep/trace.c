@@ -107,7 +107,7 @@ static inline bool next_point(Trace *trace, TracedPoint *point, TraceEnd *end)
     const TraceSpec *spec = trace->spec;
     *point = (TracedPoint){trace->stepper.z, trace->stepper.fold, trace->last_spread};
     double size = floatexp_log2(point->z);
-    if (size > 0 && escapes(point->z, spec->escape_radius)) {
+    if (escapes(point->z, spec->escape_radius)) {
         *end = TRACE_ESCAPED;
     } else if ((size <= trace->last_spread && (spec->start || trace->n > 0)) ||
                ends_on_cycle(trace, size)) {

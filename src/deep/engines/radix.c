@@ -62,3 +62,25 @@ void radix_to_fixed(FixedPoint *to, const RadixPoint *from, long bits)
     join(to->im, from->im, count, format);
     to->bits = format.point + (long)(count - 1) * format.width;
 }
+
+LeadingPoint radix_leading(const RadixPoint *z)
+{
+    Radix format = z->format;
+    i128 re = z->re[0] - format.bias, im = z->im[0] - format.bias;
+    int exponent = -format.point;
+    for (int index = 1; index < z->count; index++) {
+        int room = MAX_LEADING_BITS - bit_length((u128)((re < 0 ? ~re : re) | (im < 0 ? ~im : im)));
+        if (room < format.width) {
+            re = (i128)((u128)re << (room & 63)) + (z->re[index] >> (format.width - room));
+            im = (i128)((u128)im << (room & 63)) + (z->im[index] >> (format.width - room));
+            exponent -= room;
+            break;
+        }
+        re = (i128)((u128)re << format.width) + z->re[index];
+        im = (i128)((u128)im << format.width) + z->im[index];
+        exponent -= format.width;
+        if (room <= format.width + 1)
+            break;
+    }
+    return (LeadingPoint){int128_pack(re), int128_pack(im), exponent};
+}

@@ -25,25 +25,28 @@ void radix_from_fixed(RadixPoint *to, const FixedPoint *from);
 /* With at least `bits` bits after the point, or all that there are. */
 void radix_to_fixed(FixedPoint *to, const RadixPoint *from, long bits);
 
-static inline LeadingPoint radix_leading(const RadixPoint *z, Radix format)
+LeadingPoint radix_leading(const RadixPoint *z);
+
+/* Three digits, moved up by `shift` from where the first would fill a word. */
+static inline Int128 three_digits(const int64_t *digits, Radix format, int shift)
 {
-    i128 re = z->re[0] - format.bias, im = z->im[0] - format.bias;
-    int exponent = -format.point;
-    for (int index = 1; index < z->count; index++) {
-        int room = MAX_LEADING_BITS - bit_length((u128)((re < 0 ? ~re : re) | (im < 0 ? ~im : im)));
-        if (room < format.width) {
-            re = (i128)((u128)re << (room & 63)) + (z->re[index] >> (format.width - room));
-            im = (i128)((u128)im << (room & 63)) + (z->im[index] >> (format.width - room));
-            exponent -= room;
-            break;
-        }
-        re = (i128)((u128)re << format.width) + z->re[index];
-        im = (i128)((u128)im << format.width) + z->im[index];
-        exponent -= format.width;
-        if (room <= format.width + 1)
-            break;
-    }
-    return (LeadingPoint){int128_pack(re), int128_pack(im), exponent};
+    uint64_t first = (uint64_t)(digits[0] - format.bias), third = (uint64_t)digits[2];
+    uint64_t second = (uint64_t)digits[1] << (64 - format.width) | third >> (2 * format.width - 64);
+    third <<= 128 - 2 * format.width;
+    return (Int128){second << shift | third >> 1 >> (63 - shift),
+                    (int64_t)(first << shift | second >> 1 >> (63 - shift))};
+}
+
+/* The same, and mostly quicker, for at least three wide digits that are not balanced. */
+static inline LeadingPoint radix_leading_of_wide(const RadixPoint *z, Radix format)
+{
+    int64_t re = z->re[0] - format.bias, im = z->im[0] - format.bias;
+    int length = bit_length((uint64_t)((re ^ re >> 63) | (im ^ im >> 63)));
+    if (length + 2 * format.width < MAX_LEADING_BITS)
+        return radix_leading(z);
+    int shift = MAX_LEADING_BITS - 64 - length;
+    return (LeadingPoint){three_digits(z->re, format, shift), three_digits(z->im, format, shift),
+                          -format.point - 64 - shift};
 }
 
 #endif

@@ -87,7 +87,7 @@ static bool step_schoolbook(Workspace *workspace, long bits, bool mirrored, Lead
     }
     x[0] = first_digit(c->re[0], re);
     y[0] = first_digit(c->im[0], im);
-    *z = radix_leading(&workspace->z, FORMAT);
+    *z = radix_leading_of_wide(&workspace->z, FORMAT);
     return true;
 }
 

@@ -436,7 +436,7 @@ static bool step_fft(Workspace *workspace, long bits, bool mirrored, LeadingPoin
     if (!sure)
         return false;
     add_c_and_carry(own, size.blocks * size.vectors / 2);
-    *z = radix_leading(&workspace->z, workspace->z.format);
+    *z = radix_leading(&workspace->z);
     return true;
 }
 

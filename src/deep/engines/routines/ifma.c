@@ -162,7 +162,7 @@ static bool step_ifma(Workspace *workspace, long bits, bool mirrored, LeadingPoi
         step_vectors(own, 2, mirrored);
     else
         step_vectors(own, vectors, mirrored);
-    *z = radix_leading(&workspace->z, FORMAT);
+    *z = radix_leading_of_wide(&workspace->z, FORMAT);
     return true;
 }
 
