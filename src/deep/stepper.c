@@ -3,12 +3,16 @@
 #include "base/log.h"
 #include "base/memory.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
 enum {
     BATCH_POINTS = 4096,
     MIN_SPARE_BITS = 64,
+    CPU_BATCH_POINTS = 128,
+    CPU_SPARE_BITS = 24,
+    MAX_BATCHED_BITS = 4096,
     EXTRA_BITS_OF_C = 2048,
     MIN_STEPS_TO_OFFER = 16, /* an offer costs about a step */
     RANGE_EXPONENT = 2,      /* of ENGINE_RANGE */
@@ -70,6 +74,7 @@ void stepper_begin(Stepper *stepper, int formula, const Point *start, const Poin
                          .mirrored = built_in_conjugates(formula),
                          .barred = barred_engines,
                          .ahead.spare_bits = MIN_SPARE_BITS};
+    stepper->ahead.points = xmalloc(BATCH_POINTS * sizeof(LeadingPoint));
     FixedOrbit *orbit = &stepper->orbit;
     fixed_begin(orbit, formula, start, c, bits);
     mpz_inits(stepper->ahead.start.re, stepper->ahead.start.im, NULL);
@@ -124,17 +129,44 @@ static void enter_engine(Stepper *stepper, long bits)
     stepper->active->loaded = true;
 }
 
-static void step_on_cpu(Stepper *stepper, long bits, LeadingPoint *z)
+/* Returns the steps taken. Short steps run faster back to back than with the tracer's work between
+ * them, so it goes on for as long as the spare bits make up for the product of the |2z|. */
+static int run_engine(Stepper *stepper, long bits, long spare_bits)
 {
-    leave_engine(stepper);
-    if (stepper->barred != ~0U && fixed_in_range(&stepper->orbit.z))
-        enter_engine(stepper, bits);
-    if (stepper->active &&
-        stepper->choice.engine->step(stepper->active, bits, stepper->mirrored, z))
-        return;
-    stepper->active = NULL;
-    fixed_step(&stepper->orbit, bits);
-    *z = leading_of_fixed(&stepper->orbit.z);
+    const CpuEngine *engine = stepper->choice.engine;
+    LeadingPoint *points = stepper->ahead.points;
+    int most = spare_bits > 0 ? CPU_BATCH_POINTS : 1, count = 0;
+    bits += spare_bits;
+    while (count < most && engine->step(stepper->active, bits, stepper->mirrored, &points[count])) {
+        int length = points[count++].exponent + MAX_LEADING_BITS;
+        spare_bits += length;
+        if (spare_bits < 0 || length >= RANGE_EXPONENT)
+            break;
+    }
+    return count;
+}
+
+static void run_on_cpu(Stepper *stepper, long bits)
+{
+    Lookahead *ahead = &stepper->ahead;
+    bool batched = bits < MAX_BATCHED_BITS && !built_in_folds(stepper->orbit.formula);
+    long spare_bits = batched ? CPU_SPARE_BITS : 0, working = bits + spare_bits;
+    if (!stepper->active || working < stepper->choice.min_bits ||
+        working > stepper->choice.max_bits || stepper->z.exponent >= RANGE_EXPONENT ||
+        ahead->next > 0) {
+        leave_engine(stepper);
+        if (stepper->barred != ~0U && fixed_in_range(&stepper->orbit.z))
+            enter_engine(stepper, working);
+    }
+    ahead->count = stepper->active ? run_engine(stepper, bits, spare_bits) : 0;
+    if (ahead->count == 0) {
+        leave_engine(stepper);
+        fixed_step(&stepper->orbit, bits);
+        ahead->points[ahead->count++] = leading_of_fixed(&stepper->orbit.z);
+    }
+    ahead->bits = LONG_MAX;
+    ahead->continues = false;
+    stepper->steps_to_offer -= ahead->count;
 }
 
 static void copy(FixedPoint *to, const FixedPoint *from)
@@ -151,8 +183,6 @@ static bool offer_batch(Stepper *stepper, long bits, const Progress *progress)
     leave_engine(stepper);
     if (!fixed_in_range(&orbit->z))
         return false;
-    if (!ahead->points)
-        ahead->points = xmalloc(BATCH_POINTS * sizeof *ahead->points);
     ahead->spare_bits -= (ahead->spare_bits - MIN_SPARE_BITS) / 16;
     bool same_c = !fixed_extend_c(orbit, bits + ahead->spare_bits + EXTRA_BITS_OF_C);
     copy(&ahead->start, &orbit->z);
@@ -188,45 +218,33 @@ static bool offer_batch(Stepper *stepper, long bits, const Progress *progress)
     return true;
 }
 
-static bool step_with_any_engine(Stepper *stepper, long bits, const Progress *progress,
-                                 LeadingPoint *z)
+static bool look_ahead(Stepper *stepper, long bits, const Progress *progress)
 {
     Lookahead *ahead = &stepper->ahead;
-    if (ahead->next < ahead->count && bits > ahead->bits) {
-        /* The batch is taken again, and the points already handed out are passed over. */
+    if (ahead->next < ahead->count) {
+        /* The batch is taken again with more bits, and the points already used are passed over. */
         copy(&stepper->orbit.z, &ahead->start);
         ahead->spare_bits += bits - ahead->bits;
         ahead->continues = false;
         ahead->count = 0;
     }
     while (ahead->next >= ahead->count) {
-        if (progress_cancelled(progress))
-            return false;
         ahead->next -= ahead->count;
         ahead->count = 0;
-        if (stepper->offered && stepper->steps_to_offer <= 0 &&
-            offer_batch(stepper, bits, progress))
-            continue;
-        step_on_cpu(stepper, bits, z);
-        ahead->continues = false;
-        if (ahead->next == 0)
-            return true;
-        ahead->next--;
+        if (progress_cancelled(progress))
+            return false;
+        if (!stepper->offered || stepper->steps_to_offer > 0 ||
+            !offer_batch(stepper, bits, progress))
+            run_on_cpu(stepper, bits);
     }
-    *z = ahead->points[ahead->next++];
     return true;
 }
 
 bool stepper_step(Stepper *stepper, long bits, int least_exponent, const Progress *progress)
 {
-    const EngineChoice *choice = &stepper->choice;
-    bool time_to_offer = stepper->offered && --stepper->steps_to_offer <= 0;
-    bool engine_suits = stepper->active && bits >= choice->min_bits && bits <= choice->max_bits &&
-                        stepper->z.exponent < RANGE_EXPONENT && !time_to_offer;
-    LeadingPoint z;
-    if (!(engine_suits && choice->engine->step(stepper->active, bits, stepper->mirrored, &z)) &&
-        !step_with_any_engine(stepper, bits, progress, &z))
+    Lookahead *ahead = &stepper->ahead;
+    if ((ahead->next >= ahead->count || bits > ahead->bits) && !look_ahead(stepper, bits, progress))
         return false;
-    round_point(stepper, &z, least_exponent);
-    return !progress_cancelled(progress);
+    round_point(stepper, &ahead->points[ahead->next++], least_exponent);
+    return true;
 }

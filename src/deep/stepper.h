@@ -6,12 +6,12 @@
 #include "deep/engines/cpu_engine.h"
 #include "deep/fixed_point.h"
 
-/* The steps that an offered engine has taken ahead. */
+/* The steps that an engine has taken ahead. */
 typedef struct {
     FixedPoint start;
     LeadingPoint *points;
     int next, count;
-    long bits; /* that they are right to */
+    long bits; /* a step that needs more must be taken again */
     long spare_bits;
     bool continues;
 } Lookahead;
