@@ -13,6 +13,7 @@
 enum {
     LEADING_BITS = 116,
     ENGINE_RANGE = 4,
+    WIDE_DIGITS = 5,
 };
 
 /* (re + i im) / 2^bits */
@@ -34,6 +35,12 @@ typedef struct {
     int exponent;
 } LeadingPoint;
 
+/* See wide.h. The first digits are the highest, and their unit is 2^exponent. */
+typedef struct {
+    int64_t re[WIDE_DIGITS], im[WIDE_DIGITS];
+    int exponent;
+} WidePoint;
+
 typedef struct {
     /* The start, which the engine replaces by its last point, with any number of bits. The parts
      * of z and c are less than ENGINE_RANGE in size. If a later point's are not, that point must
@@ -51,6 +58,9 @@ typedef struct {
 
     LeadingPoint *points; /* after each step */
     int count;            /* the most steps; the engine sets it to those it took, at least one */
+    /* NULL unless the orbit is to be kept for reuse. That needs the points with WIDE_BITS bits. */
+    WidePoint *wide_points;
+    bool gave_wide_points;
 } OrbitBatch;
 
 typedef enum {

@@ -5,6 +5,7 @@
 
 #include "base/progress.h"
 #include "deep/array.h"
+#include "deep/kept_orbits.h"
 #include "scene/scene.h"
 
 enum {
@@ -25,6 +26,8 @@ typedef struct {
 
 typedef struct {
     ReferenceSpec spec;
+    int threads; /* these two as in TraceSpec */
+    KeptOrbits *kept;
     /* As in ReferenceBuffers, in the number type of spec.bits. The first BLA is unused. */
     Array points, info, bla_index, bla_table, at_table;
     ReferenceLayout layout;

@@ -24,6 +24,16 @@ static Work collect(ReferenceCache *cache, double seconds, Error *error)
     return work;
 }
 
+static KeptOrbits *kept_orbits_for(ReferenceCache *cache, const ReferenceSpec *spec)
+{
+    const ReferenceSpec *last = &cache->newest.spec;
+    bool moves = cache->serial > 0 && (last->radius_exponent != spec->radius_exponent ||
+                                       !point_equal(&last->view.center, &spec->view.center));
+    if (!cache->kept && (cache->explores || moves))
+        cache->kept = kept_orbits_open();
+    return cache->kept;
+}
+
 Work reference_cache_obtain(ReferenceCache *cache, const ReferenceSpec *spec, bool exact,
                             double seconds, Error *error)
 {
@@ -35,6 +45,8 @@ Work reference_cache_obtain(ReferenceCache *cache, const ReferenceSpec *spec, bo
         reference_cache_cancel(cache);
     if (!cache->task.running) {
         reference_init(&cache->coming, spec);
+        cache->coming.threads = cache->threads;
+        cache->coming.kept = kept_orbits_for(cache, spec);
         if (!task_start(&cache->task, compute, &cache->coming, error)) {
             reference_destroy(&cache->coming);
             return WORK_FAILED;
@@ -55,6 +67,8 @@ void reference_cache_close(ReferenceCache *cache)
 {
     reference_cache_cancel(cache);
     task_close(&cache->task);
+    kept_orbits_close(cache->kept);
+    cache->kept = NULL;
     if (cache->serial > 0)
         reference_destroy(&cache->newest);
     cache->serial = 0;

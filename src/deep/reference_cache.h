@@ -7,6 +7,9 @@
 #include "deep/reference.h"
 
 typedef struct {
+    int threads;   /* as in TraceSpec */
+    bool explores; /* so orbits are kept for reuse from the first view on, not only once it moves */
+    KeptOrbits *kept;
     Reference newest, coming;
     unsigned serial; /* of the newest; 0 while there is none */
     Task task;

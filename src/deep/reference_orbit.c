@@ -148,6 +148,8 @@ static TraceEnd append_orbit(Builder *builder, const Point *start, int radius_ex
     TraceSpec spec = {
         .view = &own->view,
         .start = start,
+        .threads = reference->threads,
+        .kept = reference->kept,
         .radius_exponent = radius_exponent,
         .limit = own->limit == AUTOMATIC ? MAX_AUTOMATIC_ORBIT : own->limit,
         .escape_radius = own->escape_radius,

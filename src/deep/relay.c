@@ -42,7 +42,7 @@ static void start_thread(Relay *relay)
     relay->thread = relay->blocks ? pool_open(1, &ignored) : NULL;
 }
 
-static SinkReply await_reply(Relay *relay)
+SinkReply relay_wait(Relay *relay)
 {
     if (relay->thread)
         pool_wait(relay->thread, INFINITY);
@@ -51,7 +51,7 @@ static SinkReply await_reply(Relay *relay)
 
 SinkReply relay_send(Relay *relay, int count, bool steps_are_quick)
 {
-    SinkReply reply = await_reply(relay);
+    SinkReply reply = relay_wait(relay);
     if (reply != SINK_WANTS_MORE)
         return reply;
     relay->sent = relay->points;
@@ -73,10 +73,8 @@ SinkReply relay_send(Relay *relay, int count, bool steps_are_quick)
     return reply;
 }
 
-SinkReply relay_end(Relay *relay)
+void relay_end(Relay *relay)
 {
-    SinkReply reply = await_reply(relay);
     pool_close(relay->thread);
     free(relay->blocks);
-    return reply;
 }

@@ -34,6 +34,9 @@ void relay_begin(Relay *relay, TraceSink *sink, void *context, int threads, Erro
 SinkReply relay_send(Relay *relay, int count, bool steps_are_quick);
 
 /* Waits for the sink, and returns its last reply. */
-SinkReply relay_end(Relay *relay);
+SinkReply relay_wait(Relay *relay);
+
+/* The sink must have been waited for. */
+void relay_end(Relay *relay);
 
 #endif

@@ -13,6 +13,7 @@ enum {
     CPU_BATCH_POINTS = 128,
     CPU_SPARE_BITS = 24,
     MAX_BATCHED_BITS = 4096,
+    STEP_ERROR_BITS = 8,
     EXTRA_BITS_OF_C = 2048,
     MIN_STEPS_TO_OFFER = 16, /* an offer costs about a step */
     RANGE_EXPONENT = 2,      /* of ENGINE_RANGE */
@@ -67,31 +68,56 @@ static inline void round_point(Stepper *stepper, const LeadingPoint *z, int leas
         stepper->z = leading_round(z, least_exponent);
 }
 
-void stepper_begin(Stepper *stepper, int formula, const Point *start, const Point *c, long bits,
-                   const OrbitEngine *offered, unsigned barred_engines)
+static void stop_keeping(Stepper *stepper)
 {
+    free(stepper->ahead.wide_points);
+    stepper->ahead.wide_points = NULL;
+    stepper->kept = NULL;
+}
+
+static void keep(Stepper *stepper, const WidePoint *z, int error)
+{
+    KeptPoint point = {*z, stepper->orbit.whole ? FLOATEXP_ZERO : error};
+    if (!kept_orbit_append(stepper->kept, &point))
+        stop_keeping(stepper);
+}
+
+void stepper_begin(Stepper *stepper, const TraceSpec *spec, KeptOrbit *kept, long bits,
+                   int least_exponent)
+{
+    int formula = spec->view->formula.code;
+    const Point *c = trace_constant(spec);
     *stepper = (Stepper){.fold = floatexp_zero(),
                          .mirrored = built_in_conjugates(formula),
-                         .barred = barred_engines,
+                         .barred = spec->barred_engines,
+                         .kept = kept,
                          .ahead.spare_bits = MIN_SPARE_BITS};
     stepper->ahead.points = xmalloc(BATCH_POINTS * sizeof(LeadingPoint));
     FixedOrbit *orbit = &stepper->orbit;
-    fixed_begin(orbit, formula, start, c, bits);
-    mpz_inits(stepper->ahead.start.re, stepper->ahead.start.im, NULL);
+    fixed_begin(orbit, formula, spec->start, c, bits);
+    mpz_inits(stepper->ahead.start.re, stepper->ahead.start.im, stepper->upper.re,
+              stepper->upper.im, NULL);
     double c_size = fmax(decimal_log2(&c->re), decimal_log2(&c->im));
     if (orbit->whole || built_in_degree(formula) > 2 || c_size > RANGE_EXPONENT - 0.01)
         stepper->barred = ~0U;
     else if (formula == FORMULA_QUADRATIC)
-        stepper->offered = offered;
+        stepper->offered = spec->engine;
     LeadingPoint z = leading_of_fixed(&orbit->z);
-    round_point(stepper, &z, (int)(DBL_MANT_DIG - bits));
+    round_point(stepper, &z, least_exponent);
+    if (kept) {
+        stepper->ahead.wide_points = xmalloc(BATCH_POINTS * sizeof(WidePoint));
+        WidePoint start = wide_of_fixed(&orbit->z);
+        keep(stepper, &start, spec->start ? (int)-bits : FLOATEXP_ZERO);
+    }
 }
 
 void stepper_end(Stepper *stepper)
 {
     for (int kind = 0; kind < CPU_ENGINES; kind++)
         free(stepper->workspaces[kind]);
-    mpz_clears(stepper->ahead.start.re, stepper->ahead.start.im, NULL);
+    stop_keeping(stepper);
+    mpz_clears(stepper->ahead.start.re, stepper->ahead.start.im, stepper->upper.re,
+               stepper->upper.im, NULL);
     free(stepper->ahead.points);
     fixed_end(&stepper->orbit);
 }
@@ -138,7 +164,13 @@ static int run_engine(Stepper *stepper, long bits, long spare_bits)
     int most = spare_bits > 0 ? CPU_BATCH_POINTS : 1, count = 0;
     bits += spare_bits;
     while (count < most && engine->step(stepper->active, bits, stepper->mirrored, &points[count])) {
-        int length = points[count++].exponent + MAX_LEADING_BITS;
+        int length = points[count].exponent + MAX_LEADING_BITS;
+        if (stepper->kept) {
+            radix_to_fixed(&stepper->upper, &stepper->active->z,
+                           WIDE_BITS + STEP_ERROR_BITS - length);
+            stepper->ahead.wide_points[count] = wide_of_fixed(&stepper->upper);
+        }
+        count++;
         spare_bits += length;
         if (spare_bits < 0 || length >= RANGE_EXPONENT)
             break;
@@ -163,7 +195,11 @@ static void run_on_cpu(Stepper *stepper, long bits)
         leave_engine(stepper);
         fixed_step(&stepper->orbit, bits);
         ahead->points[ahead->count++] = leading_of_fixed(&stepper->orbit.z);
+        if (stepper->kept)
+            ahead->wide_points[0] = wide_of_fixed(&stepper->orbit.z);
+        working = bits;
     }
+    ahead->error = (int)(STEP_ERROR_BITS - working);
     ahead->bits = LONG_MAX;
     ahead->continues = false;
     stepper->steps_to_offer -= ahead->count;
@@ -195,6 +231,7 @@ static bool offer_batch(Stepper *stepper, long bits, const Progress *progress)
         .cpu_seconds = cpu_step_seconds(cpu_engine_for(bits, stepper->barred).kind, bits),
         .points = ahead->points,
         .count = BATCH_POINTS,
+        .wide_points = ahead->wide_points,
     };
     Error error;
     EngineReply reply = stepper->offered->run(stepper->offered->context, &batch, progress, &error);
@@ -207,7 +244,10 @@ static bool offer_batch(Stepper *stepper, long bits, const Progress *progress)
         stepper->steps_to_offer = MIN_STEPS_TO_OFFER + (i64)(SECONDS_TO_OFFER / batch.cpu_seconds);
         return false;
     }
+    if (!batch.gave_wide_points)
+        stop_keeping(stepper);
     ahead->bits = batch.bits;
+    ahead->error = (int)(STEP_ERROR_BITS - batch.bits);
     ahead->count = batch.count;
     for (int index = 0; index < ahead->count; index++)
         if (!in_range(&ahead->points[index])) {
@@ -245,6 +285,10 @@ bool stepper_step(Stepper *stepper, long bits, int least_exponent, const Progres
     Lookahead *ahead = &stepper->ahead;
     if ((ahead->next >= ahead->count || bits > ahead->bits) && !look_ahead(stepper, bits, progress))
         return false;
+    if (stepper->kept && stepper->z.exponent >= RANGE_EXPONENT)
+        stop_keeping(stepper); /* as an escaping orbit may have dropped bits */
+    if (stepper->kept)
+        keep(stepper, &ahead->wide_points[ahead->next], ahead->error);
     round_point(stepper, &ahead->points[ahead->next++], least_exponent);
     return true;
 }

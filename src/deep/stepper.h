@@ -5,11 +5,14 @@
 
 #include "deep/engines/cpu_engine.h"
 #include "deep/fixed_point.h"
+#include "deep/reuse.h"
 
 /* The steps that an engine has taken ahead. */
 typedef struct {
     FixedPoint start;
     LeadingPoint *points;
+    WidePoint *wide_points; /* NULL unless the orbit is being kept */
+    int error;              /* log2 of that which each step made */
     int next, count;
     long bits; /* a step that needs more must be taken again */
     long spare_bits;
@@ -30,11 +33,14 @@ typedef struct {
     const OrbitEngine *offered;
     i64 steps_to_offer;
     Lookahead ahead;
+    KeptOrbit *kept;
+    FixedPoint upper; /* z's first bits, on their way there */
 } Stepper;
 
-/* `start` and `offered` may be NULL. `c` must outlive the stepper. */
-void stepper_begin(Stepper *stepper, int formula, const Point *start, const Point *c, long bits,
-                   const OrbitEngine *offered, unsigned barred_engines);
+/* The start is converted and rounded as if by a step. The points are also appended to `kept`,
+ * unless it is NULL. */
+void stepper_begin(Stepper *stepper, const TraceSpec *spec, KeptOrbit *kept, long bits,
+                   int least_exponent);
 void stepper_end(Stepper *stepper);
 
 /* Takes a step that is right to `bits` bits, and rounds as leading_round does. Returns false if the

@@ -22,7 +22,12 @@ enum {
 typedef struct {
     const TraceSpec *spec;
     int formula;
-    Stepper stepper;
+    bool reuses;
+    union {
+        Stepper stepper;
+        PerturbedOrbit perturbed; /* if it reuses */
+    };
+    long guard_bits;
     Progress *progress;
     i64 n;
     ComplexExp spread;
@@ -101,11 +106,13 @@ static inline bool escapes(ComplexExp z, double radius)
 }
 
 /* Writes the present point, and takes a step. Returns false if the orbit ends there instead, or if
- * the work is cancelled. */
+ * the step cannot be taken. */
 static inline bool next_point(Trace *trace, TracedPoint *point, TraceEnd *end)
 {
     const TraceSpec *spec = trace->spec;
-    *point = (TracedPoint){trace->stepper.z, trace->stepper.fold, trace->last_spread};
+    point->z = trace->reuses ? trace->perturbed.z : trace->stepper.z;
+    point->fold = trace->reuses ? floatexp_zero() : trace->stepper.fold;
+    point->spread = trace->last_spread;
     double size = floatexp_log2(point->z);
     if (escapes(point->z, spec->escape_radius)) {
         *end = TRACE_ESCAPED;
@@ -118,12 +125,15 @@ static inline bool next_point(Trace *trace, TracedPoint *point, TraceEnd *end)
         track_spread(trace, point, size);
         trace->n++;
         int least = least_exponent(trace);
-        return stepper_step(&trace->stepper, GUARD_BITS - least, least, trace->progress);
+        return trace->reuses ? perturbed_orbit_step(&trace->perturbed, least)
+                             : stepper_step(&trace->stepper, trace->guard_bits - least, least,
+                                            trace->progress);
     }
     return false;
 }
 
-/* Returns TRACE_FAILED if it was stopped before its end. */
+/* Passes over the points that the relay already has. Returns TRACE_FAILED if it was stopped before
+ * its end. */
 static TraceEnd follow(Trace *trace, Relay *relay)
 {
     const TraceSpec *spec = trace->spec;
@@ -131,11 +141,15 @@ static TraceEnd follow(Trace *trace, Relay *relay)
     for (bool goes_on = true; goes_on;) {
         TracedPoint *points = relay->points;
         int count = 0, capacity = relay->capacity;
+        bool known = trace->n < relay->delivered;
+        if (known)
+            capacity = SINK_POINTS;
         while (goes_on && count < capacity)
             goes_on = next_point(trace, &points[count++], &end);
-        if (!goes_on && end == TRACE_FAILED)
-            break;
-        if (relay_send(relay, count, trace->last_spread > -QUICK_BITS) != SINK_WANTS_MORE)
+        if ((!goes_on && end == TRACE_FAILED) || progress_cancelled(trace->progress))
+            return TRACE_FAILED;
+        bool quick = trace->reuses || trace->last_spread > -QUICK_BITS;
+        if (!known && relay_send(relay, count, quick) != SINK_WANTS_MORE)
             return TRACE_FAILED;
         progress_report(trace->progress, clamp(1 - trace->last_spread / spec->radius_exponent,
                                                (double)trace->n / (double)spec->limit, 1));
@@ -143,28 +157,53 @@ static TraceEnd follow(Trace *trace, Relay *relay)
     return end;
 }
 
-TraceEnd trace_orbit(const TraceSpec *spec, TraceSink *sink, void *context, Progress *progress,
-                     Error *error)
+static Trace trace_at_start(const TraceSpec *spec, Progress *progress)
 {
-    const View *view = spec->view;
     ComplexExp radius = floatexp_make(1, 0, spec->radius_exponent);
-    Trace trace = {
+    return (Trace){
         .spec = spec,
-        .formula = view->formula.code,
+        .formula = spec->view->formula.code,
         .progress = progress,
         .spread = radius,
         .stretch = 1,
-        .added = view->julia ? floatexp_zero() : radius,
+        .added = spec->view->julia ? floatexp_zero() : radius,
         .last_spread = spec->radius_exponent,
     };
+}
+
+static TraceEnd follow_kept_orbit(const TraceSpec *spec, Relay *relay, Progress *progress)
+{
+    Trace trace = trace_at_start(spec, progress);
+    trace.reuses = true;
+    if (!reuse_applies(spec) ||
+        !perturbed_orbit_begin(&trace.perturbed, spec, least_exponent(&trace)))
+        return TRACE_FAILED;
+    return follow(&trace, relay);
+}
+
+static TraceEnd follow_in_full(const TraceSpec *spec, Relay *relay, Progress *progress)
+{
+    Trace trace = trace_at_start(spec, progress);
+    KeptOrbit *kept = reuse_applies(spec) ? kept_orbit_begin(spec) : NULL;
+    trace.guard_bits = GUARD_BITS + (kept ? REUSE_BITS : 0);
+    int least = least_exponent(&trace);
+    stepper_begin(&trace.stepper, spec, kept, trace.guard_bits - least, least);
+    TraceEnd end = follow(&trace, relay);
+    stepper_end(&trace.stepper);
+    return end;
+}
+
+TraceEnd trace_orbit(const TraceSpec *spec, TraceSink *sink, void *context, Progress *progress,
+                     Error *error)
+{
     Relay relay;
     relay_begin(&relay, sink, context, spec->threads, error);
-    stepper_begin(&trace.stepper, trace.formula, spec->start,
-                  view->julia ? &view->c : &view->center, GUARD_BITS - least_exponent(&trace),
-                  spec->engine, spec->barred_engines);
-    TraceEnd end = progress_cancelled(progress) ? TRACE_FAILED : follow(&trace, &relay);
-    stepper_end(&trace.stepper);
-    SinkReply reply = relay_end(&relay);
+    TraceEnd end = follow_kept_orbit(spec, &relay, progress);
+    if (end == TRACE_FAILED && !progress_cancelled(progress) &&
+        relay_wait(&relay) == SINK_WANTS_MORE)
+        end = follow_in_full(spec, &relay, progress);
+    SinkReply reply = relay_wait(&relay);
+    relay_end(&relay);
     if (reply != SINK_WANTS_MORE)
         return reply == SINK_FAILED ? TRACE_FAILED : TRACE_CLOSED;
     if (end == TRACE_FAILED)

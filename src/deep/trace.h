@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "deep/engine.h"
 #include "deep/floatexp.h"
+#include "deep/kept_orbits.h"
 #include "scene/view.h"
 
 typedef struct {
@@ -17,7 +18,13 @@ typedef struct {
     int threads;               /* the most that may work at once; 0 for all processors */
     const OrbitEngine *engine; /* is offered each batch of z^2 + c before the CPU */
     unsigned barred_engines;   /* a bit for each CpuEngineKind that must not be used */
+    KeptOrbits *kept;
 } TraceSpec;
+
+static inline const Point *trace_constant(const TraceSpec *spec)
+{
+    return spec->view->julia ? &spec->view->c : &spec->view->center;
+}
 
 typedef struct {
     ComplexExp z;    /* in normal form */

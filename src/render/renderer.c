@@ -61,6 +61,8 @@ static Renderer *create(Device *device, RendererConfig config, Error *error)
         return NULL;
     }
     orbits->users = 1;
+    orbits->cache.threads = config.device.threads;
+    orbits->cache.explores = config.interactive;
     renderer->config = config;
     renderer->orbits = orbits;
     use_device(renderer, device);

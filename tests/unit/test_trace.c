@@ -4,6 +4,7 @@
 
 #include "deep/engines/cpu_engine.h"
 #include "deep/trace.h"
+#include "deep/wide.h"
 #include "scene/presets.h"
 
 #include <math.h>
@@ -60,7 +61,8 @@ static void assert_traces(const TraceSpec *spec, const Orbit *expected)
 /* Whole products with 1000 bits to spare or, if it has a seed, as bad as an engine may be. */
 typedef struct {
     uint64_t seed;
-    int batches_to_failure, steps;
+    int batches_to_failure, steps, offers;
+    bool gives_wide_points;
 } TestEngine;
 
 static void finish_part(mpz_t part, const mpz_t product, long product_bits, const mpz_t c,
@@ -95,6 +97,7 @@ static EngineReply run_test_engine(void *context, OrbitBatch *batch, const Progr
     (void)progress;
     TestEngine *engine = context;
     bool rough = engine->seed != 0;
+    engine->offers++;
     if (--engine->batches_to_failure == 0) {
         (void)FAIL(error, "the engine broke");
         return ENGINE_FAILED;
@@ -110,6 +113,9 @@ static EngineReply run_test_engine(void *context, OrbitBatch *batch, const Progr
             mpz_sub_ui(z->im, z->im, (unsigned long)(random_fraction(&engine->seed) * 200));
         }
         batch->points[step] = leading_of_fixed(z);
+        batch->gave_wide_points = batch->wide_points && engine->gives_wide_points;
+        if (batch->gave_wide_points)
+            batch->wide_points[step] = wide_of_fixed(z);
         if (batch->points[step].exponent > -100)
             batch->count = step + 1;
     }
@@ -335,6 +341,82 @@ static void test_a_long_orbit_reaches_its_sink_until_that_stops_it(void **state)
     scene_destroy(&scene);
 }
 
+/* Returns whether no long arithmetic was needed. */
+static bool check_reuse(TraceSpec spec, KeptOrbits *kept, TestEngine engine)
+{
+    Orbit full = orbit_of(&spec);
+    OrbitEngine offered = {run_test_engine, &engine};
+    spec.engine = &offered;
+    spec.kept = kept;
+    assert_traces(&spec, &full);
+    free(full.points);
+    return engine.offers == 0;
+}
+
+static const TestEngine BROKEN = {.batches_to_failure = 1};
+
+static void move(View *view, double octaves, uint64_t *seed)
+{
+    Offset offset = {random_fraction(seed) - 0.5, random_fraction(seed) - 0.5};
+    view_point_at(view, offset, &view->center);
+    view_set_depth(view, view_depth(view) + octaves);
+}
+
+static Scene view_to_explore(int index)
+{
+    Scene scene = index == 0   ? bench_scene("kf-1e1086")
+                  : index == 1 ? scene_of("--mandelbrot --center=0,1 --zoom=1e900")
+                  : index == 2 ? scene_of("--julia=1e-1000,1 --center=0,1 --zoom=1e900")
+                               : scene_of("--julia=-1.9,0 --center=0.3,0 --zoom=1e900");
+    return scene;
+}
+
+static void test_views_nearby_reuse_the_kept_orbits(void **state)
+{
+    (void)state;
+    uint64_t seed = 5;
+    for (int index = 0; index < 4; index++) {
+        Scene scene = view_to_explore(index);
+        KeptOrbits *kept = kept_orbits_open();
+        const double moves[] = {0, 0, 3, 40, 100, -200, 30};
+        for (int hop = 0; hop < LENGTH(moves); hop++) {
+            TraceSpec spec = spec_of(&scene, index == 0 ? 30000 : 8000);
+            bool reused = check_reuse(spec, kept, BROKEN);
+            spec.start = NULL;
+            spec.radius_exponent -= 20;
+            reused &= !scene.view.julia || check_reuse(spec, kept, BROKEN);
+            if (hop > 0 && !reused)
+                fail_msg("view %d was traced in full at hop %d", index, hop);
+            move(&scene.view, moves[hop], &seed);
+        }
+        kept_orbits_close(kept);
+        scene_destroy(&scene);
+    }
+}
+
+/* These go further than a kept orbit serves, or come back to one that was cut short. */
+static void test_reuse_gives_way_to_long_arithmetic(void **state)
+{
+    (void)state;
+    uint64_t seed = 6;
+    int reused = 0, tried = 0;
+    KeptOrbits *kept = kept_orbits_open();
+    for (int index = 0; index < 4; index++) {
+        Scene scene = view_to_explore(index);
+        for (int hop = 0; hop < 12; hop++, tried++) {
+            TraceSpec spec = spec_of(&scene, 1 + (int)(random_fraction(&seed) * 8000));
+            spec.start = random_fraction(&seed) < 0.3 ? NULL : spec.start;
+            TestEngine engine = {
+                .seed = seed, .batches_to_failure = 6, .gives_wide_points = hop % 4};
+            reused += check_reuse(spec, kept, engine);
+            move(&scene.view, 300 * random_fraction(&seed) - 120, &seed);
+        }
+        scene_destroy(&scene);
+    }
+    assert_in_range(reused, tried / 8, tried - tried / 8);
+    kept_orbits_close(kept);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -344,6 +426,8 @@ int main(void)
         cmocka_unit_test(test_each_engine_keeps_its_last_bits),
         cmocka_unit_test(test_an_fft_refuses_digits_that_it_cannot_square),
         cmocka_unit_test(test_a_long_orbit_reaches_its_sink_until_that_stops_it),
+        cmocka_unit_test(test_views_nearby_reuse_the_kept_orbits),
+        cmocka_unit_test(test_reuse_gives_way_to_long_arithmetic),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

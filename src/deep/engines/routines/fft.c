@@ -217,24 +217,34 @@ INLINE void join(Vector *v, int levels, const Twiddles *twiddles)
 }
 
 #define LOWER(lane, s) ((lane) & (s) ? LANES + (lane) - (s) : (lane))
-#define UPPER(lane, s) ((lane) & (s) ? LANES + (lane) : (lane) + (s))
-#define EXCHANGE(v, s)                                                                           \
-    UNROLLED for (int low = 0; low < LANES; low++) if (!(low & (s)))                             \
-    {                                                                                            \
-        Vector a = (v)[low], b = (v)[low + (s)];                                                 \
-        (v)[low] = (Vector){SHUFFLE(a.re, b.re, LOWER, s), SHUFFLE(a.im, b.im, LOWER, s)};       \
-        (v)[low + (s)] = (Vector){SHUFFLE(a.re, b.re, UPPER, s), SHUFFLE(a.im, b.im, UPPER, s)}; \
-    }
+#define UPPER(lane, s) ((lane) & (s) ? LANES + (lane) : (lane) + (s) % LANES)
+
+/* Swaps the lanes of `a` that have this bit with those of `b` that have not. */
+/* NOLINTNEXTLINE(readability-function-cognitive-complexity): the lanes must be constants */
+INLINE void exchange(Reals *a, Reals *b, int bit)
+{
+    Reals x = *a, y = *b;
+    *a = bit == 1   ? SHUFFLE(x, y, LOWER, 1)
+         : bit == 2 ? SHUFFLE(x, y, LOWER, 2)
+                    : SHUFFLE(x, y, LOWER, 4);
+    *b = bit == 1   ? SHUFFLE(x, y, UPPER, 1)
+         : bit == 2 ? SHUFFLE(x, y, UPPER, 2)
+                    : SHUFFLE(x, y, UPPER, 4);
+}
 
 INLINE void transpose(Vector *v)
 {
-    EXCHANGE(v, 1)
-#if LANES > 2
-    EXCHANGE(v, 2)
-#endif
-#if LANES > 4
-    EXCHANGE(v, 4)
-#endif
+    UNROLLED
+    for (int level = 0; level < LANE_LEVELS; level++) {
+        int bit = 1 << level;
+        UNROLLED
+        for (int low = 0; low < LANES; low++) {
+            if (low & bit)
+                continue;
+            exchange(&v[low].re, &v[low + bit].re, bit);
+            exchange(&v[low].im, &v[low + bit].im, bit);
+        }
+    }
 }
 
 /* Squares a node of LANES vectors. Its last splits are within vectors, so it is transposed. */
