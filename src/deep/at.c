@@ -64,13 +64,14 @@ static int periods_of_centre(Complex c, double radius)
 static void try_narrow_view(AtFinder *finder, const At *at, ComplexExp end, double radius,
                             double bound)
 {
-    if (radius < NARROW_RADIUS || bound < -radius || finder->reference->spec.bits == 32)
+    if (radius < NARROW_RADIUS || bound < -radius)
         return;
     int periods = periods_of_centre(complex_from(at->c), radius);
-    if (periods <= 2)
+    i64 steps = int_min(periods, MAX_IMPLIED_PERIODS) * at->period;
+    if (periods <= 2 || !reference_spec_takes_fp64(&finder->reference->spec, steps))
         return;
     finder->last_step = 2 * at->period;
-    finder->implied_steps = int_min(periods, MAX_IMPLIED_PERIODS) * at->period;
+    finder->implied_steps = steps;
     finder->returned = end;
 }
 

@@ -12,6 +12,8 @@
 
 enum {
     REUSE_OCTAVES = 5, /* each costs a pixel one bit of its mantissa */
+    MAX_FP32_STEPS_PER_OCTAVE = 2048,
+    ALWAYS_FP32_STEPS = 1 << 19,
 };
 
 ReferenceSpec reference_spec(const Scene *scene, int bits)
@@ -50,6 +52,15 @@ bool reference_serves(const Reference *reference, const ReferenceSpec *wanted)
         return false;
     Offset apart = view_offset_of(&wanted->view, &own->view.center);
     return hypot(apart.x, apart.y) <= 1 << REUSE_OCTAVES;
+}
+
+/* An orbit that takes many steps for each octave of zoom lingers, as in a slow spiral. Its pixels
+ * then take as many between two BLAs, and the roundings of fp32 add up, or close a false cycle. */
+bool reference_spec_takes_fp64(const ReferenceSpec *spec, i64 steps)
+{
+    bool lingers = steps > ALWAYS_FP32_STEPS &&
+                   steps > (i64)MAX_FP32_STEPS_PER_OCTAVE * -spec->radius_exponent;
+    return spec->bits == AUTOMATIC ? lingers || steps >= spec->plain_steps : spec->bits == 64;
 }
 
 void reference_init(Reference *reference, const ReferenceSpec *spec)
@@ -156,7 +167,9 @@ bool reference_compute(Reference *reference, Progress *progress, Error *error)
     double start = clock_now();
     if (!reference_orbit_compute(reference, progress, error))
         return false;
-    if (reference->spec.bits == 32)
+    i64 steps = i64_max(reference->centre_steps, reference->critical_steps);
+    reference->bits = reference_spec_takes_fp64(&reference->spec, steps) ? 64 : 32;
+    if (reference->bits == 32)
         narrow(reference);
     reference->layout.at_count = reference->at_table.count;
     reference->layout.rebase_exponent = rebase_exponent(&reference->at_table);
@@ -166,7 +179,7 @@ bool reference_compute(Reference *reference, Progress *progress, Error *error)
 
 const void *reference_array(const Reference *reference, int index, size_t *size)
 {
-    bool f32 = reference->spec.bits == 32;
+    bool f32 = reference->bits == 32;
     const struct {
         const Array *array;
         size_t item_size;

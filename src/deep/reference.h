@@ -20,7 +20,7 @@ typedef struct {
     int radius_exponent; /* every pixel is within 2^this of the centre */
     i64 limit;           /* may be AUTOMATIC */
     double escape_radius;
-    int bits;
+    int bits; /* AUTOMATIC for 32, unless the orbit turns out to need 64 */
     int plain_steps;
 } ReferenceSpec;
 
@@ -28,14 +28,14 @@ typedef struct {
     ReferenceSpec spec;
     int threads; /* these two as in TraceSpec */
     KeptOrbits *kept;
-    /* As in ReferenceBuffers, in the number type of spec.bits. The first BLA is unused. */
+    int bits;
+    /* As in ReferenceBuffers, in that number type. The first BLA is unused. */
     Array points, info, bla_index, bla_table, at_table;
     ReferenceLayout layout;
     i64 centre_steps;      /* after which the centre's orbit ends, or would without AT */
     i64 critical_steps;    /* of a Julia set */
     bool critical_escapes; /* at that count */
     bool unfinished;       /* the limit ended an orbit, so it serves no higher one */
-    bool needs_fp64;
     double orbit_seconds, table_seconds;
 } Reference;
 
@@ -45,6 +45,9 @@ bool reference_spec_equal(const ReferenceSpec *a, const ReferenceSpec *b);
 
 /* Whether a reference made for another view gives right pixels for this one. */
 bool reference_serves(const Reference *reference, const ReferenceSpec *wanted);
+
+/* Whether pixels are to follow an orbit of this length in fp64. */
+bool reference_spec_takes_fp64(const ReferenceSpec *spec, i64 steps);
 
 void reference_init(Reference *reference, const ReferenceSpec *spec);
 bool reference_compute(Reference *reference, Progress *progress, Error *error);

@@ -179,7 +179,6 @@ static bool append_orbits(Builder *builder, Reference *reference, Array *folds, 
                      progress, error) == TRACE_FAILED)
         return false;
     reference->centre_steps = builder->ended_by_at ? builder->at.implied_steps : builder->cut_step;
-    reference->needs_fp64 = builder->ended_by_at;
     layout->centre_end = layout->critical_end = reference->points.count - 1;
     if (!view->julia)
         return true;

@@ -63,10 +63,11 @@ void pipeline_prepare(Pipeline *pipeline, const Scene *scene, RenderOptions opti
         scene->escape_radius != pipeline->scene.escape_radius)
         pipeline->knows_limit_hint = false;
     scene_copy(&pipeline->scene, scene);
-    pipeline->precision =
-        options.precision ? *options.precision : precision_choose(scene, &pipeline->device->info);
+    const DeviceInfo *info = options.precision_of ? options.precision_of : &pipeline->device->info;
+    pipeline->precision = options.precision ? *options.precision : precision_choose(scene, info);
     pipeline->options = options;
     pipeline->options.precision = NULL;
+    pipeline->options.precision_of = NULL;
     pipeline->phase = PHASE_START;
     pipeline->channels = style_channels(scene, &scene->look);
     const Grade *grade = scene_grade(scene);
@@ -225,12 +226,17 @@ static Work obtain_reference(Pipeline *pipeline, double deadline, Error *error)
 {
     if (!pipeline->precision.perturbed)
         return write_tapes(pipeline, error) ? WORK_DONE : WORK_FAILED;
-    ReferenceSpec spec = reference_spec(&pipeline->scene, pipeline->precision.bits);
+    Precision *precision = &pipeline->precision;
+    ReferenceSpec spec =
+        reference_spec(&pipeline->scene, precision->may_widen ? AUTOMATIC : precision->bits);
+    if (pipeline->options.plain_orbit_steps > 0)
+        spec.plain_steps = pipeline->options.plain_orbit_steps;
     bool exact = use_graded_orbit(&pipeline->scene, &spec) || !pipeline->options.reuse_orbit;
     Work work =
         reference_cache_obtain(pipeline->references, &spec, exact, deadline - clock_now(), error);
     if (work != WORK_DONE)
         return work;
+    precision->bits = pipeline->references->newest.bits;
     pipeline->exact_orbit = reference_spec_equal(&pipeline->references->newest.spec, &spec);
     return upload_reference(pipeline, error) ? WORK_DONE : WORK_FAILED;
 }

@@ -49,6 +49,8 @@ Precision precision_choose(const Scene *scene, const DeviceInfo *device)
     if (can_perturb(scene)) {
         precision.perturbed = roundoff > bounds.near_critical ||
                               (roundoff > bounds.anywhere && view_is_narrow(&scene->view));
+        precision.may_widen = precision.perturbed && precision.bits == 32 &&
+                              scene->precision == AUTOMATIC && device->has_fp64;
     } else if (scene->kernel) {
         /* It need not iterate the scene's formula. */
         precision.too_deep = roundoff > bounds.resolves_pixels;

@@ -9,6 +9,7 @@
 typedef struct {
     int bits;
     bool perturbed;
+    bool may_widen; /* from 32 bits to 64, if the reference orbit turns out to need that */
     /* The picture would be wrong, and must not be drawn. Only a typed formula or the user's kernel,
      * which cannot be perturbed, comes to that. */
     bool too_deep, overflows;

@@ -11,7 +11,9 @@ typedef struct {
     bool plain;       /* the untuned kernel; a typed formula has none */
     bool typed;       /* run a built-in formula as if it were not; it must not be perturbed */
     Rung rung;
-    const Precision *precision; /* NULL chooses one */
+    int plain_orbit_steps;      /* after which a reference orbit is compressed; 0 for the usual */
+    const Precision *precision; /* NULL chooses one, */
+    const DeviceInfo *precision_of; /* as for this device; NULL for the renderer's own */
 } RenderOptions;
 
 /* Some rows of the image. With a stride above 1, one sample stands in the middle of each cell.

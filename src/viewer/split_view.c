@@ -37,7 +37,7 @@ bool split_view_open_plain(SplitView *split, Error *error)
     if (!viewport_open(&split->plain, one_thread, error))
         return false;
     renderer_share_orbits(split->plain.renderer, split->cpu.renderer);
-    split->plain.plain = true;
+    split->plain.options.plain = true;
     return true;
 }
 
@@ -66,6 +66,7 @@ void split_view_restart(SplitView *split)
     viewport_suspend(&split->cpu);
     viewport_suspend(&split->gpu);
     viewport_suspend(&split->plain);
+    split->cpu.options.precision_of = NULL;
     split->differing_pixels = -1;
 }
 
@@ -115,9 +116,7 @@ static Work update_both(SplitView *split, const Scene *shown, Tick *tick, Error 
     Viewport *rival = rival_of(split);
     Scene scene = *shown; /* borrows its numbers */
     scene.samples = 1;
-    scene.precision = precision_choose(&scene, viewport_status(front).device).bits;
-    if (scene_grade(shown)) /* a film's frame keeps its colours */
-        scene.grade.checksum = scene_checksum(&scene);
+    rival->options.precision_of = viewport_status(front).device;
     Work first = update_one(front, &scene, tick, error);
     Work second = first == WORK_DONE || (first == WORK_BUSY && tick->moving)
                       ? update_one(rival, &scene, tick, error)

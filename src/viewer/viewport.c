@@ -77,8 +77,9 @@ static void begin_frame(Viewport *viewport, const Scene *scene, Tick *tick)
     bool same_set = !(scene_diff(scene, before) & CHANGE_SET);
     if (!look_alike(scene, before))
         frame_cache_outdate(&viewport->frames);
-    renderer_start(viewport->renderer, scene,
-                   (RenderOptions){.reuse_orbit = true, .plain = viewport->plain});
+    RenderOptions options = viewport->options;
+    options.reuse_orbit = true;
+    renderer_start(viewport->renderer, scene, options);
     double seconds = viewport->seconds_per_pixel * scene->width * scene->height;
     begin_pass(viewport, scene, (int)clamp(ceil(sqrt(seconds / DRAFT_SECONDS)), 1, MAX_STRIDE));
     viewport->first_pass = true;
@@ -137,7 +138,7 @@ static void begin_next_pass(Viewport *viewport, const Scene *scene, bool moving)
         !status.orbit.exact && !moving &&
         (stride == 1 || (stride <= STRIDE_STEP && status.orbit.seconds < QUICK_ORBIT_SECONDS));
     if (exact_is_due) {
-        renderer_start(viewport->renderer, scene, (RenderOptions){.plain = viewport->plain});
+        renderer_start(viewport->renderer, scene, viewport->options);
         begin_pass(viewport, scene, 1);
     } else if (stride > 1) {
         begin_pass(viewport, scene, stride > STRIDE_STEP ? divide_up(stride, STRIDE_STEP) : 1);

@@ -19,7 +19,7 @@ typedef struct {
     Renderer *renderer;
     Canvas canvas;
     FrameCache frames;
-    bool plain; /* it draws with the untuned kernel */
+    RenderOptions options; /* for each scene that it starts; it sets reuse_orbit itself */
     ViewportState state;
     bool first_pass; /* of its frame: nothing of this scene is on the screen yet */
     bool timed;      /* the pass is the first at its resolution */

@@ -9,4 +9,7 @@ extern Device *device;
 int open_device(void **state);
 int close_device(void **state);
 
+/* Goes to a pixel whose count is high but not the highest, as an explorer would. */
+void descend(Scene *scene, double depth, uint64_t *seed);
+
 #endif

@@ -117,15 +117,23 @@ static void step_typed(const char *text, mpc_t z, const mpc_t c, mpc_t *stack)
     flush_if_tiny(mpc_imagref(z));
 }
 
-int true_count(const Scene *scene, double x, double y)
+/* One point's orbit. */
+typedef struct {
+    const Scene *scene;
+    mpc_t z, c, stack[STACK_DEPTH];
+    i64 n;
+} TrueOrbit;
+
+static void orbit_begin(TrueOrbit *orbit, const Scene *scene, double x, double y)
 {
     const View *view = &scene->view;
-    mpc_t numbers[2 + STACK_DEPTH];
-    for (int index = 0; index < LENGTH(numbers); index++)
-        mpc_init2(numbers[index],
-                  lround(fmin(view->formula.degree, 9) * (fmax(view_depth(view), 0) + 12)) + 136);
-    mpc_ptr z = numbers[0], c = numbers[1];
-    mpc_t *stack = numbers + 2;
+    long bits = lround(fmin(view->formula.degree, 9) * (fmax(view_depth(view), 0) + 12)) + 136;
+    *orbit = (TrueOrbit){.scene = scene};
+    mpc_ptr z = orbit->z, c = orbit->c;
+    mpc_init2(z, bits);
+    mpc_init2(c, bits);
+    for (int index = 0; index < STACK_DEPTH; index++)
+        mpc_init2(orbit->stack[index], bits);
     double u = x - scene->width / 2.0;
     double v = scene->height / 2.0 - y;
     double angle = view->rotate * PI / 180;
@@ -140,20 +148,80 @@ int true_count(const Scene *scene, double x, double y)
         mpc_swap(c, z);
         mpc_set_si(z, 0, MPC_RNDNN);
     }
+}
 
-    int n = 0;
-    for (; n <= scene->iterations; n++) {
-        if (!(hypot(mpfr_get_d(mpc_realref(z), MPFR_RNDN), mpfr_get_d(mpc_imagref(z), MPFR_RNDN)) <=
-              scene->escape_radius))
-            break;
-        if (view->formula.code == FORMULA_TYPED)
-            step_typed(view->formula.text, z, c, stack);
+static void orbit_end(TrueOrbit *orbit)
+{
+    mpc_clear(orbit->z);
+    mpc_clear(orbit->c);
+    for (int index = 0; index < STACK_DEPTH; index++)
+        mpc_clear(orbit->stack[index]);
+}
+
+/* Returns the count, or -1 if it gets to step `until` without escaping. */
+static i64 orbit_run(TrueOrbit *orbit, i64 until)
+{
+    const Formula *formula = &orbit->scene->view.formula;
+    for (;; orbit->n++) {
+        if (!(cabs(mpc_get_dc(orbit->z, MPC_RNDNN)) <= orbit->scene->escape_radius))
+            return orbit->n;
+        if (orbit->n == until)
+            return -1;
+        if (formula->code == FORMULA_TYPED)
+            step_typed(formula->text, orbit->z, orbit->c, orbit->stack);
         else
-            step_built_in(view->formula.code, z, c, stack);
+            step_built_in(formula->code, orbit->z, orbit->c, orbit->stack);
     }
-    for (int index = 0; index < LENGTH(numbers); index++)
-        mpc_clear(numbers[index]);
-    return n > scene->iterations ? -1 : n;
+}
+
+int true_count(const Scene *scene, double x, double y)
+{
+    TrueOrbit orbit;
+    orbit_begin(&orbit, scene, x, y);
+    i64 count = orbit_run(&orbit, scene->iterations);
+    orbit_end(&orbit);
+    return (int)count;
+}
+
+/* From w = c' and w = c'^2 + c' after one and two periods. Leaves z / w in the stack's last. */
+static long double complex renormalise(TrueOrbit *orbit, int period)
+{
+    mpc_ptr scale = orbit->stack[STACK_DEPTH - 1], c = orbit->stack[0];
+    assert_int_equal(orbit_run(orbit, period), -1);
+    mpc_set(scale, orbit->z, MPC_RNDNN);
+    assert_int_equal(orbit_run(orbit, 2LL * period), -1);
+    mpc_div(c, orbit->z, scale, MPC_RNDNN);
+    mpc_sub_ui(c, c, 1, MPC_RNDNN);
+    mpc_div(scale, scale, c, MPC_RNDNN);
+    return mpc_get_ldc(c, MPC_RNDNN);
+}
+
+long double complex true_place_in_minibrot(const Scene *scene, double x, double y, int period)
+{
+    TrueOrbit orbit;
+    orbit_begin(&orbit, scene, x, y);
+    long double complex c = renormalise(&orbit, period);
+    orbit_end(&orbit);
+    return c;
+}
+
+i64 true_count_by_periods(const Scene *scene, double x, double y, int period)
+{
+    TrueOrbit orbit;
+    orbit_begin(&orbit, scene, x, y);
+    long double complex c = renormalise(&orbit, period);
+    long double re = 0, im = 0;
+    for (orbit.n = 0; re * re + im * im <= 4 && orbit.n + period <= scene->iterations;
+         orbit.n += period) {
+        long double next = re * re - im * im + creall(c);
+        im = 2 * re * im + cimagl(c);
+        re = next;
+    }
+    mpc_set_ld_ld(orbit.z, re, im, MPC_RNDNN);
+    mpc_mul(orbit.z, orbit.z, orbit.stack[STACK_DEPTH - 1], MPC_RNDNN);
+    i64 count = orbit_run(&orbit, scene->iterations);
+    orbit_end(&orbit);
+    return count;
 }
 
 void truth_compare_pixel(const Scene *scene, const Image *image, int column, int row,

@@ -4,6 +4,8 @@
 
 #include "support/support.h"
 
+#include <complex.h>
+
 /* A typed formula that the truth knows: as a user types it, and in postfix for the truth. */
 typedef struct {
     const char *text, *postfix;
@@ -15,6 +17,11 @@ extern const KnownFormula KNOWN_FORMULAS[];
 
 /* At any place in the image; a pixel's centre is its column and row plus 0.5. */
 int true_count(const Scene *scene, double x, double y);
+
+/* Beside a minibrot that is far smaller than its surroundings, each period is a step of w^2 + c'.
+ * These give the point's c', and its count, which may so be far too high to reach step by step. */
+long double complex true_place_in_minibrot(const Scene *scene, double x, double y, int period);
+i64 true_count_by_periods(const Scene *scene, double x, double y, int period);
 
 typedef struct {
     int probes; /* pixels whose count survives a shift of a hundredth of a pixel */

@@ -29,9 +29,9 @@ static void add_device(TextBox *text, const Viewport *viewport)
         text_box_add(text, RGBA_DIM, "%d thread%s, SIMD %s%s", info->threads,
                      info->threads == 1 ? "" : "s",
                      SIMD_NAMES[status.precision.perturbed ? SIMD_NONE : info->simd],
-                     viewport->plain ? ", plain kernel"
-                     : info->fused   ? ""
-                                     : ", no FMA: pixels may differ");
+                     viewport->options.plain ? ", plain kernel"
+                     : info->fused           ? ""
+                                             : ", no FMA: pixels may differ");
     else if (status.interop)
         text_box_add(text, RGBA_DIM, "interop: the pixels stay on the GPU");
     else if (!status.why_no_interop)
