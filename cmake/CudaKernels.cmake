@@ -60,7 +60,7 @@ function(add_cuda_kernels images_variable)
 
     file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.h)
     set(images "")
-    foreach(build 32_0_0 32_1_0 64_0_0 64_1_0 32_0_1 32_1_1 64_0_1 64_1_1 paint ladder)
+    foreach(build 32_0_0 32_1_0 64_0_0 64_1_0 32_0_1 32_1_1 64_0_1 64_1_1 paint ladder orbit)
         set(source ${PROJECT_SOURCE_DIR}/kernels/entry/${build}.cu)
         set(definitions "")
         if(build MATCHES "(..)_(.)_(.)")

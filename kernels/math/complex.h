@@ -29,6 +29,11 @@ KERNEL_FN Complex complex_add(Complex a, Complex b)
     return complex_make(a.re + b.re, a.im + b.im);
 }
 
+KERNEL_FN Complex complex_subtract(Complex a, Complex b)
+{
+    return complex_make(a.re - b.re, a.im - b.im);
+}
+
 KERNEL_FN Complex complex_scale(Complex a, real factor)
 {
     return complex_make(a.re * factor, a.im * factor);

@@ -5,6 +5,7 @@
 
 #include "base/progress.h"
 #include "deep/array.h"
+#include "deep/engine.h"
 #include "deep/kept_orbits.h"
 #include "scene/scene.h"
 
@@ -26,8 +27,9 @@ typedef struct {
 
 typedef struct {
     ReferenceSpec spec;
-    int threads; /* these two as in TraceSpec */
+    int threads; /* these three as in TraceSpec */
     KeptOrbits *kept;
+    const OrbitEngine *engine;
     int bits;
     /* As in ReferenceBuffers, in that number type. The first BLA is unused. */
     Array points, info, bla_index, bla_table, at_table;

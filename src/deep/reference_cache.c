@@ -47,6 +47,7 @@ Work reference_cache_obtain(ReferenceCache *cache, const ReferenceSpec *spec, bo
         reference_init(&cache->coming, spec);
         cache->coming.threads = cache->threads;
         cache->coming.kept = kept_orbits_for(cache, spec);
+        cache->coming.engine = cache->engine;
         if (!task_start(&cache->task, compute, &cache->coming, error)) {
             reference_destroy(&cache->coming);
             return WORK_FAILED;

@@ -13,6 +13,7 @@ typedef struct {
     Reference newest, coming;
     unsigned serial; /* of the newest; 0 while there is none */
     Task task;
+    const OrbitEngine *engine; /* is offered to new references; may be NULL */
 } ReferenceCache;
 
 /* When it is done, cache->newest suits the spec. If `exact`, it is the spec's own, so that the

@@ -153,6 +153,7 @@ static TraceEnd append_orbit(Builder *builder, const Point *start, int radius_ex
         .radius_exponent = radius_exponent,
         .limit = own->limit == AUTOMATIC ? MAX_AUTOMATIC_ORBIT : own->limit,
         .escape_radius = own->escape_radius,
+        .engine = reference->engine,
     };
     TraceEnd end = trace_orbit(&spec, take_points, builder, progress, error);
     reference->unfinished |= end == TRACE_AT_LIMIT;

@@ -5,6 +5,7 @@
 
 #include "device/choice.h"
 #include "device/rung.h"
+#include "kernels/interface/fft_orbit.h"
 #include "kernels/layout.h"
 #include "kernels/math/tape.h"
 
@@ -38,6 +39,12 @@ typedef struct {
         PaintBuffers paint;
     } buffers;
 } Launch;
+
+/* Steps of a long orbit. A launch of no steps prepares the buffers for its shape. */
+typedef struct {
+    FftOrbitParams params;
+    FftOrbitBuffers buffers;
+} OrbitLaunch;
 
 typedef struct {
     double busy; /* seconds spent in launches */
@@ -83,6 +90,8 @@ typedef struct {
     void (*cancel)(Device *device);
     /* The time taken by the launches that have ended since the last call. */
     DeviceTime (*take_time)(Device *device);
+    /* Returns at once. It is not timed, and only a download waits for it. May be NULL. */
+    bool (*launch_orbit)(Device *device, const OrbitLaunch *launch, Error *error);
     const Interop *interop; /* may be NULL */
 } DeviceOps;
 

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/system.h"
+#include "render/gpu_orbit.h"
 #include "render/pipeline.h"
 #include "render/renderer_on_device.h"
 #include "render/target.h"
@@ -14,6 +15,7 @@ static const double PREVIEW_INTERVAL = 0.25; /* seconds */
 
 typedef struct {
     ReferenceCache cache;
+    GpuOrbit gpu; /* on the card of the first user that has a suitable one */
     int users;
 } SharedOrbits;
 
@@ -42,9 +44,18 @@ struct Renderer {
 
 /* ---- Opening ---- */
 
+static void offer_gpu(SharedOrbits *orbits, const Device *device)
+{
+    if (orbits->cache.engine || !gpu_orbit_suits(device))
+        return;
+    gpu_orbit_init(&orbits->gpu, &device->info);
+    orbits->cache.engine = &orbits->gpu.engine;
+}
+
 static void use_device(Renderer *renderer, Device *device)
 {
     renderer->device = device;
+    offer_gpu(renderer->orbits, device);
     pipeline_init(&renderer->pipeline, device, &renderer->orbits->cache,
                   renderer->config.interactive);
     target_init(&renderer->target, device);
@@ -139,6 +150,7 @@ static void leave_orbits(SharedOrbits *orbits)
     if (--orbits->users > 0)
         return;
     reference_cache_close(&orbits->cache);
+    gpu_orbit_destroy(&orbits->gpu);
     free(orbits);
 }
 
@@ -158,6 +170,7 @@ void renderer_share_orbits(Renderer *renderer, Renderer *other)
     other->orbits->users++;
     leave_orbits(renderer->orbits);
     renderer->orbits = other->orbits;
+    offer_gpu(renderer->orbits, renderer->device);
     renderer->pipeline.references = &other->orbits->cache;
 }
 

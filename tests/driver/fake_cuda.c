@@ -6,6 +6,7 @@
  * FAULT_INJECT="cuda 7" makes only the seventh of all calls fail, and prints "injected".
  * With FAKE_CUDA_GATE=FILE, the driver does not start until that file exists.
  * FAKE_CUDA_CAPABILITY=61 and FAKE_CUDA_VERSION=12090 make the card and the driver older.
+ * FAKE_CUDA_MULTIPROCESSORS=132 makes the card seem fast enough to take reference orbits.
  * With FAKE_CUDA_INTEROP set, OpenGL buffers can be shared.
  * With FAKE_CUDA_IDLE set, kernels compute nothing.
  * With FAKE_CUDA_PTX=FILE, a module that is PTX is copied there. With FAKE_CUDA_OLD, it is refused.
@@ -17,6 +18,7 @@
 #include "device/cuda/driver.h"
 #include "device/cuda/ptx_bounds_check.h"
 #include "gpu_threads.h"
+#include "orbit_blocks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,6 +62,7 @@ DOES_NOTHING(cuCtxSetCurrent, CuHandle context)
 DOES_NOTHING(cuModuleUnload, CuHandle module)
 DOES_NOTHING(cuStreamDestroy_v2, CuHandle stream)
 DOES_NOTHING(cuStreamSynchronize, CuHandle stream)
+DOES_NOTHING(cuFuncSetAttribute, CuHandle function, int attribute, int value)
 DOES_NOTHING(cuEventQuery, CuHandle event)
 
 static char handle;
@@ -120,6 +123,8 @@ RETURNS(give_number(version, setting("FAKE_CUDA_VERSION", 13000), OUTCOME), cuDr
         int *version)
 RETURNS(give_number(count, 1, OUTCOME), cuDeviceGetCount, int *count)
 RETURNS(give_number(card, index, OUTCOME), cuDeviceGet, int *card, int index)
+RETURNS(give_number(blocks, 1, OUTCOME), cuOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks,
+        CuHandle function, int threads, size_t shared_bytes)
 RETURNS(give_handle(context, OUTCOME), cuDevicePrimaryCtxRetain, CuHandle *context, int card)
 RETURNS(give_handle(stream, OUTCOME), cuStreamCreate, CuHandle *stream, unsigned flags)
 RETURNS(give_memory(memory, size, OUTCOME), cuMemAlloc_v2, void **memory, size_t size)
@@ -219,11 +224,17 @@ CuResult cuDeviceGetName(char *name, int size, int card)
     return OUTCOME;
 }
 
+static int multiprocessors(void)
+{
+    return setting("FAKE_CUDA_MULTIPROCESSORS", 1);
+}
+
 CuResult cuDeviceGetAttribute(int *value, int attribute, int card)
 {
     int ratio = getenv("FAKE_CUDA_GEFORCE") ? 64 : 2;
     int capability = setting("FAKE_CUDA_CAPABILITY", 80);
     *value = attribute == CU_ATTRIBUTE_CLOCK_KHZ            ? 1000000
+             : attribute == CU_ATTRIBUTE_MULTIPROCESSORS    ? multiprocessors()
              : attribute == CU_ATTRIBUTE_MAJOR              ? capability / 10
              : attribute == CU_ATTRIBUTE_MINOR              ? capability % 10
              : attribute == CU_ATTRIBUTE_FP32_TO_FP64_RATIO ? ratio
@@ -264,8 +275,17 @@ CuResult cuModuleGetGlobal_v2(void **memory, size_t *size, CuHandle module, cons
     return OUTCOME;
 }
 
-/* A function's handle is a launch, with what its name tells. Code that was compiled at run time,
- * and the ladder's, is replaced by the plain kernel. */
+static char orbit_prepare, orbit_steps, orbit_results; /* their addresses are handles */
+
+static CuHandle orbit_function(const char *name)
+{
+    return strstr(name, "prepare") ? &orbit_prepare
+           : strstr(name, "steps") ? &orbit_steps
+                                   : &orbit_results;
+}
+
+/* Any other function's handle is a launch, with what its name tells. Code that was compiled at run
+ * time, and the ladder's, is replaced by the plain kernel. */
 CuResult cuModuleGetFunction(CuHandle *function, CuHandle module, const char *name)
 {
     static const char *const kernels[] = {"plain", "tuned", "perturbed", "peak", "paint"};
@@ -280,7 +300,7 @@ CuResult cuModuleGetFunction(CuHandle *function, CuHandle module, const char *na
         launch->kernel--;
     if (strstr(name, "user"))
         has_user_kernel = true;
-    *function = launch;
+    *function = strstr(name, "orbit") ? orbit_function(name) : launch;
     return OUTCOME;
 }
 
@@ -300,6 +320,11 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
     CuResult result = OUTCOME;
     if (result || getenv("FAKE_CUDA_IDLE"))
         return result;
+    if (function == &orbit_prepare || function == &orbit_results) {
+        (function == &orbit_prepare ? orbit_blocks_prepare : orbit_blocks_results)(
+            arguments[0], arguments[1], (int)grid_x);
+        return CU_SUCCESS;
+    }
     Launch launch = *(const Launch *)function;
     memcpy(&launch.params, arguments[0], sizeof launch.params);
     memcpy(&launch.buffers, arguments[1], sizeof launch.buffers);
@@ -313,5 +338,18 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
     if (is_users)
         return_as_user_kernel(slice, &launch.buffers.slice.samples);
     return CU_SUCCESS;
+}
+
+CuResult cuLaunchCooperativeKernel(CuHandle function, unsigned grid_x, unsigned grid_y,
+                                   unsigned grid_z, unsigned block_x, unsigned block_y,
+                                   unsigned block_z, unsigned shared_bytes, CuHandle stream,
+                                   void **arguments)
+{
+    const CuResult too_large = 720;
+    CuResult result = (int)grid_x > multiprocessors() ? too_large : OUTCOME;
+    if (result || getenv("FAKE_CUDA_IDLE"))
+        return result;
+    return orbit_blocks_steps(arguments[0], arguments[1], shared_bytes) ? CU_SUCCESS
+                                                                        : CU_OUT_OF_MEMORY;
 }
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

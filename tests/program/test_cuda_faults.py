@@ -47,6 +47,16 @@ class Commands(NeedsKernels):
                 self.assertRegex(fallback.stderr, "the CPU: CUDA cannot")
                 self.assert_same_picture(self.render(*SMALL, environment=driver(fault)), expected)
 
+    def test_a_long_orbit_goes_to_the_card_and_back_to_the_cpu_if_that_fails(self):
+        view = ("--size=8x6", "--mandelbrot", "--center=1e-30,1", "--zoom=1e100000", "--precision=f64")
+        expected = self.render(*view, "--device=cpu")
+        for fault in ("", "cuLaunchCooperativeKernel 2 719", "cuFuncSetAttribute 1 1"):
+            with self.subTest(fault):
+                result = self.run_program("render", *view, "--device=cuda", "-o", "deep.png",
+                                          environment=driver(fault, FAKE_CUDA_MULTIPROCESSORS="132"))
+                self.assertEqual("the CPU goes on with the reference orbit" in result.stderr, bool(fault))
+                self.assert_same_picture(Picture(self.folder / "deep.png"), expected)
+
     def test_a_film_and_a_pipe_go_on_from_where_the_gpu_failed(self):
         film = ("video", *SMALL, "--zoom=5", "--precision=f32", "--seconds=1", "--fps=6")
         self.run_program(*film, "-o", "cpu/", "--device=cpu")

@@ -4,6 +4,7 @@
 #include "device/cuda/compile.h"
 #include "device/cuda/modules.h"
 #include "device/cuda/nvrtc.h"
+#include "device/cuda/orbit_kernels.h"
 #include "device/cuda/ptx_bounds_check.h"
 #include "device/cuda/user_kernel.h"
 #include "device/platform.h"
@@ -18,6 +19,7 @@ typedef struct {
     CuHandle context, stream;
     NvrtcTarget target;
     Modules modules;
+    OrbitKernels orbit_kernels;
     KernelCache kernel_cache;         /* for typed formulas and the user's own kernel */
     CuHandle first_start, start, end; /* events */
     bool in_flight;                   /* there are launches since `start` */
@@ -60,6 +62,7 @@ static void cuda_close(Device *device)
     for (int event = 0; event < LENGTH(events) && events[event]; event++)
         driver->cuEventDestroy_v2(events[event]);
     modules_unload(&cuda->modules, driver);
+    orbit_kernels_unload(&cuda->orbit_kernels, driver);
     if (cuda->context)
         driver->cuDevicePrimaryCtxRelease_v2(cuda->card);
     free(cuda);
@@ -181,6 +184,12 @@ static bool cuda_launch(Device *device, const Launch *launch, Error *error)
                 : cuda_launch_here(device, launch, error));
 }
 
+static bool cuda_launch_orbit(Device *device, const OrbitLaunch *launch, Error *error)
+{
+    Cuda *cuda = enter(device);
+    return orbit_kernels_launch(&cuda->orbit_kernels, cuda->driver, cuda->stream, launch, error);
+}
+
 static double seconds_since(const Cuda *cuda, CuHandle event)
 {
     float milliseconds = 0;
@@ -277,6 +286,7 @@ static const DeviceOps CUDA_OPS = {
     .wait = cuda_wait,
     .cancel = cuda_cancel,
     .take_time = cuda_take_time,
+    .launch_orbit = cuda_launch_orbit,
     .interop = &(const Interop){cuda_attach, cuda_detach, cuda_map, cuda_unmap},
 };
 
@@ -312,6 +322,7 @@ static void describe(Cuda *cuda)
     const double instructions_per_step = 4;
     const double cycles_per_step = 16;
     int multiprocessors = attribute(cuda, CU_ATTRIBUTE_MULTIPROCESSORS);
+    cuda->orbit_kernels.multiprocessors = multiprocessors;
     cuda->target = target_of(cuda->driver, cuda->card);
     int lanes = fp32_lanes(cuda->target.capability);
     int ratio = attribute(cuda, CU_ATTRIBUTE_FP32_TO_FP64_RATIO);

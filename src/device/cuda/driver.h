@@ -41,47 +41,54 @@ enum {
     CU_ATTRIBUTE_MAJOR = 75,
     CU_ATTRIBUTE_MINOR = 76,
     CU_ATTRIBUTE_FP32_TO_FP64_RATIO = 87,
+    CU_FUNCTION_MAX_DYNAMIC_SHARED_BYTES = 8,
     CU_STREAM_NON_BLOCKING = 1,
     CU_GRAPHICS_WRITE_DISCARD = 2,
 };
 
 /* The names carry the versions of the interface that every driver since CUDA 11 has. */
-#define CUDA_FUNCTIONS(F)                                                                   \
-    F(cuInit, unsigned flags)                                                               \
-    F(cuDriverGetVersion, int *version)                                                     \
-    F(cuGetErrorString, CuResult result, const char **text)                                 \
-    F(cuDeviceGetCount, int *count)                                                         \
-    F(cuDeviceGet, int *card, int index)                                                    \
-    F(cuDeviceGetName, char *name, int size, int card)                                      \
-    F(cuDeviceGetAttribute, int *value, int attribute, int card)                            \
-    F(cuDevicePrimaryCtxRetain, CuHandle *context, int card)                                \
-    F(cuDevicePrimaryCtxRelease_v2, int card)                                               \
-    F(cuCtxSetCurrent, CuHandle context)                                                    \
-    F(cuModuleLoadData, CuHandle *module, const void *image)                                \
-    F(cuModuleUnload, CuHandle module)                                                      \
-    F(cuModuleGetFunction, CuHandle *function, CuHandle module, const char *name)           \
-    F(cuModuleGetGlobal_v2, void **memory, size_t *size, CuHandle module, const char *name) \
-    F(cuMemAlloc_v2, void **memory, size_t size)                                            \
-    F(cuMemFree_v2, void *memory)                                                           \
-    F(cuMemAllocHost_v2, void **memory, size_t size)                                        \
-    F(cuMemFreeHost, void *memory)                                                          \
-    F(cuMemcpyHtoDAsync_v2, void *to, const void *from, size_t size, CuHandle stream)       \
-    F(cuMemcpyDtoHAsync_v2, void *to, const void *from, size_t size, CuHandle stream)       \
-    F(cuStreamCreate, CuHandle *stream, unsigned flags)                                     \
-    F(cuStreamDestroy_v2, CuHandle stream)                                                  \
-    F(cuStreamSynchronize, CuHandle stream)                                                 \
-    F(cuEventCreate, CuHandle *event, unsigned flags)                                       \
-    F(cuEventDestroy_v2, CuHandle event)                                                    \
-    F(cuEventRecord, CuHandle event, CuHandle stream)                                       \
-    F(cuEventQuery, CuHandle event)                                                         \
-    F(cuEventElapsedTime, float *milliseconds, CuHandle start, CuHandle end)                \
-    F(cuLaunchKernel, CuHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z, \
-      unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,          \
-      CuHandle stream, void **arguments, void **extra)                                      \
-    F(cuGraphicsGLRegisterBuffer, CuHandle *resource, unsigned buffer, unsigned flags)      \
-    F(cuGraphicsUnregisterResource, CuHandle resource)                                      \
-    F(cuGraphicsMapResources, unsigned count, CuHandle *resources, CuHandle stream)         \
-    F(cuGraphicsUnmapResources, unsigned count, CuHandle *resources, CuHandle stream)       \
+#define CUDA_FUNCTIONS(F)                                                                       \
+    F(cuInit, unsigned flags)                                                                   \
+    F(cuDriverGetVersion, int *version)                                                         \
+    F(cuGetErrorString, CuResult result, const char **text)                                     \
+    F(cuDeviceGetCount, int *count)                                                             \
+    F(cuDeviceGet, int *card, int index)                                                        \
+    F(cuDeviceGetName, char *name, int size, int card)                                          \
+    F(cuDeviceGetAttribute, int *value, int attribute, int card)                                \
+    F(cuDevicePrimaryCtxRetain, CuHandle *context, int card)                                    \
+    F(cuDevicePrimaryCtxRelease_v2, int card)                                                   \
+    F(cuCtxSetCurrent, CuHandle context)                                                        \
+    F(cuModuleLoadData, CuHandle *module, const void *image)                                    \
+    F(cuModuleUnload, CuHandle module)                                                          \
+    F(cuModuleGetFunction, CuHandle *function, CuHandle module, const char *name)               \
+    F(cuModuleGetGlobal_v2, void **memory, size_t *size, CuHandle module, const char *name)     \
+    F(cuMemAlloc_v2, void **memory, size_t size)                                                \
+    F(cuMemFree_v2, void *memory)                                                               \
+    F(cuMemAllocHost_v2, void **memory, size_t size)                                            \
+    F(cuMemFreeHost, void *memory)                                                              \
+    F(cuMemcpyHtoDAsync_v2, void *to, const void *from, size_t size, CuHandle stream)           \
+    F(cuMemcpyDtoHAsync_v2, void *to, const void *from, size_t size, CuHandle stream)           \
+    F(cuStreamCreate, CuHandle *stream, unsigned flags)                                         \
+    F(cuStreamDestroy_v2, CuHandle stream)                                                      \
+    F(cuStreamSynchronize, CuHandle stream)                                                     \
+    F(cuEventCreate, CuHandle *event, unsigned flags)                                           \
+    F(cuEventDestroy_v2, CuHandle event)                                                        \
+    F(cuEventRecord, CuHandle event, CuHandle stream)                                           \
+    F(cuEventQuery, CuHandle event)                                                             \
+    F(cuEventElapsedTime, float *milliseconds, CuHandle start, CuHandle end)                    \
+    F(cuLaunchKernel, CuHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,     \
+      unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,              \
+      CuHandle stream, void **arguments, void **extra)                                          \
+    F(cuLaunchCooperativeKernel, CuHandle function, unsigned grid_x, unsigned grid_y,           \
+      unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,                    \
+      unsigned shared_bytes, CuHandle stream, void **arguments)                                 \
+    F(cuFuncSetAttribute, CuHandle function, int attribute, int value)                          \
+    F(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks, CuHandle function, int threads, \
+      size_t shared_bytes)                                                                      \
+    F(cuGraphicsGLRegisterBuffer, CuHandle *resource, unsigned buffer, unsigned flags)          \
+    F(cuGraphicsUnregisterResource, CuHandle resource)                                          \
+    F(cuGraphicsMapResources, unsigned count, CuHandle *resources, CuHandle stream)             \
+    F(cuGraphicsUnmapResources, unsigned count, CuHandle *resources, CuHandle stream)           \
     F(cuGraphicsResourceGetMappedPointer_v2, void **memory, size_t *size, CuHandle resource)
 
 typedef struct {
