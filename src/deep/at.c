@@ -25,7 +25,7 @@ enum {
 
 AtFinder at_finder(Reference *reference)
 {
-    return (AtFinder){.reference = reference, .prefix = segment_empty(), .nearest = INFINITY};
+    return (AtFinder){.reference = reference, .nearest = INFINITY};
 }
 
 static NumberPair pair_of(Complex z)
@@ -75,10 +75,9 @@ static void try_narrow_view(AtFinder *finder, const At *at, ComplexExp end, doub
     finder->returned = end;
 }
 
-static bool add_at(AtFinder *finder, ComplexExp end, Error *error)
+static bool add_at(AtFinder *finder, const Segment *prefix, ComplexExp end, Error *error)
 {
     Reference *reference = finder->reference;
-    const Segment *prefix = &finder->prefix;
     bool julia = reference->spec.view.julia;
     /* The step from 0 gives z^2 + delta_c, which the prefix then takes. */
     ComplexExp a = prefix->a.straight;
@@ -111,17 +110,15 @@ static bool add_at(AtFinder *finder, ComplexExp end, Error *error)
     return true;
 }
 
-bool at_add_run(AtFinder *finder, const BlaRun *run, ComplexExp end, Error *error)
+/* A minibrot's period ends far nearer to 0 than any step before it, or where the orbit does. */
+bool at_visit_cut(AtFinder *finder, const BlaBuilder *table, ComplexExp z, bool last, Error *error)
 {
-    const ReferenceSpec *spec = &finder->reference->spec;
-    if (finder->nearest < INFINITY)
-        segment_add_steps(&finder->prefix, spec, &run->cut, 1);
-    segment_append(&finder->prefix, spec, &run->segment);
-    double size = floatexp_log2(end);
-    if (size >= finder->nearest || finder->last_step > 0)
+    double size = floatexp_log2(z);
+    if ((size > finder->nearest - 1 && !last) || finder->last_step > 0)
         return true;
     finder->nearest = size;
-    return add_at(finder, end, error);
+    Segment prefix = bla_prefix(table);
+    return add_at(finder, &prefix, z, error);
 }
 
 /* A is a product of as many rounded factors as the period has steps, so A Z is too rough a c' for a

@@ -7,8 +7,7 @@
 
 typedef struct {
     Reference *reference;
-    Segment prefix; /* from the orbit's second point to the last cut */
-    double nearest; /* log2 of the least |Z| at a cut */
+    double nearest; /* log2 of |Z| where an AT was last looked for */
     /* If not 0, the newest AT serves the whole view, and the orbit may end at this step. */
     i64 last_step;
     i64 implied_steps;   /* that the orbit would otherwise have */
@@ -17,8 +16,8 @@ typedef struct {
 
 AtFinder at_finder(Reference *reference);
 
-/* Takes each run of the orbit in turn, with the point at its end. */
-bool at_add_run(AtFinder *finder, const BlaRun *run, ComplexExp end, Error *error);
+/* Takes Z at each cut in turn, once the run that ends there is in the table. */
+bool at_visit_cut(AtFinder *finder, const BlaBuilder *table, ComplexExp z, bool last, Error *error);
 
 /* Takes Z at last_step. */
 void at_end_orbit(AtFinder *finder, ComplexExp z);

@@ -86,6 +86,21 @@ bool bla_add_run(BlaBuilder *builder, const BlaRun *run, Error *error)
     return publish(builder->reference, run, error) && merge_full_levels(builder, 0, error);
 }
 
+Segment bla_prefix(const BlaBuilder *builder)
+{
+    Segment prefix = segment_empty();
+    bool first = true;
+    for (int height = builder->top; height >= 0; height--) {
+        const BlaLevel *level = &builder->levels[height];
+        for (const BlaRun *run = level->runs; run < level->runs + level->count; run++) {
+            segment_add_steps(&prefix, &builder->reference->spec, &run->cut, first ? 0 : 1);
+            segment_append(&prefix, &builder->reference->spec, &run->segment);
+            first = false;
+        }
+    }
+    return prefix;
+}
+
 bool bla_finish(BlaBuilder *builder, Error *error)
 {
     for (int height = 0; height < builder->top || builder->levels[height].count > 1; height++) {

@@ -42,6 +42,9 @@ int bla_next_cut(const double *sizes, int count, int min, int max);
 
 bool bla_add_run(BlaBuilder *builder, const BlaRun *run, Error *error);
 
+/* All the runs so far as one: from the orbit's second point to the last cut. */
+Segment bla_prefix(const BlaBuilder *builder);
+
 /* After the last run. */
 bool bla_finish(BlaBuilder *builder, Error *error);
 

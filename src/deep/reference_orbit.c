@@ -60,7 +60,8 @@ static bool take_run(Builder *builder, int candidates, int max, Error *error)
     builder->first += steps;
     builder->cut_step += steps;
     return bla_add_run(&builder->bla, &run, error) &&
-           (!builder->finds_at || at_add_run(&builder->at, &run, points[steps].z, error));
+           (!builder->finds_at ||
+            at_visit_cut(&builder->at, &builder->bla, points[steps].z, steps == candidates, error));
 }
 
 static void push(Builder *builder, const TracedPoint *point)

@@ -8,12 +8,24 @@
 enum {
     EPSILON = -24,                /* the relative error that a segment may have */
     SERIES_EPSILON = EPSILON / 3, /* the |delta / Z| at which a cubic has that error */
+    MIN_MODERATE_EXPONENT = -7,
+    MAX_MODERATE_STEPS = 32,
 };
 
-/* fmin is a call, for the sake of NaN. */
+/* fmin and fmax are calls, for the sake of NaN. */
 KERNEL_FN double least(double a, double b)
 {
     return a < b ? a : b;
+}
+
+KERNEL_FN double greatest(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+KERNEL_FN double log2_of(double x)
+{
+    return floatexp_log2(floatexp_from(complex_make(x, 0), 0));
 }
 
 KERNEL_FN Factor factor_of(ComplexExp value, bool mirrored)
@@ -43,7 +55,7 @@ KERNEL_FN double stretch_of(int formula, Factor factor)
     if (!built_in_mirrors(formula))
         return straight;
     double mirrored = floatexp_log2(factor.mirrored);
-    return fmax(straight, mirrored) + (fabs(straight - mirrored) < 4);
+    return greatest(straight, mirrored) + (fabs(straight - mirrored) < 4);
 }
 
 /* Such that the terms of one step are at most about 1. */
@@ -87,6 +99,12 @@ KERNEL_FN Series series_compose(Series outer, Series inner, ComplexExp a, int un
     };
 }
 
+/* Whether no pixel within the series' reach of Z has escaped. */
+KERNEL_FN bool is_clear_of_escape(const ReferenceSpec *spec, ComplexExp z)
+{
+    return complex_norm(floatexp_in_units(z, 0)) < 0.98 * spec->escape_radius * spec->escape_radius;
+}
+
 KERNEL_FN Segment single_step(int formula, const ReferenceSpec *spec, const TracedPoint *point)
 {
     int degree = built_in_degree(formula);
@@ -106,10 +124,7 @@ KERNEL_FN Segment single_step(int formula, const ReferenceSpec *spec, const Trac
     if (built_in_mirrors(formula))
         return step;
     step.series = series_of_step(degree, point->z, series_unit(radius));
-    /* Nor may a pixel escape unseen. */
-    const double clear = 0.98;
-    if (complex_norm(floatexp_in_units(point->z, 0)) <
-        clear * spec->escape_radius * spec->escape_radius)
+    if (is_clear_of_escape(spec, point->z))
         step.series_radius += SERIES_EPSILON - EPSILON;
     return step;
 }
@@ -132,12 +147,45 @@ KERNEL_FN Segment join(int formula, Segment first, Segment second)
     return joined;
 }
 
-KERNEL_FN Segment join_steps(int formula, const ReferenceSpec *spec, Segment segment,
-                             const TracedPoint *points, int count)
+/* Such a point of z^2 + c leaves the terms of a few steps within the range of a double. */
+static bool is_moderate(const ReferenceSpec *spec, ComplexExp z)
 {
-    for (int index = 0; index < count; index++)
-        segment = join(formula, segment, single_step(formula, spec, &points[index]));
-    return segment;
+    return z.exponent >= MIN_MODERATE_EXPONENT && z.exponent <= 0 && is_clear_of_escape(spec, z);
+}
+
+/* The same as joining single steps of z^2 + c, for moderate points, in a tenth of the time. With no
+ * units or exponents, delta = a x + square x^2 + cube x^3 + fourth x^4 + b delta_c. */
+static Segment quadratic_steps(bool julia, const TracedPoint *points, int count)
+{
+    Complex a = {1, 0}, b = {0, 0}, square = {0, 0}, cube = {0, 0}, fourth = {0, 0};
+    double a_ratio = 0, b_ratio = 0; /* the most of |a / Z|^2, and of |b / Z|^2 */
+    for (int index = 0; index < count; index++) {
+        Complex z = floatexp_in_units(points[index].z, 0);
+        double inverse = 1 / complex_norm(z);
+        a_ratio = greatest(a_ratio, complex_norm(a) * inverse);
+        b_ratio = greatest(b_ratio, complex_norm(b) * inverse);
+        Complex twice_z = complex_add(z, z), twice_a = complex_add(a, a);
+        fourth = complex_fma(twice_z, fourth, complex_fma(twice_a, cube, complex_square(square)));
+        cube = complex_fma(twice_z, cube, complex_multiply(twice_a, square));
+        square = complex_fma(twice_z, square, complex_square(a));
+        b = complex_fma(twice_z, b, complex_make(julia ? 0 : 1, 0));
+        a = complex_multiply(twice_z, a);
+    }
+    double radius = EPSILON - log2_of(a_ratio) / 2;
+    int unit = series_unit(radius);
+    double scale = scalar_power_of_two(unit);
+    Complex per_a = complex_scale(complex_conjugate(a), scale / complex_norm(a));
+    return (Segment){
+        .a = factor_of(floatexp_from(a, 0), false),
+        .b = factor_of(floatexp_from(b, 0), false),
+        .series = {complex_multiply(square, per_a),
+                   complex_scale(complex_multiply(cube, per_a), scale),
+                   complex_scale(complex_multiply(fourth, per_a), scale * scale), unit},
+        .delta_radius = radius,
+        .offset_radius = EPSILON - log2_of(b_ratio) / 2,
+        .series_radius = radius + SERIES_EPSILON - EPSILON,
+        .length = count,
+    };
 }
 
 Segment segment_empty(void)
@@ -155,16 +203,26 @@ Segment segment_empty(void)
 void segment_add_steps(Segment *segment, const ReferenceSpec *spec, const TracedPoint *points,
                        int count)
 {
-    /* z^2 + c gets a copy of the loop without the other formulas' terms. */
     int formula = spec->view.formula.code;
-    *segment = formula == FORMULA_QUADRATIC
-                   ? join_steps(FORMULA_QUADRATIC, spec, *segment, points, count)
-                   : join_steps(formula, spec, *segment, points, count);
+    for (int done = 0; done < count;) {
+        int max = formula == FORMULA_QUADRATIC ? int_min(count - done, MAX_MODERATE_STEPS) : 0;
+        int moderate = 0;
+        while (moderate < max && is_moderate(spec, points[done + moderate].z))
+            moderate++;
+        Segment next = moderate > 0 ? quadratic_steps(spec->view.julia, points + done, moderate)
+                                    : single_step(formula, spec, points + done);
+        segment_append(segment, spec, &next);
+        done += int_max(moderate, 1);
+    }
 }
 
 void segment_append(Segment *first, const ReferenceSpec *spec, const Segment *second)
 {
-    *first = join(spec->view.formula.code, *first, *second);
+    /* z^2 + c gets a copy without the other formulas' terms. */
+    int formula = spec->view.formula.code;
+    *first = first->length == 0             ? *second
+             : formula == FORMULA_QUADRATIC ? join(FORMULA_QUADRATIC, *first, *second)
+                                            : join(formula, *first, *second);
 }
 
 /* Where an orbit lingers, the small errors of many steps add up. The first term that is left out
