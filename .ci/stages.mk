@@ -54,8 +54,10 @@ aarch64: cross-tools
 platforms: package windows aarch64 test-tools
 	$(first) tests/platforms/run
 
+# With the sanitizers, -O2 takes twice as long to compile as -O1.
 sanitized: cuda
-	$(next) .ci/build build-sanitized all $(sanitize) $(same_cuda) -DCMAKE_BUILD_TYPE=RelWithDebInfo
+	$(next) .ci/build build-sanitized all $(sanitize) $(same_cuda) \
+	    -DCMAKE_BUILD_TYPE=RelWithDebInfo "-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -DNDEBUG"
 sanitized-tests: sanitized test-tools
 	$(first) $(sanitized_ctest) --label-exclude opencl
 sanitized-opencl: sanitized-tests tests

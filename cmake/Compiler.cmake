@@ -15,7 +15,8 @@ if(JULIASCOPE_WERROR)
 endif()
 
 if(JULIASCOPE_SANITIZE)
-    add_compile_options(-g -fsanitize=${JULIASCOPE_SANITIZE} -fno-sanitize-recover=all
-                        -fno-omit-frame-pointer)
+    # A report needs only the tables of lines.
+    add_compile_options($<$<NOT:$<CONFIG:Debug>>:-g1> -fsanitize=${JULIASCOPE_SANITIZE}
+                        -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${JULIASCOPE_SANITIZE})
 endif()

@@ -10,6 +10,9 @@ function(add_cpu_object target name source definitions options)
         # On code that is inlined and unrolled this much, these take six times as long to compile.
         target_compile_options(${name} PRIVATE -g1 -fno-sanitize-address-use-after-scope
                                -fno-sanitize=null,alignment,object-size,pointer-overflow)
+        if(name MATCHES "_0_[02]$|paint") # the tests spend their time in these
+            target_compile_options(${name} PRIVATE -O2)
+        endif()
     endif()
     set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}>)
@@ -33,7 +36,16 @@ function(add_cpu_build target set source)
 endfunction()
 
 function(add_cpu_kernels target)
-    add_cpu_build(${target} portable scalar.c)
+    if(JULIASCOPE_SANITIZE)
+        include(CheckCSourceRuns)
+        check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"fma\"); }" RUNS_FMA)
+    endif()
+    if(JULIASCOPE_SANITIZE AND RUNS_FMA)
+        # Such a build stays on this machine, which would never choose the portable routines.
+        set_property(SOURCE src/device/cpu/features.c PROPERTY COMPILE_DEFINITIONS portable=fma)
+    else()
+        add_cpu_build(${target} portable scalar.c)
+    endif()
     if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
         add_cpu_build(${target} fma scalar.c -mfma)
         add_cpu_build(${target} avx2 simd.c -mfma -mavx2)

@@ -5,6 +5,10 @@ set(JULIASCOPE_FUZZ_RUNS 20000 CACHE STRING "Inputs for each reader in the targe
 foreach(layer base formula scene device io)
     target_compile_options(${layer} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
+# io depends on these, but no reader calls them.
+foreach(layer deep render)
+    target_compile_options(${layer} PRIVATE -O0)
+endforeach()
 
 # ASan would map new pages for the shadow of each large block, which is slower than clearing it.
 set(asan_options ASAN_OPTIONS=clear_shadow_mmap_threshold=100000000)
