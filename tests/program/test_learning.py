@@ -95,7 +95,9 @@ class WithCuda(NeedsKernels):
 
     def test_the_ladder(self):
         ladder = ("bench", "--ladder", "--scene=book", "--run-seconds=0.01")
-        report = json.loads(self.run_program(*ladder, "--json", "--svg=chart.svg", environment=driver()).stdout)
+        # The race draws 170 million pixels, a third of them with the fake driver.
+        report = json.loads(self.run_program(*ladder, "--iterations=13", "--json", "--svg=chart.svg",
+                                             environment=driver()).stdout)
         self.assertEqual([step["device"] for step in report["steps"]], 3 * ["cpu"] + 6 * ["cuda"])
         self.assertEqual([size["side"] for size in report["sizes"]], [4 << n for n in range(10)])
         chart = "".join(xml.etree.ElementTree.parse(self.folder / "chart.svg").getroot().itertext())

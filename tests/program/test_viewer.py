@@ -149,9 +149,9 @@ class Navigation(WindowTest):
 
     def test_a_window_made_small_gives_back_the_memory_of_its_samples(self):
         skip_if_sanitized(self)
-        megabytes_of_samples = 2000 * 1200 * 28 >> 20
+        megabytes_of_samples = 1400 * 900 * 28 >> 20
         for leaves_the_cpu_first in (False, True):
-            self.open("--iterations=20", "--samples=2", "--device=cpu", size="2000x1200", environment=driver())
+            self.open("--iterations=20", "--samples=2", "--device=cpu", size="1400x900", environment=driver())
             on_the_cpu = self.resident_megabytes()
             if leaves_the_cpu_first:
                 self.keys("g")
