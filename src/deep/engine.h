@@ -12,7 +12,8 @@
 
 enum {
     LEADING_BITS = 116,
-    ENGINE_RANGE = 4,
+    RANGE_EXPONENT = 2,
+    ENGINE_RANGE = 1 << RANGE_EXPONENT,
     WIDE_DIGITS = 5,
 };
 

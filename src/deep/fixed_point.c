@@ -1,7 +1,11 @@
 #include "deep/fixed_point.h"
 
+#include "deep/conversion.h"
+
 enum {
-    WHOLE_BITS = 64, /* room for the part before the point */
+    MIN_ENGINE_BITS =
+        1536, /* with fewer, changing to an engine's digits costs more than it saves */
+    ENGINE_GUARD_BITS = 10,
     ROW_LIMBS = 12,
     /* The sizes for which a short product (multiply_upper) pays. Below, it saves nothing; above,
      * GMP's splitting methods save more. */
@@ -12,20 +16,6 @@ enum {
 static long whole_limbs(long bits)
 {
     return (bits + GMP_NUMB_BITS - 1) / GMP_NUMB_BITS * GMP_NUMB_BITS;
-}
-
-static void convert(FixedPoint *to, const Point *from, long bits)
-{
-    mpfr_t value;
-    mpfr_init2(value, bits + WHOLE_BITS);
-    decimal_to_mpfr(value, &from->re);
-    mpfr_mul_2si(value, value, bits, MPFR_RNDN);
-    mpfr_get_z(to->re, value, MPFR_RNDN);
-    decimal_to_mpfr(value, &from->im);
-    mpfr_mul_2si(value, value, bits, MPFR_RNDN);
-    mpfr_get_z(to->im, value, MPFR_RNDN);
-    mpfr_clear(value);
-    to->bits = bits;
 }
 
 static bool is_whole(const Point *point)
@@ -40,20 +30,26 @@ static long bits_needed(const FixedOrbit *orbit, long bits)
 
 void fixed_begin(FixedOrbit *orbit, int formula, const Point *start, const Point *c, long bits)
 {
+    *orbit = (FixedOrbit){.formula = formula, .exact_c = c, .whole = is_whole(c)};
     mpz_inits(orbit->z.re, orbit->z.im, orbit->c.re, orbit->c.im, orbit->mark.re, orbit->mark.im,
-              orbit->base.re, orbit->base.im, orbit->sum, orbit->difference, orbit->product, NULL);
-    orbit->formula = formula;
-    orbit->exact_c = c;
-    orbit->whole = is_whole(c) && (!start || is_whole(start));
-    orbit->z.bits = orbit->c.bits = 0;
+              orbit->base.re, orbit->base.im, orbit->other.re, orbit->other.im, orbit->sum,
+              orbit->difference, orbit->product, NULL);
     if (start)
-        convert(&orbit->z, start, bits_needed(orbit, bits));
+        fixed_start_at(orbit, start, bits);
+}
+
+void fixed_start_at(FixedOrbit *orbit, const Point *start, long bits)
+{
+    orbit->whole = orbit->whole && is_whole(start);
+    fixed_from_point(&orbit->z, start, bits_needed(orbit, bits), orbit->progress);
 }
 
 void fixed_end(FixedOrbit *orbit)
 {
+    engines_close(&orbit->squarers);
     mpz_clears(orbit->z.re, orbit->z.im, orbit->c.re, orbit->c.im, orbit->mark.re, orbit->mark.im,
-               orbit->base.re, orbit->base.im, orbit->sum, orbit->difference, orbit->product, NULL);
+               orbit->base.re, orbit->base.im, orbit->other.re, orbit->other.im, orbit->sum,
+               orbit->difference, orbit->product, NULL);
 }
 
 /* to = from * 2^shift */
@@ -107,10 +103,35 @@ static void multiply_upper(mpz_t product, const mpz_t a, const mpz_t b, long dro
     mpz_limbs_finish(product, size * mpz_sgn(a) * mpz_sgn(b));
 }
 
-/* Two multiplications: the real part is (re + im)(re - im). */
-static void square(FixedOrbit *orbit, long bits)
+/* An engine would not pass over the zeros of a z that is near 0, as GMP does. */
+static bool suits_engine(const FixedPoint *z, long bits)
 {
-    FixedPoint *z = &orbit->z;
+    if (bits < MIN_ENGINE_BITS)
+        return false;
+    long length = (long)mpz_sizeinbase(mpz_cmpabs(z->re, z->im) > 0 ? z->re : z->im, 2);
+    return 2 * length > bits && length - z->bits <= RANGE_EXPONENT;
+}
+
+static bool square_by_engine(FixedOrbit *orbit, FixedPoint *z, long bits)
+{
+    long working = bits + ENGINE_GUARD_BITS;
+    Workspace *workspace =
+        suits_engine(z, bits) ? engines_load(&orbit->squarers, z, NULL, working) : NULL;
+    LeadingPoint leading;
+    if (!workspace || !orbit->squarers.choice.engine->step(workspace, working, false, &leading))
+        return false;
+    workspace_read(workspace, z, bits + 1);
+    rescale(z->re, z->re, bits - z->bits);
+    rescale(z->im, z->im, bits - z->bits);
+    z->bits = bits;
+    return true;
+}
+
+/* Two multiplications: the real part is (re + im)(re - im). */
+static void square(FixedOrbit *orbit, FixedPoint *z, long bits)
+{
+    if (square_by_engine(orbit, z, bits))
+        return;
     long shift = bits - 2 * z->bits;
     mpz_add(orbit->sum, z->re, z->im);
     mpz_sub(orbit->difference, z->re, z->im);
@@ -121,18 +142,22 @@ static void square(FixedOrbit *orbit, long bits)
     z->bits = bits;
 }
 
+/* z b = ((z + b) / 2)^2 - ((z - b) / 2)^2. z must have at least the bits of b. */
 static void multiply_by_base(FixedOrbit *orbit, long bits)
 {
-    FixedPoint *z = &orbit->z;
+    FixedPoint *z = &orbit->z, *other = &orbit->other;
     const FixedPoint *base = &orbit->base;
-    long shift = bits - z->bits - base->bits;
-    mpz_mul(orbit->difference, z->re, base->re);
-    mpz_submul(orbit->difference, z->im, base->im);
-    mpz_mul(orbit->sum, z->re, base->im);
-    mpz_addmul(orbit->sum, z->im, base->re);
-    rescale(z->re, orbit->difference, shift);
-    rescale(z->im, orbit->sum, shift);
-    z->bits = bits;
+    rescale(orbit->sum, base->re, z->bits - base->bits);
+    rescale(orbit->difference, base->im, z->bits - base->bits);
+    mpz_sub(other->re, z->re, orbit->sum);
+    mpz_sub(other->im, z->im, orbit->difference);
+    mpz_add(z->re, z->re, orbit->sum);
+    mpz_add(z->im, z->im, orbit->difference);
+    other->bits = ++z->bits;
+    square(orbit, z, bits);
+    square(orbit, other, bits);
+    mpz_sub(z->re, z->re, other->re);
+    mpz_sub(z->im, z->im, other->im);
 }
 
 /* Only the last product drops bits that z had, since the later ones would magnify the loss. */
@@ -147,7 +172,7 @@ static void raise_to_power(FixedOrbit *orbit, int power, long bits)
     for (int bit = MAX_POWER / 2; bit > 0; bit /= 2) {
         if (power < 2 * bit)
             continue;
-        square(orbit, bit == 1 && !(power & 1) ? bits : working);
+        square(orbit, &orbit->z, bit == 1 && !(power & 1) ? bits : working);
         if (power & bit)
             multiply_by_base(orbit, bit == 1 ? bits : working);
     }
@@ -157,7 +182,7 @@ bool fixed_extend_c(FixedOrbit *orbit, long bits)
 {
     bool too_short = bits > orbit->c.bits;
     if (too_short)
-        convert(&orbit->c, orbit->exact_c, whole_limbs(bits + bits / 4));
+        fixed_from_point(&orbit->c, orbit->exact_c, whole_limbs(bits + bits / 8), orbit->progress);
     return too_short;
 }
 

@@ -2,23 +2,26 @@
 #ifndef DEEP_FIXED_POINT_H
 #define DEEP_FIXED_POINT_H
 
-#include "deep/engine.h"
-#include "deep/floatexp.h"
+#include "deep/engines/cpu_engine.h"
 #include "scene/decimal.h"
 
 typedef struct {
     int formula;
     FixedPoint z;
     FixedPoint base; /* z, while its power is formed */
-    FixedPoint c;    /* converted again whenever more bits are asked for */
+    FixedPoint other;
+    FixedPoint c; /* converted again whenever more bits are asked for */
     FixedPoint mark;
     const Point *exact_c;
     bool whole; /* such as the orbits of i and -2, which are exact with no fraction at all */
     mpz_t sum, difference, product;
+    EngineSet squarers;
+    const Progress *progress; /* may be set, and once it is cancelled the orbit may be wrong */
 } FixedOrbit;
 
 /* `start` may be NULL for 0. `c` must outlive the orbit. */
 void fixed_begin(FixedOrbit *orbit, int formula, const Point *start, const Point *c, long bits);
+void fixed_start_at(FixedOrbit *orbit, const Point *start, long bits);
 void fixed_end(FixedOrbit *orbit);
 
 /* Gives c at least this many bits. Returns whether that changed it. */

@@ -16,7 +16,6 @@ enum {
     STEP_ERROR_BITS = 8,
     EXTRA_BITS_OF_C = 2048,
     MIN_STEPS_TO_OFFER = 16, /* an offer costs about a step */
-    RANGE_EXPONENT = 2,      /* of ENGINE_RANGE */
 };
 
 static const double SECONDS_TO_OFFER = 2e-3;
@@ -83,28 +82,32 @@ static void keep(Stepper *stepper, const WidePoint *z, int error)
 }
 
 void stepper_begin(Stepper *stepper, const TraceSpec *spec, KeptOrbit *kept, long bits,
-                   int least_exponent)
+                   int least_exponent, const Progress *progress)
 {
     int formula = spec->view->formula.code;
     const Point *c = trace_constant(spec);
     *stepper = (Stepper){.fold = floatexp_zero(),
                          .mirrored = built_in_conjugates(formula),
-                         .barred = spec->barred_engines,
+                         .engines.barred = spec->barred_engines,
                          .kept = kept,
                          .ahead.spare_bits = MIN_SPARE_BITS};
     stepper->ahead.points = xmalloc(BATCH_POINTS * sizeof(LeadingPoint));
     FixedOrbit *orbit = &stepper->orbit;
-    fixed_begin(orbit, formula, spec->start, c, bits);
+    fixed_begin(orbit, formula, NULL, c, bits);
+    orbit->progress = progress;
+    orbit->squarers.barred = spec->barred_engines;
+    if (spec->start)
+        fixed_start_at(orbit, spec->start, bits);
     mpz_inits(stepper->ahead.start.re, stepper->ahead.start.im, stepper->upper.re,
               stepper->upper.im, NULL);
     double c_size = fmax(decimal_log2(&c->re), decimal_log2(&c->im));
     if (orbit->whole || built_in_degree(formula) > 2 || c_size > RANGE_EXPONENT - 0.01)
-        stepper->barred = ~0U;
+        stepper->engines.barred = ~0U;
     else if (formula == FORMULA_QUADRATIC)
         stepper->offered = spec->engine;
     LeadingPoint z = leading_of_fixed(&orbit->z);
     round_point(stepper, &z, least_exponent);
-    if (kept) {
+    if (kept && !progress_cancelled(progress)) {
         stepper->ahead.wide_points = xmalloc(BATCH_POINTS * sizeof(WidePoint));
         WidePoint start = wide_of_fixed(&orbit->z);
         keep(stepper, &start, spec->start ? (int)-bits : FLOATEXP_ZERO);
@@ -113,8 +116,7 @@ void stepper_begin(Stepper *stepper, const TraceSpec *spec, KeptOrbit *kept, lon
 
 void stepper_end(Stepper *stepper)
 {
-    for (int kind = 0; kind < CPU_ENGINES; kind++)
-        free(stepper->workspaces[kind]);
+    engines_close(&stepper->engines);
     stop_keeping(stepper);
     mpz_clears(stepper->ahead.start.re, stepper->ahead.start.im, stepper->upper.re,
                stepper->upper.im, NULL);
@@ -125,49 +127,22 @@ void stepper_end(Stepper *stepper)
 static void leave_engine(Stepper *stepper)
 {
     if (stepper->active)
-        radix_to_fixed(&stepper->orbit.z, &stepper->active->z, stepper->choice.max_bits);
+        workspace_read(stepper->active, &stepper->orbit.z, stepper->engines.choice.max_bits);
     stepper->active = NULL;
-}
-
-/* Leaves the step to GMP if there is no memory for the engine. */
-static void enter_engine(Stepper *stepper, long bits)
-{
-    EngineChoice *choice = &stepper->choice;
-    *choice = cpu_engine_for(bits, stepper->barred);
-    if (choice->kind == ENGINE_GMP)
-        return;
-    Workspace **workspace = &stepper->workspaces[choice->kind];
-    long *room = &stepper->room[choice->kind];
-    if (*room < bits) {
-        *room = *room == 0 ? bits : bits + bits / 4;
-        free(*workspace);
-        *workspace = choice->engine->open(*room);
-        if (!*workspace) {
-            stepper->barred |= 1U << choice->kind;
-            return;
-        }
-        fixed_extend_c(&stepper->orbit, *room);
-        radix_from_fixed(&(*workspace)->c, &stepper->orbit.c);
-    }
-    choice->max_bits = choice->max_bits < *room ? choice->max_bits : *room;
-    stepper->active = *workspace;
-    radix_from_fixed(&stepper->active->z, &stepper->orbit.z);
-    stepper->active->loaded = true;
 }
 
 /* Returns the steps taken. Short steps run faster back to back than with the tracer's work between
  * them, so it goes on for as long as the spare bits make up for the product of the |2z|. */
 static int run_engine(Stepper *stepper, long bits, long spare_bits)
 {
-    const CpuEngine *engine = stepper->choice.engine;
+    const CpuEngine *engine = stepper->engines.choice.engine;
     LeadingPoint *points = stepper->ahead.points;
     int most = spare_bits > 0 ? CPU_BATCH_POINTS : 1, count = 0;
     bits += spare_bits;
     while (count < most && engine->step(stepper->active, bits, stepper->mirrored, &points[count])) {
         int length = points[count].exponent + MAX_LEADING_BITS;
         if (stepper->kept) {
-            radix_to_fixed(&stepper->upper, &stepper->active->z,
-                           WIDE_BITS + STEP_ERROR_BITS - length);
+            workspace_read(stepper->active, &stepper->upper, WIDE_BITS + STEP_ERROR_BITS - length);
             stepper->ahead.wide_points[count] = wide_of_fixed(&stepper->upper);
         }
         count++;
@@ -183,12 +158,15 @@ static void run_on_cpu(Stepper *stepper, long bits)
     Lookahead *ahead = &stepper->ahead;
     bool batched = bits < MAX_BATCHED_BITS && !built_in_folds(stepper->orbit.formula);
     long spare_bits = batched ? CPU_SPARE_BITS : 0, working = bits + spare_bits;
-    if (!stepper->active || working < stepper->choice.min_bits ||
-        working > stepper->choice.max_bits || stepper->z.exponent >= RANGE_EXPONENT ||
+    if (!stepper->active || working < stepper->engines.choice.min_bits ||
+        working > stepper->engines.choice.max_bits || stepper->z.exponent >= RANGE_EXPONENT ||
         ahead->next > 0) {
         leave_engine(stepper);
-        if (stepper->barred != ~0U && fixed_in_range(&stepper->orbit.z))
-            enter_engine(stepper, working);
+        if (stepper->engines.barred != ~0U && fixed_in_range(&stepper->orbit.z)) {
+            fixed_extend_c(&stepper->orbit, working + working / 4);
+            stepper->active =
+                engines_load(&stepper->engines, &stepper->orbit.z, &stepper->orbit.c, working);
+        }
     }
     ahead->count = stepper->active ? run_engine(stepper, bits, spare_bits) : 0;
     if (ahead->count == 0) {
@@ -212,7 +190,7 @@ static void copy(FixedPoint *to, const FixedPoint *from)
     to->bits = from->bits;
 }
 
-static bool offer_batch(Stepper *stepper, long bits, const Progress *progress)
+static bool offer_batch(Stepper *stepper, long bits)
 {
     FixedOrbit *orbit = &stepper->orbit;
     Lookahead *ahead = &stepper->ahead;
@@ -228,13 +206,14 @@ static bool offer_batch(Stepper *stepper, long bits, const Progress *progress)
         .continues = ahead->continues && same_c,
         .bits = bits + ahead->spare_bits,
         .spare_bits = ahead->spare_bits,
-        .cpu_seconds = cpu_step_seconds(cpu_engine_for(bits, stepper->barred).kind, bits),
+        .cpu_seconds = cpu_step_seconds(cpu_engine_for(bits, stepper->engines.barred).kind, bits),
         .points = ahead->points,
         .count = BATCH_POINTS,
         .wide_points = ahead->wide_points,
     };
     Error error;
-    EngineReply reply = stepper->offered->run(stepper->offered->context, &batch, progress, &error);
+    EngineReply reply =
+        stepper->offered->run(stepper->offered->context, &batch, orbit->progress, &error);
     ahead->continues = reply == ENGINE_DONE;
     if (reply == ENGINE_FAILED) {
         log_message(LOG_INFO, "%s; the CPU goes on with the reference orbit", error.message);
@@ -258,8 +237,9 @@ static bool offer_batch(Stepper *stepper, long bits, const Progress *progress)
     return true;
 }
 
-static bool look_ahead(Stepper *stepper, long bits, const Progress *progress)
+static bool look_ahead(Stepper *stepper, long bits)
 {
+    const Progress *progress = stepper->orbit.progress;
     Lookahead *ahead = &stepper->ahead;
     if (ahead->next < ahead->count) {
         /* The batch is taken again with more bits, and the points already used are passed over. */
@@ -273,17 +253,16 @@ static bool look_ahead(Stepper *stepper, long bits, const Progress *progress)
         ahead->count = 0;
         if (progress_cancelled(progress))
             return false;
-        if (!stepper->offered || stepper->steps_to_offer > 0 ||
-            !offer_batch(stepper, bits, progress))
+        if (!stepper->offered || stepper->steps_to_offer > 0 || !offer_batch(stepper, bits))
             run_on_cpu(stepper, bits);
     }
-    return true;
+    return !progress_cancelled(progress);
 }
 
-bool stepper_step(Stepper *stepper, long bits, int least_exponent, const Progress *progress)
+bool stepper_step(Stepper *stepper, long bits, int least_exponent)
 {
     Lookahead *ahead = &stepper->ahead;
-    if ((ahead->next >= ahead->count || bits > ahead->bits) && !look_ahead(stepper, bits, progress))
+    if ((ahead->next >= ahead->count || bits > ahead->bits) && !look_ahead(stepper, bits))
         return false;
     if (stepper->kept && stepper->z.exponent >= RANGE_EXPONENT)
         stop_keeping(stepper); /* as an escaping orbit may have dropped bits */

@@ -25,10 +25,7 @@ typedef struct {
 
     FixedOrbit orbit;
     Workspace *active; /* holds the long z; while it is NULL, the orbit does */
-    EngineChoice choice;
-    unsigned barred;
-    Workspace *workspaces[CPU_ENGINES];
-    long room[CPU_ENGINES]; /* in bits */
+    EngineSet engines;
 
     const OrbitEngine *offered;
     i64 steps_to_offer;
@@ -40,11 +37,11 @@ typedef struct {
 /* The start is converted and rounded as if by a step. The points are also appended to `kept`,
  * unless it is NULL. */
 void stepper_begin(Stepper *stepper, const TraceSpec *spec, KeptOrbit *kept, long bits,
-                   int least_exponent);
+                   int least_exponent, const Progress *progress);
 void stepper_end(Stepper *stepper);
 
 /* Takes a step that is right to `bits` bits, and rounds as leading_round does. Returns false if the
  * work is cancelled. */
-bool stepper_step(Stepper *stepper, long bits, int least_exponent, const Progress *progress);
+bool stepper_step(Stepper *stepper, long bits, int least_exponent);
 
 #endif

@@ -126,8 +126,7 @@ static inline bool next_point(Trace *trace, TracedPoint *point, TraceEnd *end)
         trace->n++;
         int least = least_exponent(trace);
         return trace->reuses ? perturbed_orbit_step(&trace->perturbed, least)
-                             : stepper_step(&trace->stepper, trace->guard_bits - least, least,
-                                            trace->progress);
+                             : stepper_step(&trace->stepper, trace->guard_bits - least, least);
     }
     return false;
 }
@@ -187,7 +186,7 @@ static TraceEnd follow_in_full(const TraceSpec *spec, Relay *relay, Progress *pr
     KeptOrbit *kept = reuse_applies(spec) ? kept_orbit_begin(spec) : NULL;
     trace.guard_bits = GUARD_BITS + (kept ? REUSE_BITS : 0);
     int least = least_exponent(&trace);
-    stepper_begin(&trace.stepper, spec, kept, trace.guard_bits - least, least);
+    stepper_begin(&trace.stepper, spec, kept, trace.guard_bits - least, least, progress);
     TraceEnd end = follow(&trace, relay);
     stepper_end(&trace.stepper);
     return end;

@@ -2,11 +2,13 @@
  */
 #include "support/support.h"
 
+#include "base/task.h"
 #include "deep/engines/cpu_engine.h"
 #include "deep/trace.h"
 #include "deep/wide.h"
 #include "scene/presets.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -208,6 +210,7 @@ static void test_engines_agree_on_the_other_formulas(void **state)
         "--formula=burning-ship --mandelbrot --center=-1.9,0",
         "--formula=burning-ship --julia=0,0 --center=0.6,0.8",
         "--formula=z^3+c --julia=0,0 --center=0.6,0.8",
+        "--formula=z^7+c --julia=0,1e-1000 --center=0.6,0.8",
     };
     for (int index = 0; index < LENGTH(views); index++) {
         Scene scene = scene_of("%s --zoom=1e1400", views[index]);
@@ -238,7 +241,7 @@ static bool check_step(const CpuEngine *engine, FixedPoint *z, const FixedPoint 
     bool taken = engine->step(workspace, bits, false, &leading);
     FixedPoint result;
     mpz_inits(result.re, result.im, NULL);
-    radix_to_fixed(&result, &workspace->z, bits);
+    workspace_read(workspace, &result, bits);
     if (taken)
         take_exact_step(z, c, z->bits);
     assert_within(result.re, result.bits, z->re, z->bits, bits);
@@ -341,6 +344,35 @@ static void test_a_long_orbit_reaches_its_sink_until_that_stops_it(void **state)
     scene_destroy(&scene);
 }
 
+static bool trace_for_task(void *spec, Progress *progress, Error *error)
+{
+    Quitter quitter = {.wanted = INT_MAX};
+    return trace_orbit(spec, quit, &quitter, progress, error) != TRACE_FAILED;
+}
+
+/* Numbers this long are converted on a thread, which cancelling leaves behind. */
+static void test_a_cancelled_trace_keeps_nothing_wrong(void **state)
+{
+    (void)state;
+    Scene scene = scene_of("--julia=-1.9,0 --center=0.3,0 --zoom=1e80000");
+    TraceSpec spec = spec_of(&scene, 20);
+    Orbit expected = orbit_of(&spec);
+    assert_near(floatexp_in_units(expected.points[1].z, 0).re, 0.09 - 1.9, 1e-15);
+    Task task = {0};
+    for (int round = 0; round < 4; round++) {
+        spec.kept = kept_orbits_open();
+        Error error;
+        assert_works(task_start(&task, trace_for_task, &spec, &error));
+        task_wait(&task, 0.002 * round * round + 0.0005, &error);
+        task_cancel(&task);
+        assert_traces(&spec, &expected);
+        kept_orbits_close(spec.kept);
+    }
+    task_close(&task);
+    free(expected.points);
+    scene_destroy(&scene);
+}
+
 /* Returns whether no long arithmetic was needed. */
 static bool check_reuse(TraceSpec spec, KeptOrbits *kept, TestEngine engine)
 {
@@ -426,6 +458,7 @@ int main(void)
         cmocka_unit_test(test_each_engine_keeps_its_last_bits),
         cmocka_unit_test(test_an_fft_refuses_digits_that_it_cannot_square),
         cmocka_unit_test(test_a_long_orbit_reaches_its_sink_until_that_stops_it),
+        cmocka_unit_test(test_a_cancelled_trace_keeps_nothing_wrong),
         cmocka_unit_test(test_views_nearby_reuse_the_kept_orbits),
         cmocka_unit_test(test_reuse_gives_way_to_long_arithmetic),
     };

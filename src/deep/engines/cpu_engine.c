@@ -41,7 +41,7 @@ static const struct {
     long min_bits, max_bits;
     double seconds, growth; /* of a step at 4096 bits, and its exponent */
 } ENGINES[] = {
-    [ENGINE_IFMA] = {ON_X86(&IFMA_ENGINE), 0, 4976, 0.7e-6, 1.8},
+    [ENGINE_IFMA] = {ON_X86(&IFMA_ENGINE), 0, 10800, 0.5e-6, 1.8},
     [ENGINE_FFT_AVX512] = {ON_X86(&AVX512_FFT_ENGINE), 1800, MAX_FFT_BITS, 0.8e-6, 1.2},
     [ENGINE_FFT_AVX2] = {ON_X86(&AVX2_FFT_ENGINE), 2000, MAX_FFT_BITS, 1.4e-6, 1.2},
     [ENGINE_SCHOOLBOOK] = {&SCHOOLBOOK_ENGINE, 0, 3700, 2.5e-6, 1.8},
@@ -73,6 +73,47 @@ double cpu_step_seconds(CpuEngineKind kind, long bits)
 {
     const double overhead = 50e-9;
     return overhead + ENGINES[kind].seconds * pow((double)bits / 4096, ENGINES[kind].growth);
+}
+
+Workspace *engines_load(EngineSet *set, const FixedPoint *z, const FixedPoint *c, long bits)
+{
+    EngineChoice *choice = &set->choice;
+    *choice = cpu_engine_for(bits, set->barred);
+    if (choice->kind == ENGINE_GMP)
+        return NULL;
+    Workspace **workspace = &set->workspaces[choice->kind];
+    long *room = &set->room[choice->kind];
+    if (*room < bits) {
+        *room = *room == 0 ? bits : bits + bits / 4;
+        free(*workspace);
+        *workspace = choice->engine->open(*room);
+        if (!*workspace) {
+            set->barred |= 1U << choice->kind;
+            return NULL;
+        }
+        RadixPoint *own_c = &(*workspace)->c;
+        own_c->re[0] = own_c->im[0] = own_c->format.bias;
+        if (c)
+            radix_from_fixed(own_c, c);
+    }
+    choice->max_bits = choice->max_bits < *room ? choice->max_bits : *room;
+    /* The digits after these are left over from earlier steps, and are too low to matter. */
+    RadixPoint upper = radix_upper((*workspace)->z, bits > z->bits ? bits : z->bits);
+    radix_from_fixed(&upper, z);
+    (*workspace)->loaded = true;
+    return *workspace;
+}
+
+void engines_close(EngineSet *set)
+{
+    for (int kind = 0; kind < CPU_ENGINES; kind++)
+        free(set->workspaces[kind]);
+}
+
+void workspace_read(const Workspace *workspace, FixedPoint *z, long bits)
+{
+    RadixPoint upper = radix_upper(workspace->z, bits);
+    radix_to_fixed(z, &upper);
 }
 
 void *workspace_allocate(size_t size, size_t array_bytes, void **arrays)

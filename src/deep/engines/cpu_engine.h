@@ -41,6 +41,22 @@ EngineChoice cpu_engine_for(long bits, unsigned barred);
 /* To within a factor of two or so. */
 double cpu_step_seconds(CpuEngineKind kind, long bits);
 
+/* The workspaces of the engines that one orbit has used. Zero is an empty set. */
+typedef struct {
+    unsigned barred;
+    EngineChoice choice; /* the last */
+    Workspace *workspaces[CPU_ENGINES];
+    long room[CPU_ENGINES]; /* in bits */
+} EngineSet;
+
+/* Chooses an engine, and loads z and c, which must have a quarter more bits than this, or be NULL
+ * for 0. Returns NULL if GMP is the fastest, or memory is short. */
+Workspace *engines_load(EngineSet *set, const FixedPoint *z, const FixedPoint *c, long bits);
+void engines_close(EngineSet *set);
+
+/* z, with at least this many bits or all that it has. */
+void workspace_read(const Workspace *workspace, FixedPoint *z, long bits);
+
 enum {
     CACHE_LINE = 64,
 };

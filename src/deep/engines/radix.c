@@ -53,14 +53,11 @@ static void join(mpz_t part, const int64_t *digits, int count, Radix format)
     mpz_limbs_finish(part, pending < 0 ? -size : size);
 }
 
-void radix_to_fixed(FixedPoint *to, const RadixPoint *from, long bits)
+void radix_to_fixed(FixedPoint *to, const RadixPoint *from)
 {
-    Radix format = from->format;
-    long wanted = bits > format.point ? (bits - format.point - 1) / format.width + 2 : 1;
-    int count = wanted < from->count ? (int)wanted : from->count;
-    join(to->re, from->re, count, format);
-    join(to->im, from->im, count, format);
-    to->bits = format.point + (long)(count - 1) * format.width;
+    join(to->re, from->re, from->count, from->format);
+    join(to->im, from->im, from->count, from->format);
+    to->bits = from->format.point + (long)(from->count - 1) * from->format.width;
 }
 
 LeadingPoint radix_leading(const RadixPoint *z)

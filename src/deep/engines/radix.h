@@ -21,9 +21,15 @@ typedef struct {
 } RadixPoint;
 
 void radix_from_fixed(RadixPoint *to, const FixedPoint *from);
+void radix_to_fixed(FixedPoint *to, const RadixPoint *from);
 
-/* With at least `bits` bits after the point, or all that there are. */
-void radix_to_fixed(FixedPoint *to, const RadixPoint *from, long bits);
+/* The first digits of z: those with `bits` bits after the point, or all that there are. */
+static inline RadixPoint radix_upper(RadixPoint z, long bits)
+{
+    long count = bits > z.format.point ? (bits - z.format.point - 1) / z.format.width + 2 : 1;
+    z.count = count < z.count ? (int)count : z.count;
+    return z;
+}
 
 LeadingPoint radix_leading(const RadixPoint *z);
 
