@@ -130,6 +130,10 @@ static bool square_by_engine(FixedOrbit *orbit, FixedPoint *z, long bits)
 /* Two multiplications: the real part is (re + im)(re - im). */
 static void square(FixedOrbit *orbit, FixedPoint *z, long bits)
 {
+    if (orbit->progress && progress_cancelled(orbit->progress)) {
+        mpz_set_ui(z->re, 0);
+        mpz_set_ui(z->im, 0);
+    }
     if (square_by_engine(orbit, z, bits))
         return;
     long shift = bits - 2 * z->bits;
@@ -178,12 +182,14 @@ static void raise_to_power(FixedOrbit *orbit, int power, long bits)
     }
 }
 
+/* In the Mandelbrot plane no step needs many more bits than the first. */
 bool fixed_extend_c(FixedOrbit *orbit, long bits)
 {
-    bool too_short = bits > orbit->c.bits;
-    if (too_short)
-        fixed_from_point(&orbit->c, orbit->exact_c, whole_limbs(bits + bits / 8), orbit->progress);
-    return too_short;
+    if (bits <= orbit->c.bits)
+        return false;
+    bits += bits / (orbit->c.bits > 0 ? 4 : 32);
+    fixed_from_point(&orbit->c, orbit->exact_c, whole_limbs(bits), orbit->progress);
+    return true;
 }
 
 void fixed_step(FixedOrbit *orbit, long bits)

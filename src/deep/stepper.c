@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum {
-    BATCH_POINTS = 4096,
+    BATCH_POINTS = 1024,
     MIN_SPARE_BITS = 64,
     CPU_BATCH_POINTS = 128,
     CPU_SPARE_BITS = 24,
@@ -163,7 +163,9 @@ static void run_on_cpu(Stepper *stepper, long bits)
         ahead->next > 0) {
         leave_engine(stepper);
         if (stepper->engines.barred != ~0U && fixed_in_range(&stepper->orbit.z)) {
-            fixed_extend_c(&stepper->orbit, working + working / 4);
+            fixed_extend_c(&stepper->orbit, working);
+            if (progress_cancelled(stepper->orbit.progress))
+                return;
             stepper->active =
                 engines_load(&stepper->engines, &stepper->orbit.z, &stepper->orbit.c, working);
         }

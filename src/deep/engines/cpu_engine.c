@@ -85,6 +85,7 @@ Workspace *engines_load(EngineSet *set, const FixedPoint *z, const FixedPoint *c
     long *room = &set->room[choice->kind];
     if (*room < bits) {
         *room = *room == 0 ? bits : bits + bits / 4;
+        *room = c && c->bits < *room ? c->bits : *room;
         free(*workspace);
         *workspace = choice->engine->open(*room);
         if (!*workspace) {

@@ -49,7 +49,7 @@ typedef struct {
     long room[CPU_ENGINES]; /* in bits */
 } EngineSet;
 
-/* Chooses an engine, and loads z and c, which must have a quarter more bits than this, or be NULL
+/* Chooses an engine, and loads z and c, which must have at least this many bits, or be NULL
  * for 0. Returns NULL if GMP is the fastest, or memory is short. */
 Workspace *engines_load(EngineSet *set, const FixedPoint *z, const FixedPoint *c, long bits);
 void engines_close(EngineSet *set);

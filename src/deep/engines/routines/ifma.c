@@ -4,6 +4,7 @@
  *
  *     X <- S (U V - X + CX / S)        Y <- S (2 X Y - X - Y + CY / S)
  */
+#include "base/util.h"
 #include "deep/engines/cpu_engine.h"
 
 #include <immintrin.h>
@@ -34,14 +35,14 @@ typedef struct {
     Vector *re, *im; /* the columns */
 } Ifma;
 
-static int vectors_for(long bits)
+static int digits_for(long bits)
 {
-    return (int)((bits + LOST_BITS - 1) / WIDTH / LANES + 1);
+    return divide_up((int)bits + LOST_BITS, WIDTH);
 }
 
 static Workspace *open_ifma(long bits)
 {
-    int count = vectors_for(bits) * LANES;
+    int count = divide_up(digits_for(bits), LANES) * LANES;
     size_t stride = (size_t)count + LANES; /* there is a zero before each number */
     void *arrays = NULL;
     Ifma *own = workspace_allocate(sizeof *own, ARRAYS * stride * sizeof(int64_t), &arrays);
@@ -85,31 +86,39 @@ INLINE Vector vector_at(const int64_t *digits, int vector)
     return ((const Vector *)digits)[vector];
 }
 
-/* The partial products with digit 8j + s of `a` belong s lanes further on than those of `b` stand.
- * So they are summed for each s apart, and moved only once. */
-INLINE void multiply(Vector *columns, const int64_t *a, const int64_t *b, int vectors)
+/* One vector of columns, of which the first `lanes` are complete. The partial products with digit
+ * 8j + s of `a` belong s lanes further on than the digits of `b` stand. So they are summed for each
+ * s apart, and moved only once. `before` has the last vector's sums, and takes this one's. */
+INLINE Vector sum_columns(Vector *before, const int64_t *a, const int64_t *b, int vector, int lanes)
+{
+    Vector sums[LANES] = {{0}};
+    for (int row = 0; row <= vector; row++) {
+        Vector factor = vector_at(b, vector - row);
+        const int64_t *digits = a + (ptrdiff_t)row * LANES;
+        UNROLLED
+        for (int s = 0; s < lanes; s++)
+            sums[s] = _mm512_madd52hi_epu64(sums[s], factor, _mm512_set1_epi64(digits[s]));
+        UNROLLED
+        for (int s = 0; s < lanes; s++)
+            sums[s] = _mm512_madd52lo_epu64(sums[s], factor, _mm512_set1_epi64(digits[s - 1]));
+    }
+#define MOVED(s) _mm512_alignr_epi64(sums[s], before[s], LANES - (s))
+    Vector columns = ((sums[0] + MOVED(1)) + (MOVED(2) + MOVED(3))) +
+                     ((MOVED(4) + MOVED(5)) + (MOVED(6) + MOVED(7)));
+    UNROLLED
+    for (int s = 0; s < LANES; s++)
+        before[s] = sums[s];
+    return columns;
+}
+
+INLINE void multiply(Vector *columns, const int64_t *a, const int64_t *b, int vectors, int digits)
 {
     Vector before[LANES] = {{0}};
-    _Pragma("GCC unroll 2") for (int vector = 0; vector < vectors; vector++)
-    {
-        Vector sums[LANES] = {{0}};
-        for (int row = 0; row <= vector; row++) {
-            Vector factor = vector_at(b, vector - row);
-            const int64_t *digits = a + (ptrdiff_t)row * LANES;
-            UNROLLED
-            for (int s = 0; s < LANES; s++)
-                sums[s] = _mm512_madd52hi_epu64(sums[s], factor, _mm512_set1_epi64(digits[s]));
-            UNROLLED
-            for (int s = 0; s < LANES; s++)
-                sums[s] = _mm512_madd52lo_epu64(sums[s], factor, _mm512_set1_epi64(digits[s - 1]));
-        }
-#define MOVED(s) _mm512_alignr_epi64(sums[s], before[s], LANES - (s))
-        columns[vector] = ((sums[0] + MOVED(1)) + (MOVED(2) + MOVED(3))) +
-                          ((MOVED(4) + MOVED(5)) + (MOVED(6) + MOVED(7)));
-        UNROLLED
-        for (int s = 0; s < LANES; s++)
-            before[s] = sums[s];
-    }
+    int last = vectors - 1;
+    for (int vector = 0; vector < last; vector++)
+        columns[vector] = sum_columns(before, a, b, vector, LANES);
+    columns[last] = digits - last * LANES <= LANES / 2 ? sum_columns(before, a, b, last, LANES / 2)
+                                                       : sum_columns(before, a, b, last, LANES);
 }
 
 /* Scales the columns by S, and carries by one place. Returns the digits. */
@@ -119,13 +128,13 @@ INLINE Vector carry_once(int64_t *digits, int vector, Vector columns, Vector aft
     return ((Vector *)digits)[vector] = (_mm512_slli_epi64(columns, SCALE_BITS) & MASK) + carries;
 }
 
-INLINE void step_vectors(Ifma *own, int vectors, bool mirrored)
+INLINE void step_vectors(Ifma *own, int vectors, int digits, bool mirrored)
 {
     int64_t *x = own->common.z.re, *y = own->common.z.im, *u = own->u, *v = own->v;
     const int64_t *c_re = own->common.c.re, *c_im = own->common.c.im;
     Vector *squares = own->re, *products = own->im;
-    multiply(squares, u, v, vectors);
-    multiply(products, x, y, vectors);
+    multiply(squares, u, v, vectors, digits);
+    multiply(products, x, y, vectors, digits);
     Vector re_after = {0}, im_after = {0}, u_after = {0}, v_after = {0}, all = {0};
     for (int vector = vectors - 1; vector >= 0; vector--) {
         Vector re = squares[vector] + (vector_at(c_re, vector) - vector_at(x, vector));
@@ -152,16 +161,18 @@ INLINE void step_vectors(Ifma *own, int vectors, bool mirrored)
 static bool step_ifma(Workspace *workspace, long bits, bool mirrored, LeadingPoint *z)
 {
     Ifma *own = (Ifma *)workspace;
-    int vectors = vectors_for(bits);
+    int digits = digits_for(bits), vectors = divide_up(digits, LANES);
     if (workspace->loaded || vectors > own->vectors)
         form_sum_and_difference(own, vectors * LANES);
     own->vectors = vectors;
     if (vectors == 1)
-        step_vectors(own, 1, mirrored);
+        step_vectors(own, 1, digits, mirrored);
     else if (vectors == 2)
-        step_vectors(own, 2, mirrored);
+        step_vectors(own, 2, digits, mirrored);
+    else if (vectors == 3)
+        step_vectors(own, 3, digits, mirrored);
     else
-        step_vectors(own, vectors, mirrored);
+        step_vectors(own, vectors, digits, mirrored);
     *z = radix_leading_of_wide(&workspace->z, FORMAT);
     return true;
 }
