@@ -12,7 +12,7 @@ enum {
     /* A new digit depends on its own coefficient of the square and, through carries, on two more.
      */
     CARRY_PLACES = 2,
-    LEADING_DIGITS = 9,
+    LEADING_DIGITS = 20, /* enough for an orbit that is kept for reuse */
 };
 
 /* A complex number is the sum of digit[k] / 2^(16 k). Its digits are balanced: their parts are

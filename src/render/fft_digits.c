@@ -1,6 +1,6 @@
 #include "render/fft_digits.h"
 
-#include "deep/leading.h"
+#include "deep/wide.h"
 
 enum {
     BASE = 1 << FFT_DIGIT_BITS,
@@ -81,7 +81,7 @@ static i128 join_few(const FftDigit *digits, int count, bool imaginary)
 
 LeadingPoint fft_digits_to_leading(const LeadingDigits *leading)
 {
-    const int head_digits = LEADING_DIGITS - TAIL_DIGITS;
+    const int head_digits = 7;
     i128 parts[2];
     uint64_t upper = 1;
     for (int part = 0; part < 2; part++) {
@@ -95,4 +95,15 @@ LeadingPoint fft_digits_to_leading(const LeadingDigits *leading)
     }
     return (LeadingPoint){int128_pack(parts[0]), int128_pack(parts[1]),
                           -(leading->place + head_digits - 1) * FFT_DIGIT_BITS - room};
+}
+
+WidePoint fft_digits_to_wide(const LeadingDigits *leading)
+{
+    FixedPoint z;
+    mpz_inits(z.re, z.im, NULL);
+    fft_digits_to_fixed(&z, leading->digits, LEADING_DIGITS);
+    z.bits += (long)leading->place * FFT_DIGIT_BITS;
+    WidePoint wide = wide_of_fixed(&z);
+    mpz_clears(z.re, z.im, NULL);
+    return wide;
 }

@@ -281,12 +281,27 @@ static double compare_orbits(Eager *eager, const char *options, int radius_expon
     TraceEnd end = trace_orbit(&spec, summarise, &cpus, &(Progress){0}, &error);
     assert_works(end != TRACE_FAILED);
     spec.engine = &(OrbitEngine){run_eagerly, eager};
+    spec.kept = kept_orbits_open();
     eager->steps = 0;
     assert_int_equal(trace_orbit(&spec, summarise, &own, &(Progress){0}, &error), end);
     assert_int_equal(own.count, cpus.count);
     assert_int_equal(own.hash, cpus.hash);
+    long steps = eager->steps;
+
+    /* What was kept of it serves a deeper view nearby, with no more long steps. */
+    Summary reused = {0}, full = {0};
+    spec.radius_exponent -= 100;
+    decimal_set(&scene.view.zoom, 1, (long)(-spec.radius_exponent * log10(2)));
+    view_point_at(&scene.view, (Offset){1e9, -1e9}, &scene.view.center);
+    assert_works(trace_orbit(&spec, summarise, &reused, &(Progress){0}, &error) != TRACE_FAILED);
+    kept_orbits_close(spec.kept);
+    spec.kept = NULL;
+    spec.engine = NULL;
+    assert_works(trace_orbit(&spec, summarise, &full, &(Progress){0}, &error) != TRACE_FAILED);
+    assert_int_equal(reused.hash, full.hash);
+    assert_int_equal(eager->steps, steps);
     scene_destroy(&scene);
-    return (double)eager->steps / (double)own.count;
+    return (double)steps / (double)own.count;
 }
 
 static void orbits_are_the_cpus(void **state)
