@@ -49,12 +49,12 @@ enum {
 };
 
 /* The standard's images of one scene, by precision. Each is drawn once, and serves every device. */
-typedef Image Expected[2][2];
+typedef Image Expected[2][2][2];
 
 static void compare_with_plain(Device *device, Device *standard, const Scene *scene, Expected kept)
 {
     Precision precision = precision_choose(scene, &device->info);
-    Image *expected = &kept[precision.bits == 64][precision.perturbed];
+    Image *expected = &kept[precision.bits == 64][precision.perturbed][precision.may_widen];
     if (!expected->samples)
         *expected =
             image_draw(standard, scene, (RenderOptions){.plain = true, .precision = &precision});
