@@ -35,18 +35,18 @@ add_layer(io render PkgConfig::PNG PkgConfig::ZLIB PkgConfig::JANSSON)
 add_layer(video io)
 add_layer(cli video)
 
-add_orbit_engines(deep)
 add_cuda_kernels(cuda_images)
 embed_assets(base ${cuda_images})
 target_compile_definitions(cli PRIVATE JULIASCOPE_VERSION="${PROJECT_VERSION}")
 
-# The fuzzers draw nothing, so their build has no CPU kernels, and no programs.
+# The fuzzers draw nothing, so their build has no CPU kernels, orbit engines or programs.
 if(JULIASCOPE_FUZZ)
     add_subdirectory(tests/fuzz)
     return()
 endif()
 
 add_cpu_kernels(device)
+add_orbit_engines(deep)
 
 function(add_program name source layer)
     add_executable(${name} ${source} ${PROGRAM_RESOURCES})
