@@ -8,17 +8,24 @@
 #include "deep/relay.h"
 #include "deep/stepper.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 enum {
     /* Below the spread. Points are rounded no finer than 53 bits below it, so the errors of two
      * engines are very unlikely to tip one differently. */
     GUARD_BITS = 112,
     ATTRACTION_BITS = 64, /* a derivative that has shrunk this much marks an attracting cycle */
-    QUICK_BITS = 8192,    /* with more, the sink's time does not matter */
+    SIZE_POINT = 20,
+    LOOSE_OCTAVES = 400, /* that a mantissa may be from 1 */
+    QUICK_BITS = 8192,   /* with more, the sink's time does not matter */
 };
 
-/* Sizes are given as log2. */
+/* log2 of a magnitude, in fixed point. This file runs for each of many millions of steps, which
+ * take only a few hundred cycles. So it works in integers where it can, and normalises seldom. */
+typedef i64 Size;
+
+static const Size OCTAVE = 1 << SIZE_POINT;
+
 typedef struct {
     const TraceSpec *spec;
     int formula;
@@ -31,78 +38,103 @@ typedef struct {
     Progress *progress;
     i64 n;
     ComplexExp spread;
-    ComplexExp added; /* to the spread at each step, in the Mandelbrot plane */
-    double last_spread;
-    double stretch;           /* |dZ / dZ at the start|^2 is this, */
-    int stretch_exponent;     /* times 2 to this */
-    double nearest;           /* the least |Z| */
-    double nearest_lately[2]; /* since the last power of two among the steps, and the one before */
-    i64 attracted_at;         /* 0 until the orbit has settled on a cycle */
+    int added; /* 2^this is added to the spread at each step, in the Mandelbrot plane */
+    Size last_spread;
+    double stretch;         /* |dZ / dZ at the start|^2 is this, */
+    i64 stretch_exponent;   /* times 4 to this */
+    Size nearest;           /* the least |Z| */
+    Size nearest_lately[2]; /* since the last power of two among the steps, and the one before */
+    i64 attracted_at;       /* 0 until the orbit has settled on a cycle */
+    int escape_exponent;    /* no point with a lower exponent escapes */
 } Trace;
 
-/* This file runs once for each of many millions of steps. So it calls nothing in libm, as fmin, fma
- * and floor would on a plain x86-64. */
-static inline double lesser(double a, double b)
+static inline Size lesser(Size a, Size b)
 {
     return a < b ? a : b;
 }
 
-/* Within 1 of the spread, or of 0 if that is less. */
-static inline int least_exponent(const Trace *trace)
+/* Without fma, which is a call on a plain x86-64. */
+static inline double norm_of(Complex z)
 {
-    return int_min((int)trace->last_spread, 0);
+    return z.re * z.re + z.im * z.im;
 }
 
-static inline void track_spread(Trace *trace, const TracedPoint *point, double size)
+/* Of sqrt(norm) 2^exponent, to within 0.05: a double's bits are nearly its logarithm. */
+static inline Size size_of(double norm, i64 exponent)
 {
-    if (!trace->spec->start && point->z.exponent == FLOATEXP_ZERO) {
+    i64 bits = (i64)scalar_to_bits(norm) - (i64)scalar_to_bits(1);
+    return exponent * OCTAVE + (bits >> (DBL_MANT_DIG - SIZE_POINT));
+}
+
+static inline int least_exponent(const Trace *trace)
+{
+    return (int)(lesser(trace->last_spread, 0) >> SIZE_POINT);
+}
+
+static inline void multiply_spread(Trace *trace, ComplexExp factor, bool mirrored)
+{
+    Complex a = factor.mantissa, d = trace->spread.mantissa;
+    ComplexExp spread = floatexp_make(a.re * d.re - a.im * d.im, a.re * d.im + a.im * d.re,
+                                      factor.exponent + trace->spread.exponent);
+    if (mirrored)
+        spread = floatexp_conjugate(spread);
+    if (trace->added > spread.exponent + LOOSE_OCTAVES)
+        spread = floatexp_of(floatexp_in_units(spread, trace->added), trace->added);
+    spread.mantissa.re += scalar_power_of_two(trace->added - spread.exponent);
+    if (abs(norm_exponent(norm_of(spread.mantissa))) > 2 * LOOSE_OCTAVES ||
+        spread.exponent < FLOATEXP_ZERO / 2)
+        spread = floatexp_normal(spread);
+    trace->spread = spread;
+}
+
+static inline void multiply_stretch(Trace *trace, ComplexExp factor)
+{
+    trace->stretch *= norm_of(factor.mantissa);
+    trace->stretch_exponent += factor.exponent;
+    if (norm_exponent(trace->stretch) > 2 * LOOSE_OCTAVES) {
+        trace->stretch *= scalar_power_of_two(-2 * LOOSE_OCTAVES);
+        trace->stretch_exponent += LOOSE_OCTAVES;
+    }
+}
+
+static inline void track_spread(Trace *trace, const TracedPoint *point, Size size)
+{
+    if (point->z.exponent == FLOATEXP_ZERO && !trace->spec->start) {
         trace->spread = floatexp_make(1, 0, trace->spec->radius_exponent);
     } else {
         ComplexExp factor = floatexp_power_derivative(built_in_degree(trace->formula), point->z);
-        Complex a = factor.mantissa, d = trace->spread.mantissa;
-        Complex product = complex_make(a.re * d.re - a.im * d.im, a.re * d.im + a.im * d.re);
-        int exponent = factor.exponent + trace->spread.exponent;
-        if (step_mirrors(trace->formula, point->fold))
-            product.im = -product.im;
-        if (exponent > trace->added.exponent + 2 * DBL_MANT_DIG) {
-            trace->spread = floatexp_from(product, exponent);
-        } else {
-            ComplexExp sum = floatexp_add(floatexp_of(product, exponent), trace->added);
-            trace->spread = floatexp_normal(sum);
-        }
-        double stretch = trace->stretch * (a.re * a.re + a.im * a.im);
-        int shift = norm_exponent(stretch);
-        trace->stretch = stretch * scalar_power_of_two(-shift);
-        trace->stretch_exponent =
-            int_min(int_max(trace->stretch_exponent + shift + 2 * factor.exponent, FLOATEXP_ZERO),
-                    -FLOATEXP_ZERO);
+        multiply_spread(trace, factor, step_mirrors(trace->formula, point->fold));
+        multiply_stretch(trace, factor);
         trace->nearest = lesser(trace->nearest, size);
     }
-    trace->last_spread = -lesser(-floatexp_log2(trace->spread), -trace->added.exponent);
+    Size spread = size_of(norm_of(trace->spread.mantissa), trace->spread.exponent);
+    trace->last_spread = -lesser(-spread, -trace->added * OCTAVE);
 }
 
 /* An orbit that has settled on a cycle ends where the cycle is nearest to 0. Rounding there is
  * small beside the cycle's own scale. */
-static inline bool ends_on_cycle(Trace *trace, double size)
+static inline bool ends_on_cycle(Trace *trace, Size size)
 {
-    double *lately = trace->nearest_lately;
+    const Size far = INT64_MAX / 2;
+    Size *lately = trace->nearest_lately;
     if (trace->attracted_at > 0)
-        return size <= lesser(lately[0], lately[1]) + 1 || trace->n >= 2 * trace->attracted_at;
+        return size <= lesser(lately[0], lately[1]) + OCTAVE || trace->n >= 2 * trace->attracted_at;
     if ((trace->n & (trace->n - 1)) == 0) {
-        lately[1] = trace->n > 1 ? lately[0] : INFINITY;
-        lately[0] = INFINITY;
+        lately[1] = trace->n > 1 ? lately[0] : far;
+        lately[0] = far;
     }
     lately[0] = lesser(lately[0], size);
-    int degree = built_in_degree(trace->formula);
-    if (trace->stretch_exponent < 2 * (degree * trace->nearest - ATTRACTION_BITS))
+    if (size_of(trace->stretch, trace->stretch_exponent) <
+        built_in_degree(trace->formula) * trace->nearest - ATTRACTION_BITS * OCTAVE)
         trace->attracted_at = trace->n;
     return false;
 }
 
-static inline bool escapes(ComplexExp z, double radius)
+static inline bool escapes(const Trace *trace, ComplexExp z)
 {
-    Complex plain = floatexp_in_units(z, 0);
-    return plain.re * plain.re + plain.im * plain.im > radius * radius;
+    double radius = trace->spec->escape_radius;
+    return z.exponent >= trace->escape_exponent &&
+           norm_of(floatexp_in_units(z, 0)) > radius * radius;
 }
 
 /* Writes the present point, and takes a step. Returns false if the orbit ends there instead, or if
@@ -112,9 +144,9 @@ static inline bool next_point(Trace *trace, TracedPoint *point, TraceEnd *end)
     const TraceSpec *spec = trace->spec;
     point->z = trace->reuses ? trace->perturbed.z : trace->stepper.z;
     point->fold = trace->reuses ? floatexp_zero() : trace->stepper.fold;
-    point->spread = trace->last_spread;
-    double size = floatexp_log2(point->z);
-    if (escapes(point->z, spec->escape_radius)) {
+    point->spread = (double)trace->last_spread / (double)OCTAVE;
+    Size size = size_of(norm_of(point->z.mantissa), point->z.exponent);
+    if (escapes(trace, point->z)) {
         *end = TRACE_ESCAPED;
     } else if ((size <= trace->last_spread && (spec->start || trace->n > 0)) ||
                ends_on_cycle(trace, size)) {
@@ -147,26 +179,27 @@ static TraceEnd follow(Trace *trace, Relay *relay)
             goes_on = next_point(trace, &points[count++], &end);
         if ((!goes_on && end == TRACE_FAILED) || progress_cancelled(trace->progress))
             return TRACE_FAILED;
-        bool quick = trace->reuses || trace->last_spread > -QUICK_BITS;
+        bool quick = trace->reuses || least_exponent(trace) > -QUICK_BITS;
         if (!known && relay_send(relay, count, quick) != SINK_WANTS_MORE)
             return TRACE_FAILED;
-        progress_report(trace->progress, clamp(1 - trace->last_spread / spec->radius_exponent,
-                                               (double)trace->n / (double)spec->limit, 1));
+        progress_report(trace->progress,
+                        clamp(1 - (double)least_exponent(trace) / spec->radius_exponent,
+                              (double)trace->n / (double)spec->limit, 1));
     }
     return end;
 }
 
 static Trace trace_at_start(const TraceSpec *spec, Progress *progress)
 {
-    ComplexExp radius = floatexp_make(1, 0, spec->radius_exponent);
     return (Trace){
         .spec = spec,
         .formula = spec->view->formula.code,
         .progress = progress,
-        .spread = radius,
+        .spread = floatexp_make(1, 0, spec->radius_exponent),
         .stretch = 1,
-        .added = spec->view->julia ? floatexp_zero() : radius,
-        .last_spread = spec->radius_exponent,
+        .added = spec->view->julia ? FLOATEXP_ZERO : spec->radius_exponent,
+        .last_spread = spec->radius_exponent * OCTAVE,
+        .escape_exponent = scalar_exponent(spec->escape_radius) - 1,
     };
 }
 
