@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum {
+    MAX_SCHOOLBOOK_BITS = 3700, /* a column of more digits might overflow */
     MAX_FFT_BITS = 1 << 24,
 };
 
@@ -41,11 +42,11 @@ static const struct {
     long min_bits, max_bits;
     double seconds, growth; /* of a step at 4096 bits, and its exponent */
 } ENGINES[] = {
-    [ENGINE_IFMA] = {ON_X86(&IFMA_ENGINE), 0, 10800, 0.5e-6, 1.8},
-    [ENGINE_FFT_AVX512] = {ON_X86(&AVX512_FFT_ENGINE), 1800, MAX_FFT_BITS, 0.8e-6, 1.2},
-    [ENGINE_FFT_AVX2] = {ON_X86(&AVX2_FFT_ENGINE), 2000, MAX_FFT_BITS, 1.4e-6, 1.2},
-    [ENGINE_SCHOOLBOOK] = {&SCHOOLBOOK_ENGINE, 0, 3700, 2.5e-6, 1.8},
-    [ENGINE_FFT] = {&PORTABLE_FFT_ENGINE, 4000, MAX_FFT_BITS, 3.5e-6, 1.2},
+    [ENGINE_IFMA] = {ON_X86(&IFMA_ENGINE), 0, MAX_IFMA_BITS, 0.55e-6, 1.8},
+    [ENGINE_FFT_AVX512] = {ON_X86(&AVX512_FFT_ENGINE), 2200, MAX_FFT_BITS, 1.3e-6, 1.12},
+    [ENGINE_FFT_AVX2] = {ON_X86(&AVX2_FFT_ENGINE), 3700, MAX_FFT_BITS, 2.2e-6, 1.1},
+    [ENGINE_SCHOOLBOOK] = {&SCHOOLBOOK_ENGINE, 0, MAX_SCHOOLBOOK_BITS, 2.3e-6, 1.8},
+    [ENGINE_FFT] = {&PORTABLE_FFT_ENGINE, 8000, MAX_FFT_BITS, 4.5e-6, 1.1},
     [ENGINE_GMP] = {NULL, 0, LONG_MAX, 5e-6, 1.4},
 };
 

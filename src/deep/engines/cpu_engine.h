@@ -59,6 +59,7 @@ void workspace_read(const Workspace *workspace, FixedPoint *z, long bits);
 
 enum {
     CACHE_LINE = 64,
+    MAX_IFMA_BITS = 10800,
 };
 
 /* A zeroed workspace of `size` bytes. `*arrays` is set to `array_bytes` more, from a cache line's

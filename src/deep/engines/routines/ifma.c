@@ -17,7 +17,8 @@ enum {
     WIDTH = 52,
     SCALE_BITS = 7,
     LOST_BITS = 16, /* to the scale, and in the columns that are left out */
-    ARRAYS = 8,
+    ARRAYS = 6,
+    MAX_VECTORS = (MAX_IFMA_BITS + LOST_BITS) / WIDTH / LANES + 1,
 };
 
 static const int64_t MASK = (INT64_C(1) << WIDTH) - 1;
@@ -31,8 +32,7 @@ typedef __m512i Vector;
 typedef struct {
     Workspace common;
     int64_t *u, *v;
-    int vectors;     /* in which U and V agree with X and Y */
-    Vector *re, *im; /* the columns */
+    int vectors; /* in which U and V agree with X and Y */
 } Ifma;
 
 static int digits_for(long bits)
@@ -53,8 +53,6 @@ static Workspace *open_ifma(long bits)
     own->common.c = (RadixPoint){digits + 2 * stride, digits + 3 * stride, count, C_FORMAT};
     own->u = digits + 4 * stride;
     own->v = digits + 5 * stride;
-    own->re = (Vector *)(digits + 6 * stride);
-    own->im = (Vector *)(digits + 7 * stride);
     return &own->common;
 }
 
@@ -117,8 +115,13 @@ INLINE void multiply(Vector *columns, const int64_t *a, const int64_t *b, int ve
     int last = vectors - 1;
     for (int vector = 0; vector < last; vector++)
         columns[vector] = sum_columns(before, a, b, vector, LANES);
-    columns[last] = digits - last * LANES <= LANES / 2 ? sum_columns(before, a, b, last, LANES / 2)
-                                                       : sum_columns(before, a, b, last, LANES);
+    int lanes = digits - last * LANES;
+    if (lanes <= 2)
+        columns[last] = sum_columns(before, a, b, last, 2);
+    else if (lanes <= 4)
+        columns[last] = sum_columns(before, a, b, last, 4);
+    else
+        columns[last] = sum_columns(before, a, b, last, LANES);
 }
 
 /* Scales the columns by S, and carries by one place. Returns the digits. */
@@ -132,7 +135,7 @@ INLINE void step_vectors(Ifma *own, int vectors, int digits, bool mirrored)
 {
     int64_t *x = own->common.z.re, *y = own->common.z.im, *u = own->u, *v = own->v;
     const int64_t *c_re = own->common.c.re, *c_im = own->common.c.im;
-    Vector *squares = own->re, *products = own->im;
+    Vector squares[MAX_VECTORS], products[MAX_VECTORS];
     multiply(squares, u, v, vectors, digits);
     multiply(products, x, y, vectors, digits);
     Vector re_after = {0}, im_after = {0}, u_after = {0}, v_after = {0}, all = {0};
