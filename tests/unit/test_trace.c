@@ -4,6 +4,7 @@
 
 #include "base/task.h"
 #include "deep/engines/cpu_engine.h"
+#include "deep/reference_cache.h"
 #include "deep/trace.h"
 #include "deep/wide.h"
 #include "scene/presets.h"
@@ -449,6 +450,28 @@ static void test_reuse_gives_way_to_long_arithmetic(void **state)
     kept_orbits_close(kept);
 }
 
+static void test_a_cache_keeps_orbits_if_it_explores_or_once_its_view_moves(void **state)
+{
+    (void)state;
+    for (int explores = 0; explores < 2; explores++) {
+        Scene scene = scene_of("--mandelbrot --center=1e-1000,1 --zoom=1e900 --iterations=9000");
+        ReferenceCache cache = {.explores = explores};
+        uint64_t seed = 7;
+        for (int hop = 0; hop < 3; hop++) {
+            TestEngine engine = BROKEN;
+            cache.engine = &(OrbitEngine){run_test_engine, &engine};
+            ReferenceSpec spec = reference_spec(&scene, 64);
+            Error error;
+            assert_works(reference_cache_obtain(&cache, &spec, true, INFINITY, &error) ==
+                         WORK_DONE);
+            assert_int_equal(engine.offers, hop < 2 - explores);
+            move(&scene.view, 20, &seed);
+        }
+        reference_cache_close(&cache);
+        scene_destroy(&scene);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -461,6 +484,7 @@ int main(void)
         cmocka_unit_test(test_a_cancelled_trace_keeps_nothing_wrong),
         cmocka_unit_test(test_views_nearby_reuse_the_kept_orbits),
         cmocka_unit_test(test_reuse_gives_way_to_long_arithmetic),
+        cmocka_unit_test(test_a_cache_keeps_orbits_if_it_explores_or_once_its_view_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
