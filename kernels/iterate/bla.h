@@ -81,12 +81,10 @@ KERNEL_FN Mask bla_holds(BlaRange range, i64 length, ComplexExp delta, ComplexEx
            count_at_most(count_all(length), max_length);
 }
 
-/* Whether a pixel that has come to the cursor in plain floats may pass it without stopping. */
-KERNEL_FN Mask bla_lets_pass(const ReferenceBuffers *reference, ReferenceCursor cursor,
-                             real delta_norm)
+/* See BlaIndex. */
+KERNEL_FN natural bla_threshold(const ReferenceBuffers *reference, ReferenceCursor cursor)
 {
-    return natural_at_most(top_word_load(reference->bla_index, cursor.index, threshold),
-                           real_top_word(delta_norm));
+    return top_word_load(reference->bla_index, cursor.index, threshold);
 }
 
 #endif

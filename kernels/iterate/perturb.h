@@ -95,8 +95,10 @@ KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *sli
     NativeRun run = native_begin(pixel, slice, point->reference, true);
     NO_UNROLL
     for (;;) {
-        NativeStep step = native_step(&run, slice, reference, true);
-        if (!step.goes_on)
+        cursor_advance(&run.cursor, true);
+        NativeStep step = native_step(&run, slice, cursor_native(run.cursor, reference),
+                                      bla_threshold(reference, run.cursor));
+        if (step.ends)
             break;
         native_continue(&run, step, slice);
     }
@@ -129,7 +131,8 @@ KERNEL_FN int perturbed_floatexp_run(PerturbedPixel *pixel, const SliceParams *s
 /* Each trip round the main loop takes a BLA if one holds, and then one of three things: a run of
  * whole periods by AT, a run of steps in plain floats, or floatexp steps to the next stored point.
  * A slice ends only between trips, and their lengths do not depend on the slice. So every rounding
- * is the same however the work is cut. */
+ * is the same however the work is cut. The CPU's SIMD kernel takes the same trips, in
+ * simd_perturb.h. */
 KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buffers, int column,
                                int row)
 {

@@ -213,7 +213,7 @@ KERNEL_FN void perturbed_leave_at(PerturbedState *state, GLOBAL const At *at, co
 #if WITH_DERIVATIVES
     perturbed_set_derivative(state, 0, at_transform_back(at, orbit->derivatives[0]), lanes);
     perturbed_track_min_norm(state, orbit->min_norm * complex_norm(complex_from(at->inverse_a)),
-                             integer_all(-2 * at->a_exponent), lanes);
+                             -2 * integer_all(at->a_exponent), lanes);
 #endif
 }
 
@@ -255,8 +255,9 @@ KERNEL_FN Mask perturbed_replay(const PerturbedState *state, const SliceParams *
     point->reference = floatexp_of(next, integer_all(0));
     *fold = floatexp_make(2 * next.re * next.im, real_all(0), integer_all(0));
     point->z = floatexp_add(point->reference, state->delta);
-    return perturbed_escapes(floatexp_plain(point->z), slice) |
-           perturbed_should_rebase(point->z, state->delta) | count_is_zero(state->steps_left);
+    Mask escapes = perturbed_escapes(floatexp_plain(point->z), slice);
+    Mask rebases = perturbed_should_rebase(point->z, state->delta);
+    return escapes | rebases | count_is_zero(state->steps_left);
 }
 
 /* Whether a high power of a z with this exponent would leave the range of a plain float. */
@@ -321,51 +322,47 @@ KERNEL_FN NativeRun native_begin(const PerturbedPixel *pixel, const SliceParams 
 typedef struct {
     real norm; /* |z|^2 */
     Mask rebases;
-    Mask goes_on; /* if so, native_continue comes before the next step */
+    Mask ends;
 } NativeStep;
 
-KERNEL_FN NativeStep native_step(NativeRun *run, const SliceParams *slice,
-                                 const ReferenceBuffers *reference, Mask lanes)
+/* Once the cursor has been advanced, to a point with this Z and threshold. */
+KERNEL_FN NativeStep native_step(NativeRun *run, const SliceParams *slice, Complex next,
+                                 natural threshold)
 {
     int formula = formula_of(slice);
 #if WITH_DERIVATIVES
     UNROLL
     for (int derivative = 0; derivative < DERIVATIVES; derivative++)
-        run->derivatives[derivative] =
-            complex_choose(lanes,
-                           formula_derivative(formula, run->z, run->derivatives[derivative],
-                                              run->offset_derivatives[derivative]),
-                           run->derivatives[derivative]);
+        run->derivatives[derivative] = formula_derivative(
+            formula, run->z, run->derivatives[derivative], run->offset_derivatives[derivative]);
 #endif
-    run->delta = complex_choose(
-        lanes, perturb_step_native(formula, run->reference, run->z, run->delta, run->offset),
-        run->delta);
-    cursor_advance(&run->cursor, lanes);
-    run->reference = cursor_native(run->cursor, reference);
-    run->z = complex_add(run->reference, run->delta);
+    run->delta = perturb_step_native(formula, run->reference, run->z, run->delta, run->offset);
+    run->reference = next;
+    run->z = complex_add(next, run->delta);
+    run->steps += 1;
     real delta_norm = complex_norm(run->delta);
-    real norm = complex_norm(run->z);
-    Mask rebases = real_below(norm, delta_norm);
-    Mask passes = bla_lets_pass(reference, run->cursor, delta_norm);
-    Mask inside = real_at_most(norm, real_all(scalar_from(slice->escape_norm)));
-    Mask tiny = real_below(norm, real_all(scalar_power_of_two(slice->reference.rebase_exponent)));
-    Mask underflows = power_underflows(formula, real_norm_exponent(norm) / 2);
-    run->steps = integer_choose(lanes, run->steps + 1, run->steps);
+    NativeStep step;
+    step.norm = complex_norm(run->z);
+    step.rebases = real_below(step.norm, delta_norm);
+    Mask below_threshold = natural_below(real_top_word(delta_norm), threshold);
+    Mask escapes = real_above_or_nan(step.norm, real_all(scalar_from(slice->escape_norm)));
+    Mask underflows = power_underflows(formula, real_norm_exponent(step.norm) / 2);
+    Mask tiny =
+        real_below(step.norm, real_all(scalar_power_of_two(slice->reference.rebase_exponent)));
     /* One branch for all the reasons to stop costs a GPU less than one for each. */
-    Mask goes_on = lanes & integer_below(run->steps, run->max_steps) & passes & inside &
-                   mask_not((rebases & tiny) | underflows);
-    NativeStep step = {norm, rebases, goes_on};
+    step.ends = (step.rebases & tiny) | escapes | below_threshold |
+                integer_equal(run->steps, run->max_steps) | underflows;
     return step;
 }
 
+/* Between two steps of a run. */
 KERNEL_FN void native_continue(NativeRun *run, NativeStep step, const SliceParams *slice)
 {
-    Mask rebases = step.goes_on & step.rebases;
-    run->delta = complex_choose(rebases, run->z, run->delta);
-    run->reference = complex_choose(rebases, complex_zero(), run->reference);
-    cursor_rebase(&run->cursor, slice, rebases);
+    run->delta = complex_choose(step.rebases, run->z, run->delta);
+    run->reference = complex_choose(step.rebases, complex_zero(), run->reference);
+    cursor_rebase(&run->cursor, slice, step.rebases);
 #if WITH_DERIVATIVES
-    run->min_norm = real_choose(step.goes_on, real_min(step.norm, run->min_norm), run->min_norm);
+    run->min_norm = real_min(step.norm, run->min_norm);
 #endif
 }
 

@@ -19,7 +19,6 @@ typedef i64 Count;
 
 #define real_below(a, b) ((a) < (b))
 #define real_above_or_nan(a, b) (!((a) <= (b)))
-#define real_at_most(a, b) ((a) <= (b))
 #define real_equal(a, b) ((a) == (b))
 #define real_choose(mask, yes, no) ((mask) ? (yes) : (no))
 #define real_to_single(x) ((float)(x))
@@ -40,7 +39,7 @@ typedef i64 Count;
 #define integer_choose(mask, yes, no) ((mask) ? (yes) : (no))
 #define integer_load(array, index, field) ((array)[index].field)
 
-#define natural_at_most(a, b) ((a) <= (b))
+#define natural_below(a, b) ((a) < (b))
 #define top_word_load(array, index, field) ((array)[index].field)
 
 #define count_all(x) (x)

@@ -30,3 +30,10 @@ class Aarch64(SameResults, ProgramTest):
 
     def test_the_scalar_kernels_draw_the_same(self):
         self.assert_same_image("--gallery=anemone", "--simd=none")
+
+    def test_deep_images_equal_this_machines(self):
+        minibrot = "--center=-1.99999911758766165543764649311537154663,0", "--zoom=1e13", "--iterations=2000"
+        ship = "--formula=burning-ship", "--center=-1.9,1e-60", "--zoom=1e60", "--colouring=relief"
+        for precision in "f32", "f64":
+            for view in minibrot, ship:
+                self.assert_same_image("--mandelbrot", *view, f"--precision={precision}")

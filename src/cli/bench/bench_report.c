@@ -3,13 +3,10 @@
 #include <jansson.h>
 #include <math.h>
 
-static const char *simd_of(const BenchCase *bench_case, const Timing *timing)
+static const char *simd_of(const BenchCase *bench_case)
 {
     const DeviceInfo *info = &bench_case->device->info;
-    return !info->is_host
-               ? NULL
-               : SIMD_NAMES[bench_case->options.plain || timing->precision.perturbed ? SIMD_NONE
-                                                                                     : info->simd];
+    return !info->is_host ? NULL : SIMD_NAMES[bench_case->options.plain ? SIMD_NONE : info->simd];
 }
 
 static const char *kernel_of(const BenchCase *bench_case)
@@ -40,7 +37,7 @@ static void add_row(BenchReport *report, const char *scene, const BenchCase *ben
                     const Timing *timing, const Timing *baseline)
 {
     const DeviceInfo *info = &bench_case->device->info;
-    const char *simd = simd_of(bench_case, timing);
+    const char *simd = simd_of(bench_case);
     char copy[16] = "-";
     char peak[16] = "-";
     char rows[16] = "all";
@@ -81,7 +78,7 @@ void report_add(BenchReport *report, const char *scene, const BenchCase *bench_c
         "{ss ss ss ss ss sb si ss? si sI so? si si}", "scene", scene, "device",
         DEVICE_NAMES[info->kind], "device_name", info->name, "kernel", kernel_of(bench_case),
         "precision", timing->precision.bits == 64 ? "f64" : "f32", "perturbed",
-        timing->precision.perturbed, "threads", info->threads, "simd", simd_of(bench_case, timing),
+        timing->precision.perturbed, "threads", info->threads, "simd", simd_of(bench_case),
         "row_stride", timing->row_stride, "iterations", (json_int_t)timing->iterations,
         "fraction_of_peak", json_real(timing->fraction_of_peak), "differing_pixels",
         timing->differing_pixels, "compared_pixels", timing->compared_pixels);

@@ -27,8 +27,7 @@ static void add_device(TextBox *text, const Viewport *viewport)
     text_box_add(text, RGBA_ACCENT, "%s  %s", device_label(info->kind), info->name);
     if (info->is_host)
         text_box_add(text, RGBA_DIM, "%d thread%s, SIMD %s%s", info->threads,
-                     info->threads == 1 ? "" : "s",
-                     SIMD_NAMES[status.precision.perturbed ? SIMD_NONE : info->simd],
+                     info->threads == 1 ? "" : "s", SIMD_NAMES[info->simd],
                      viewport->options.plain ? ", plain kernel"
                      : info->fused           ? ""
                                              : ", no FMA: pixels may differ");

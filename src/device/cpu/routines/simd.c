@@ -1,4 +1,4 @@
-/* The tuned direct kernel in SIMD. ROUTINES names this build.
+/* The tuned direct kernel in SIMD, and the table of the SIMD routines. ROUTINES names this build.
  *
  * All pixels of a run advance together, in blocks with no escape test. One that ends a block
  * outside the safe radius replays it with tests. A finished pixel gives its lane to the last live
@@ -6,6 +6,7 @@
 #include "device/cpu/routines/vector.h"
 
 #include "device/cpu/routines.h"
+#include "device/cpu/routines/simd_perturb.h"
 #include "kernels/iterate/peak.h"
 #include "kernels/iterate/step.h"
 #include "kernels/iterate/store.h"
@@ -334,5 +335,7 @@ static void peak(const Launch *launch, int first, int end, const atomic_bool *ca
     }
 }
 
-const Routines ROUTINES = {
-    {[KERNEL_TUNED] = tuned, [KERNEL_PEAK] = peak, [KERNEL_PAINT] = PAINT_ROUTINE}};
+const Routines ROUTINES = {{[KERNEL_TUNED] = tuned,
+                            [KERNEL_PERTURBED] = perturbed,
+                            [KERNEL_PEAK] = peak,
+                            [KERNEL_PAINT] = PAINT_ROUTINE}};

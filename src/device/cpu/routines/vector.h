@@ -1,10 +1,13 @@
 /* Makes `real` and `integer` SIMD vectors, so that the mathematics in kernels/ runs on many pixels
- * at once. Include it before them. kernels/math/real.h says what each operation does. */
+ * at once. Include it before them. real.h and lanes.h, in kernels/math, have the same operations
+ * for one pixel. */
 #ifndef DEVICE_CPU_ROUTINES_VECTOR_H
 #define DEVICE_CPU_ROUTINES_VECTOR_H
 
 #define REAL_IS_VECTOR
 #include "kernels/math/real.h"
+
+#include <stddef.h>
 
 #if defined(__AVX512F__)
 #define VECTOR_BYTES 64
@@ -27,7 +30,10 @@ typedef int64_t integer_lane;
 
 typedef scalar real __attribute__((vector_size(VECTOR_BYTES)));
 typedef integer_lane integer __attribute__((vector_size(VECTOR_BYTES)));
-typedef scalar_bits real_bits __attribute__((vector_size(VECTOR_BYTES)));
+typedef scalar_bits natural __attribute__((vector_size(VECTOR_BYTES)));
+typedef real single;
+typedef uint32_t Words __attribute__((vector_size(VECTOR_BYTES)));
+typedef float FloatLanes __attribute__((vector_size(VECTOR_BYTES * 32 / REAL_BITS)));
 
 enum {
     LANES = VECTOR_BYTES / sizeof(scalar),
@@ -50,14 +56,108 @@ KERNEL_FN real real_all(scalar x)
 #include "device/cpu/routines/vector_neon.h"
 #endif
 
+#ifndef __AVX512F__
+/* A Mask is a vector, with all of a lane's bits set for true, as C's comparisons give it. */
+#define real_above(a, b) ((Mask)((a) > (b)))
+#define real_equal(a, b) ((Mask)((a) == (b)))
+#define mask_all(truth) integer_all((truth) ? -1 : 0)
+
+#define integer_below(a, b) ((Mask)(integer_all(a) < integer_all(b)))
+#define integer_at_most(a, b) ((Mask)(integer_all(a) <= integer_all(b)))
+#define integer_equal(a, b) ((Mask)(integer_all(a) == integer_all(b)))
+#define integer_choose(mask, yes, no) \
+    ((integer)real_choose(mask, (real)integer_all(yes), (real)integer_all(no)))
+#define natural_below(a, b) ((Mask)((a) < (b)))
+#endif
+
+#define real_below(a, b) real_above(b, a)
+#define mask_not(mask) ((Mask) ~(mask))
+#define mask_any(mask) (mask_bits(mask) != 0)
+#define first_lane(mask) __builtin_ctz(mask_bits(mask))
+/* A loop, in which `lane` is each of the mask's in turn. */
+#define FOR_EACH_LANE(mask)                         \
+    for (int rest = (int)mask_bits(mask), lane = 0; \
+         rest && (lane = __builtin_ctz((unsigned)rest)) >= 0; rest &= rest - 1)
+
+/* From a table whose entries are two ints: the one at this offset, in the top of each lane. */
+KERNEL_FN integer load_top_word(const void *table, integer index, size_t offset)
+{
+#if REAL_BITS == 32
+    real first;
+    real second;
+    load_pairs(table, index, &first, &second);
+    return (integer)(offset == 0 ? first : second);
+#else
+#if defined(__AVX512F__)
+    natural both =
+        (natural)_mm512_mask_i64gather_epi64(RAW(0), all_lanes(), (__m512i)index, table, 8);
+#else
+    typedef u64 __attribute__((may_alias)) Entry;
+    natural both = {0};
+    UNROLL
+    for (int lane = 0; lane < LANES; lane++)
+        both[lane] = ((const Entry *)table)[index[lane]];
+#endif
+    return (integer)(offset == 0 ? both << 32 : both);
+#endif
+}
+
+#define FIELD_OFFSET(array, field) offsetof(__typeof__(*(array)), field)
+#define integer_load(array, index, field) \
+    (load_top_word(array, index, FIELD_OFFSET(array, field)) >> (REAL_BITS - 32))
+#define top_word_load(array, index, field) \
+    ((natural)load_top_word(array, index, FIELD_OFFSET(array, field)))
+#define top_word_all(x) ((natural)((Words){0} + (x)) << (REAL_BITS - 32))
+#define real_top_word(x) ((natural)(x))
+
 KERNEL_FN real real_abs(real a)
 {
-    return (real)((real_bits)a & ~scalar_to_bits(-0.0F));
+    return (real)((natural)a & ~scalar_to_bits(-0.0F));
 }
 
 KERNEL_FN real real_flip(real a, real by)
 {
-    return (real)((real_bits)a ^ ((real_bits)by & scalar_to_bits(-0.0F)));
+    return (real)((natural)a ^ ((natural)by & scalar_to_bits(-0.0F)));
+}
+
+KERNEL_FN single real_to_single(real x)
+{
+    return __builtin_convertvector(__builtin_convertvector(x, FloatLanes), real);
+}
+
+KERNEL_FN integer real_norm_exponent(real x)
+{
+    return (integer)((natural)x >> MANTISSA_BITS) - EXPONENT_BIAS;
+}
+
+KERNEL_FN integer real_larger_exponent(real a, real b)
+{
+    return real_norm_exponent((real)integer_max((integer)real_abs(a), (integer)real_abs(b)));
+}
+
+KERNEL_FN real real_normal_power_of_two(integer exponent)
+{
+    return (real)((natural)(exponent + EXPONENT_BIAS) << MANTISSA_BITS);
+}
+
+KERNEL_FN real real_small_power_of_two(integer exponent)
+{
+    return (real)(integer_max(exponent + EXPONENT_BIAS, 0) << MANTISSA_BITS);
+}
+
+KERNEL_FN real real_power_of_two(integer exponent)
+{
+    return real_small_power_of_two(integer_min(exponent, EXPONENT_BIAS));
+}
+
+#include "device/cpu/routines/vector_count.h"
+#include "kernels/math/complex.h"
+
+KERNEL_FN Complex complex_load(const OrbitPoint *points, integer index)
+{
+    Complex z;
+    load_pairs(points, index, &z.re, &z.im);
+    return z;
 }
 
 #endif

@@ -1,0 +1,222 @@
+/* A pack is a vector of perturbed pixels. This is how they come into its lanes, and leave them. */
+#ifndef DEVICE_CPU_ROUTINES_SIMD_PACK_H
+#define DEVICE_CPU_ROUTINES_SIMD_PACK_H
+
+#include "device/cpu/routines.h"
+#include "device/cpu/routines/simd_at.h"
+#include "kernels/iterate/perturb_trip.h"
+#include "kernels/iterate/store.h"
+
+#include <string.h>
+
+enum {
+    PACKS = AT_RUNS,
+    TILE_ROWS = LANES >= 8 ? 4 : 2,
+};
+
+typedef struct {
+    /* What a pixel takes with it to another pack. All of it is vectors. */
+    PerturbedPixel pixel;
+    integer index;
+    integer work; /* in this slice, in steps */
+    integer used; /* 1 if the lane holds a pixel, and else 0 */
+
+    /* Of the trip under way: */
+    PerturbedPoint point;
+    AtRun at;
+    integer at_entry;
+    Mask in_at;
+    Mask undecided; /* the lanes that have yet to take a run */
+
+    unsigned repacked; /* the lanes that were in use when it last could be merged */
+} Pack;
+
+typedef struct {
+    Pack packs[PACKS];
+    SliceParams slice;
+    SliceBuffers buffers;
+    const Launch *launch;
+    int next, end; /* indices of the pixels that wait for a lane */
+} PackSet;
+
+KERNEL_FN Mask pack_used(const Pack *pack)
+{
+    return integer_equal(pack->used, 1);
+}
+
+KERNEL_FN void copy_number(void *in_lane, char **stored, size_t size, bool save)
+{
+    memcpy(save ? *stored : in_lane, save ? in_lane : *stored, size);
+    *stored += size;
+}
+
+KERNEL_FN void copy_real(real *vector, int lane, char **stored, bool save)
+{
+    scalar number = (*vector)[lane];
+    copy_number(&number, stored, sizeof number, save);
+    if (!save)
+        (*vector)[lane] = number;
+}
+
+KERNEL_FN void copy_integer(integer *vector, int lane, char **stored, bool save)
+{
+    int number = (int)(*vector)[lane];
+    copy_number(&number, stored, sizeof number, save);
+    if (!save)
+        (*vector)[lane] = number;
+}
+
+KERNEL_FN void copy_floatexp(ComplexExp *a, int lane, char **stored, bool save)
+{
+    copy_real(&a->mantissa.re, lane, stored, save);
+    copy_real(&a->mantissa.im, lane, stored, save);
+    copy_integer(&a->exponent, lane, stored, save);
+}
+
+/* Saves a pending pixel's state, or loads it. Only this routine reads what it saves. */
+static void copy_state(const PackSet *set, Pack *pack, int lane, bool save)
+{
+    PerturbedState *state = &pack->pixel.state;
+    char *stored = (char *)set->buffers.states +
+                   (size_t)pack->index[lane] * PERTURBED_STATE_BYTES(REAL_BITS, DERIVATIVES);
+    i64 steps_left = count_in_lane(state->steps_left, lane);
+    copy_number(&steps_left, &stored, sizeof steps_left, save);
+    count_set_lane(&state->steps_left, lane, steps_left);
+    copy_floatexp(&state->delta, lane, &stored, save);
+    copy_floatexp(&state->saved_delta, lane, &stored, save);
+#if WITH_DERIVATIVES
+    for (int derivative = 0; derivative < DERIVATIVES; derivative++)
+        copy_floatexp(&state->derivatives[derivative], lane, &stored, save);
+    copy_real(&state->min_norm, lane, &stored, save);
+    copy_integer(&state->min_norm_exponent, lane, &stored, save);
+#endif
+    copy_integer(&state->cursor.index, lane, &stored, save);
+    copy_integer(&state->saved_cursor.index, lane, &stored, save);
+    integer trips = (integer)state->trips;
+    copy_integer(&trips, lane, &stored, save);
+    state->trips = (natural)trips;
+}
+
+/* The pixel at an index of the launch. New pixels are taken in bands of a few rows, column by
+ * column, since those of a tile stay together for longer than those of a line. */
+KERNEL_FN int tiled_pixel(const PackSet *set, int index, int *column, int *row)
+{
+    const SliceParams *slice = &set->slice;
+    int pixel = pixel_at(set->launch, index);
+    *row = pixel / slice->columns;
+    *column = pixel % slice->columns;
+    if (slice->steps_done > 0 || slice->stride_u != slice->stride_v)
+        return pixel;
+    int top = *row - (*row - slice->first) % TILE_ROWS;
+    int rows = int_min(TILE_ROWS, slice->end - top);
+    int in_band = pixel - top * slice->columns;
+    *row = top + in_band % rows;
+    *column = in_band / rows;
+    return *row * slice->columns + *column;
+}
+
+static void fill_pack(PackSet *set, Pack *pack)
+{
+    int count = int_min(LANES, set->end - set->next);
+    real columns = real_all(0);
+    real rows = real_all(0);
+    UNROLL
+    for (int lane = 0; lane < LANES; lane++) {
+        int column = 0;
+        int row = 0;
+        pack->index[lane] = tiled_pixel(set, set->next + int_min(lane, count - 1), &column, &row);
+        pack->used[lane] = lane < count;
+        columns[lane] = (scalar)column;
+        rows[lane] = (scalar)row;
+    }
+    set->next += count;
+    pack->pixel = perturbed_begin(&set->slice, columns, rows);
+    pack->work = integer_all(0);
+    for (int lane = 0; set->slice.steps_done > 0 && lane < count; lane++)
+        copy_state(set, pack, lane, false);
+}
+
+/* Moves pixels into the free lanes of another pack, while there are any. */
+static void pour(Pack *from, Pack *to)
+{
+    unsigned vacant = ALL_LANES & ~mask_bits(pack_used(to));
+    for (unsigned rest = mask_bits(pack_used(from)); rest && vacant;
+         rest &= rest - 1, vacant &= vacant - 1) {
+        size_t source = (size_t)__builtin_ctz(rest) * sizeof(scalar);
+        size_t target = (size_t)__builtin_ctz(vacant) * sizeof(scalar);
+        for (size_t field = 0; field < offsetof(Pack, point); field += sizeof(real))
+            memcpy((char *)to + field + target, (char *)from + field + source, sizeof(scalar));
+        from->used[__builtin_ctz(rest)] = 0;
+    }
+}
+
+KERNEL_FN bool pack_is_sparse(const Pack *pack)
+{
+    return __builtin_popcount(mask_bits(pack_used(pack))) <= LANES / 2;
+}
+
+static void store_pending_lanes(const PackSet *set, Pack *pack, Mask lanes)
+{
+    FOR_EACH_LANE(lanes) {
+        copy_state(set, pack, lane, true);
+        store_pending(&set->slice, &set->buffers, (int)pack->index[lane]);
+    }
+    pack->used = integer_choose(lanes, 0, pack->used);
+}
+
+static void store_escaped_lanes(const PackSet *set, const Pack *pack, Mask lanes)
+{
+    const PerturbedState *state = &pack->pixel.state;
+    union {
+        Orbit orbit;
+        scalar fields[ESCAPE_NUMBERS][LANES];
+    } last = {perturbed_last(state, floatexp_plain(pack->point.z))};
+    FOR_EACH_LANE(lanes) {
+        scalar numbers[ESCAPE_NUMBERS];
+        for (int field = 0; field < ESCAPE_NUMBERS; field++)
+            numbers[field] = last.fields[field][lane];
+        store_escape(&set->slice, &set->buffers, (int)pack->index[lane],
+                     set->slice.limit - count_in_lane(state->steps_left, lane), numbers);
+    }
+}
+
+static void store_interior_lanes(const PackSet *set, const Pack *pack, Mask lanes)
+{
+    const PerturbedState *state = &pack->pixel.state;
+    FOR_EACH_LANE(lanes) {
+        i64 steps_left = count_in_lane(state->steps_left, lane);
+        store_sample(&set->slice, &set->buffers, (int)pack->index[lane],
+                     steps_left == 0 ? SAMPLE_AT_LIMIT : SAMPLE_CYCLE,
+                     set->slice.limit - steps_left, 0);
+#if WITH_DERIVATIVES
+        store_min_norm(&set->slice, &set->buffers, (int)pack->index[lane],
+                       (float)state->min_norm[lane], (int)state->min_norm_exponent[lane]);
+#endif
+    }
+}
+
+/* Merges the sparse packs that are between trips, and gives new pixels to empty ones. Returns false
+ * if no pixel is left. */
+static bool repack(PackSet *set)
+{
+    Pack *sparse = NULL;
+    for (Pack *pack = set->packs; pack < set->packs + PACKS; pack++) {
+        if (mask_any(pack->undecided) || !pack_is_sparse(pack))
+            continue;
+        if (sparse)
+            pour(pack, sparse);
+        if (mask_any(pack_used(pack)))
+            sparse = pack;
+    }
+    bool any = false;
+    for (Pack *pack = set->packs; pack < set->packs + PACKS; pack++) {
+        if (!mask_any(pack_used(pack)) && set->next < set->end)
+            fill_pack(set, pack);
+        if (!mask_any(pack->undecided))
+            pack->repacked = mask_bits(pack_used(pack));
+        any |= mask_any(pack_used(pack));
+    }
+    return any;
+}
+
+#endif
