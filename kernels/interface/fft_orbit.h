@@ -9,10 +9,8 @@
 
 enum {
     FFT_DIGIT_BITS = 16,
-    /* A new digit depends on its own coefficient of the square and, through carries, on two more.
-     */
-    CARRY_PLACES = 2,
     LEADING_DIGITS = 20, /* enough for an orbit that is kept for reuse */
+    CARRY_PLACES = 2,    /* the coefficients after its own that a new digit depends on */
 };
 
 /* A complex number is the sum of digit[k] / 2^(16 k). Its digits are balanced: their parts are
@@ -25,18 +23,17 @@ typedef struct ALIGNED(16) {
     double re, im;
 } FftValue;
 
-/* The transform is a matrix. The digits fill its upper half, row by row. The first three are log2.
- */
+/* The transform is a matrix. The digits fill its upper half, row by row. */
 typedef struct {
-    int rows;    /* at least 3 */
-    int columns; /* at least 4 */
-    int strip;   /* the columns that a block takes at once: at least 2, and at most all */
+    int rows;    /* log2, and at least 3 */
+    int columns; /* log2, and at least 4 */
+    int strip;   /* log2 of the columns that a block takes at once: from 2 to `columns` */
     int threads; /* of a block: at most 1024 */
 } FftShape;
 
 typedef struct {
     FftShape shape;
-    unsigned history_mask; /* the history is a ring of this many points, and one more */
+    unsigned history_mask; /* the history, a ring of the last points, holds this many plus 1 */
     unsigned start;        /* the steps that have been taken since fft_prepare */
     int count;             /* of this launch's steps: at most what the history holds */
     int first_result;

@@ -41,27 +41,30 @@ void fft_digits_of_fixed(FftDigit *digits, int count, const FixedPoint *z)
     split_part(digits, count, z, true);
 }
 
-/* The first digit that is not 0 outweighs all the rest, so it has the number's sign. */
-static void join_part(mpz_t part, const FftDigit *digits, int count, bool imaginary)
+static i128 join_few(const FftDigit *digits, int count, bool imaginary)
 {
-    int first = 0;
-    while (first < count - 1 && part_of(digits[first], imaginary) == 0)
-        first++;
-    int sign = part_of(digits[first], imaginary) < 0 ? -1 : 1, carry = 0;
-    int size = count / PER_LIMB;
+    i128 sum = 0;
+    for (int index = 0; index < count; index++)
+        sum = sum * BASE + part_of(digits[index], imaginary);
+    return sum;
+}
+
+static inline void join_part(mpz_t part, const FftDigit *digits, int count, bool imaginary)
+{
+    mp_size_t size = count / PER_LIMB;
     mp_limb_t *limbs = mpz_limbs_write(part, size);
-    const FftDigit *digit = digits + count;
-    for (int index = 0; index < size; index++) {
-        mp_limb_t limb = 0;
-        UNROLL
-        for (int shift = 0; shift < GMP_NUMB_BITS; shift += FFT_DIGIT_BITS) {
-            carry += sign * part_of(*--digit, imaginary);
-            limb |= (mp_limb_t)(carry & (BASE - 1)) << shift;
-            carry >>= FFT_DIGIT_BITS;
-        }
-        limbs[index] = limb;
+    const FftDigit *next = digits + count;
+    i64 carry = 0;
+    for (mp_size_t index = 0; index < size; index++) {
+        next -= PER_LIMB;
+        i64 low = carry + (i64)join_few(next + 2, 2, imaginary);
+        i64 high = (low >> 32) + (i64)join_few(next, 2, imaginary);
+        limbs[index] = (mp_limb_t)high << 32 | (uint32_t)low;
+        carry = high >> 32;
     }
-    mpz_limbs_finish(part, (mp_size_t)sign * size);
+    if (carry < 0)
+        mpn_neg(limbs, limbs, size);
+    mpz_limbs_finish(part, carry < 0 ? -size : size);
 }
 
 void fft_digits_to_fixed(FixedPoint *z, const FftDigit *digits, int count)
@@ -69,14 +72,6 @@ void fft_digits_to_fixed(FixedPoint *z, const FftDigit *digits, int count)
     join_part(z->re, digits, count, false);
     join_part(z->im, digits, count, true);
     z->bits = (long)(count - 1) * FFT_DIGIT_BITS;
-}
-
-static i128 join_few(const FftDigit *digits, int count, bool imaginary)
-{
-    i128 sum = 0;
-    for (int index = 0; index < count; index++)
-        sum = sum * BASE + part_of(digits[index], imaginary);
-    return sum;
 }
 
 LeadingPoint fft_digits_to_leading(const LeadingDigits *leading)
