@@ -90,7 +90,7 @@ typedef struct {
     void (*cancel)(Device *device);
     /* The time taken by the launches that have ended since the last call. */
     DeviceTime (*take_time)(Device *device);
-    /* Returns at once. It is not timed, and only a download waits for it. May be NULL. */
+    /* Like `launch`. May be NULL. */
     bool (*launch_orbit)(Device *device, const OrbitLaunch *launch, Error *error);
     const Interop *interop; /* may be NULL */
 } DeviceOps;

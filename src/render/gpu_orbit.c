@@ -15,6 +15,7 @@ enum {
 };
 
 static const double BATCH_SECONDS = 0.005;
+static const double CANCEL_SECONDS = 0.0005;
 
 /* For each length of the transform, the fastest on an H100. */
 static const FftShape SHAPES[] = {
@@ -135,8 +136,7 @@ static bool upload_numbers(GpuOrbit *orbit, const OrbitBatch *batch, Error *erro
     return ok;
 }
 
-/* Leaves the results and the last point in the staging buffer. */
-static bool take_steps(GpuOrbit *orbit, int count, Error *error)
+static bool launch_steps(GpuOrbit *orbit, int count, Error *error)
 {
     Device *device = orbit->device;
     Buffer *results = &orbit->buffers[BUFFER_RESULTS];
@@ -151,6 +151,14 @@ static bool take_steps(GpuOrbit *orbit, int count, Error *error)
             return false;
         params->start += (unsigned)params->count;
     }
+    return true;
+}
+
+/* Brings the results and the last point to the staging buffer. */
+static bool download_steps(GpuOrbit *orbit, int count, Error *error)
+{
+    Device *device = orbit->device;
+    const Buffer *results = &orbit->buffers[BUFFER_RESULTS];
     Staging *staging = staging_of(orbit);
     size_t size = offsetof(Results, points) + (size_t)count * sizeof(LeadingDigits);
     return device->ops->download(device, &staging->results, results->memory, size, error) &&
@@ -160,9 +168,18 @@ static bool take_steps(GpuOrbit *orbit, int count, Error *error)
             FAIL(error, "the GPU's blocks did not all run at once"));
 }
 
+/* Gives WORK_BUSY if it is cancelled. The launches may be held up behind a renderer's. */
+static Work take_steps(GpuOrbit *orbit, int count, const Progress *progress, Error *error)
+{
+    Work work = launch_steps(orbit, count, error) ? WORK_BUSY : WORK_FAILED;
+    while (work == WORK_BUSY && !progress_cancelled(progress))
+        work = orbit->device->ops->wait(orbit->device, CANCEL_SECONDS, error);
+    return work == WORK_DONE && !download_steps(orbit, count, error) ? WORK_FAILED : work;
+}
+
 static bool leaves_range(const LeadingPoint *point)
 {
-    return leading_round(point, FLOATEXP_ZERO).exponent >= ENGINE_RANGE / 2;
+    return leading_round(point, FLOATEXP_ZERO).exponent >= RANGE_EXPONENT;
 }
 
 /* Returns false if the FFT's rounding was in doubt, so that the CPU must take these steps. */
@@ -199,12 +216,12 @@ static EngineReply run(void *context, OrbitBatch *batch, const Progress *progres
         return ENGINE_DECLINED;
     int count = (int)fmin(BATCH_SECONDS / seconds, int_min(batch->count, orbit->max_count));
     bool same_shape = orbit->ready && bits_of(orbit->launch.params.shape) == bits_of(*shape);
-    bool ran = (same_shape || prepare(orbit, *shape, error)) &&
-               ((same_shape && batch->continues) || upload_numbers(orbit, batch, error)) &&
-               take_steps(orbit, count, error);
-    orbit->ready = ran && deliver(orbit, batch, count);
+    bool loaded = (same_shape || prepare(orbit, *shape, error)) &&
+                  ((same_shape && batch->continues) || upload_numbers(orbit, batch, error));
+    Work work = loaded ? take_steps(orbit, count, progress, error) : WORK_FAILED;
+    orbit->ready = work == WORK_DONE && deliver(orbit, batch, count);
     orbit->max_count = orbit->ready ? int_min(2 * orbit->max_count, MAX_COUNT) : 1;
-    return orbit->ready ? ENGINE_DONE : ran ? ENGINE_DECLINED : ENGINE_FAILED;
+    return orbit->ready ? ENGINE_DONE : work == WORK_FAILED ? ENGINE_FAILED : ENGINE_DECLINED;
 }
 
 bool gpu_orbit_suits(const Device *device)

@@ -39,13 +39,26 @@ static bool launch_on_cpu(Device *device, const OrbitLaunch *launch, Error *erro
     return true;
 }
 
+static atomic_bool cancelled;
+
+static Work be_cancelled(Device *device, double seconds, Error *error)
+{
+    (void)device;
+    (void)error;
+    assert_true(seconds < 0.008);
+    cancelled = true;
+    return WORK_BUSY;
+}
+
+static DeviceOps ops; /* the CPU's, with the orbit's kernels */
+
 static void open_engine(GpuOrbit *orbit)
 {
-    static DeviceOps ops;
     Device *device =
         open_or_skip((DeviceChoice){.kind = on_card ? DEVICE_CUDA : DEVICE_CPU, .threads = 1});
     gpu_orbit_init(orbit, &device->info);
     launches_until_fault = 0;
+    cancelled = false;
     if (on_card) {
         device_close(device);
         return;
@@ -150,7 +163,8 @@ static int check_batches(GpuOrbit *orbit, Patterns start, Patterns added, long b
                             .points = points,
                             .count = steps};
         Error error;
-        EngineReply reply = orbit->engine.run(orbit, &batch, &(Progress){0}, &error);
+        EngineReply reply =
+            orbit->engine.run(orbit, &batch, &(Progress){.cancelled = &cancelled}, &error);
         assert_works(reply != ENGINE_FAILED);
         if (reply == ENGINE_DECLINED)
             break;
@@ -160,7 +174,7 @@ static int check_batches(GpuOrbit *orbit, Patterns start, Patterns added, long b
             true_step(&truth, &c);
             assert_leads(&points[index], &truth, bits - 3L * taken++); /* errors grow by |2z| */
         }
-        escaped = leading_round(&points[batch.count - 1], 0).exponent >= ENGINE_RANGE / 2;
+        escaped = leading_round(&points[batch.count - 1], 0).exponent >= RANGE_EXPONENT;
     }
     if (!escaped)
         assert_agree(&z, &truth, bits - 3L * taken);
@@ -223,6 +237,21 @@ static void too_large_a_coefficient_leaves_the_step_to_the_cpu(void **state)
     open_engine(&orbit);
     assert_int_equal(check_batches(&orbit, largest_digits, SMALL, capacity(17), 2), 0);
     assert_true(check_batches(&orbit, RANDOM, SMALL, capacity(17), 1) > 0);
+    gpu_orbit_destroy(&orbit);
+}
+
+static void a_cancelled_batch_is_not_waited_for(void **state)
+{
+    (void)state;
+    GpuOrbit orbit;
+    open_engine(&orbit);
+    DeviceOps usual = ops;
+    ops.wait = be_cancelled;
+    assert_int_equal(check_batches(&orbit, RANDOM, SMALL, capacity(11), 3), 0);
+    assert_true(cancelled);
+    ops = usual;
+    cancelled = false;
+    assert_true(check_batches(&orbit, RANDOM, SMALL, capacity(11), 3) > 0);
     gpu_orbit_destroy(&orbit);
 }
 
@@ -354,6 +383,7 @@ int main(void)
         cmocka_unit_test(every_length_of_transform_is_right),
         cmocka_unit_test(long_runs_of_equal_digits_are_right),
         cmocka_unit_test(too_large_a_coefficient_leaves_the_step_to_the_cpu),
+        cmocka_unit_test(a_cancelled_batch_is_not_waited_for),
         cmocka_unit_test(a_coefficient_far_from_whole_is_in_doubt),
         cmocka_unit_test(orbits_are_the_cpus),
         cmocka_unit_test(the_cpu_goes_on_after_a_fault),

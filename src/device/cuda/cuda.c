@@ -153,6 +153,15 @@ bool cuda_ran_cleanly(Device *device, const Launch *launch, Error *error)
            bounds_checks_passed(note, error);
 }
 
+static void begin_launch(Cuda *cuda)
+{
+    if (!cuda->in_flight && cuda->time.busy == 0)
+        cuda->driver->cuEventRecord(cuda->first_start, cuda->stream);
+    if (!cuda->in_flight)
+        cuda->driver->cuEventRecord(cuda->start, cuda->stream);
+    cuda->in_flight = true;
+}
+
 bool cuda_launch_here(Device *device, const Launch *launch, Error *error)
 {
     Cuda *cuda = enter(device);
@@ -160,11 +169,7 @@ bool cuda_launch_here(Device *device, const Launch *launch, Error *error)
     Compiled code;
     if (find_code(cuda, launch, INFINITY, &code, error) != WORK_DONE)
         return false;
-    if (!cuda->in_flight && cuda->time.busy == 0)
-        driver->cuEventRecord(cuda->first_start, cuda->stream);
-    if (!cuda->in_flight)
-        driver->cuEventRecord(cuda->start, cuda->stream);
-    cuda->in_flight = true;
+    begin_launch(cuda);
     LaunchGrid grid = launch_grid(launch);
     void *arguments[] = {(void *)&launch->params, (void *)&launch->buffers};
     CuResult result = driver->cuLaunchKernel(code.function, grid.across, grid.down, 1, grid.threads,
@@ -187,7 +192,10 @@ static bool cuda_launch(Device *device, const Launch *launch, Error *error)
 static bool cuda_launch_orbit(Device *device, const OrbitLaunch *launch, Error *error)
 {
     Cuda *cuda = enter(device);
-    return orbit_kernels_launch(&cuda->orbit_kernels, cuda->driver, cuda->stream, launch, error);
+    begin_launch(cuda);
+    return orbit_kernels_launch(&cuda->orbit_kernels, cuda->driver, cuda->stream, launch, error) &&
+           driver_check(cuda->driver->cuEventRecord(cuda->end, cuda->stream), "start a kernel",
+                        error);
 }
 
 static double seconds_since(const Cuda *cuda, CuHandle event)
