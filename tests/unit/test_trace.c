@@ -215,7 +215,7 @@ static void test_engines_agree_on_the_other_formulas(void **state)
     };
     for (int index = 0; index < LENGTH(views); index++) {
         Scene scene = scene_of("%s --zoom=1e1400", views[index]);
-        assert_all_engines_agree(&scene, 5000);
+        assert_all_engines_agree(&scene, 1500);
         scene_destroy(&scene);
     }
 }
