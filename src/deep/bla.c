@@ -4,7 +4,7 @@
 
 enum {
     MIN_BLA_LENGTH = 4,
-    MIN_BLA_TO_STOP_FOR = 7, /* a shorter one is not worth leaving the native loop for */
+    MIN_BLA_TO_STOP_FOR = 12, /* a shorter one is not worth leaving the native loop for */
 };
 
 static bool publish(Reference *reference, const BlaRun *run, Error *error)

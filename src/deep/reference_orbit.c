@@ -16,7 +16,7 @@ enum {
     PIXEL_OCTAVES = 17, /* from a view's radius to a pixel of the largest image */
     /* The most points to a run; the least is half. A compressed orbit has longer runs, which grow
      * with it, so that its table stays small. */
-    PLAIN_RUN = 16,
+    PLAIN_RUN = 32,
     FIRST_COMPRESSED_RUN = 128,
     LAST_COMPRESSED_RUN = 1024,
     WINDOW = 2 * LAST_COMPRESSED_RUN,

@@ -1,7 +1,12 @@
 #include "render/prepass.h"
 
+#include "base/system.h"
 #include "base/util.h"
 #include "render/histogram.h"
+
+#include <math.h>
+
+static const double LOOK_SECONDS = 0.05; /* between looks at a round that has not ended */
 
 enum {
     PREPASS_PIXELS = PREPASS_SIDE * PREPASS_SIDE,
@@ -29,6 +34,7 @@ static void begin_part(Prepass *prepass, Scheduler *scheduler, PrepassPart part,
 {
     prepass->part = part;
     prepass->limit = limit;
+    prepass->next_look = clock_now() + LOOK_SECONDS;
     Launch launch = prepass->launch;
     SliceParams *slice = &launch.params.slice;
     slice->limit = limit;
@@ -72,6 +78,7 @@ typedef struct {
     int escaped;
     int late;      /* of those, in the second half of the limit */
     int undecided; /* reached the limit */
+    int pending;
 } Outcomes;
 
 static Outcomes count_outcomes(const Prepass *prepass, const Sample *samples)
@@ -81,6 +88,7 @@ static Outcomes count_outcomes(const Prepass *prepass, const Sample *samples)
         outcomes.escaped += samples[pixel].status == SAMPLE_ESCAPED;
         outcomes.late += sample_escape_count(samples[pixel]) > prepass->limit / 2;
         outcomes.undecided += samples[pixel].status == SAMPLE_AT_LIMIT;
+        outcomes.pending += samples[pixel].status == SAMPLE_PENDING;
     }
     return outcomes;
 }
@@ -130,18 +138,36 @@ static bool raise_limit_or_finish(Prepass *prepass, Scheduler *scheduler, const 
     return false;
 }
 
+/* A round's slowest points can take far longer than the rest. They need not be waited for if the
+ * limit must rise whatever they give. */
+static void raise_limit_early(Prepass *prepass, Scheduler *scheduler, const Sample *samples)
+{
+    if (prepass->part != PREPASS_GRID || prepass->limit == prepass->max_limit ||
+        scheduler_ready_pixels(scheduler) < PREPASS_PIXELS)
+        return;
+    Outcomes outcomes = count_outcomes(prepass, samples);
+    if (outcomes.late * LATE_ONE_IN > outcomes.escaped + outcomes.pending)
+        begin_part(prepass, scheduler, PREPASS_GRID, raised(prepass, prepass->limit, GROWTH));
+}
+
 Work prepass_advance(Prepass *prepass, Scheduler *scheduler, double deadline, Error *error)
 {
     for (;;) {
-        Work work = scheduler_advance(scheduler, deadline, error);
-        work = work == WORK_DONE ? scheduler_settle(scheduler, deadline, error) : work;
+        Work work = WORK_DONE;
+        if (clock_now() < prepass->next_look)
+            work = scheduler_advance(scheduler, fmin(deadline, prepass->next_look), error);
+        if (work == WORK_DONE || (work == WORK_BUSY && prepass->next_look < deadline))
+            work = scheduler_settle(scheduler, deadline, error);
         if (work != WORK_DONE)
             return work;
         Sample samples[PREPASS_PIXELS];
         if (!sample_store_read(&prepass->samples, scheduler->device, samples,
                                pixels_of_part(prepass), error))
             return WORK_FAILED;
-        if (!raise_limit_or_finish(prepass, scheduler, samples))
+        prepass->next_look = clock_now() + LOOK_SECONDS;
+        if (scheduler->items > 0)
+            raise_limit_early(prepass, scheduler, samples);
+        else if (!raise_limit_or_finish(prepass, scheduler, samples))
             return WORK_DONE;
     }
 }

@@ -23,7 +23,8 @@ typedef struct {
     Launch launch;
     PrepassPart part; /* that is being iterated */
     i64 first_limit, limit, max_limit;
-    i64 max_search; /* the highest limit while nothing has escaped */
+    i64 max_search;   /* the highest limit while nothing has escaped */
+    double next_look; /* at the samples of the round under way, by clock_now */
     bool all_escape;
     float escape_level;
     IterationStats stats;

@@ -14,6 +14,8 @@ static const double SLACK = 1.5;
 
 enum {
     MIN_STEPS = 256,
+    /* With few pixels left, a GPU waits on each load from a BLA table that outgrows its caches. */
+    BLA_LATENCY = 8,
     WATCHED_FIRST_STEPS = 4096,
 };
 
@@ -71,7 +73,8 @@ static void plan_round(Scheduler *scheduler)
     bool fp64 = scheduler->launch.bits == 64;
     double step_cost = cost_of_step(scheduler);
     double pixels = (double)scheduler->items * pixels_per_item(scheduler);
-    double max_steps = fmin(info->serial_rate[fp64] * SLICE_SECONDS / step_cost, MAX_SLICE_STEPS);
+    double latency = step_cost * (is_perturbed(scheduler) && !info->is_host ? BLA_LATENCY : 1);
+    double max_steps = fmin(info->serial_rate[fp64] * SLICE_SECONDS / latency, MAX_SLICE_STEPS);
     double budget = !info->is_host ? info->rate[fp64] * SLICE_SECONDS / step_cost
                     : scheduler->watched
                         ? info->serial_rate[fp64] * info->threads * HOST_SLICE_SECONDS / step_cost
