@@ -28,9 +28,10 @@ ENTRY(iterate_plain)(const SliceParams slice, const SliceBuffers buffers)
         direct_pixel(&slice, &buffers, column, row, false);
 }
 
-/* On Hopper, this build is 2 to 5% faster with the few registers that let 10 blocks run at once. */
+/* On Hopper, this build is up to 15% faster with the fewer registers that let 7 blocks run at once.
+ */
 #if __CUDA_ARCH__ == 900 && REAL_BITS == 64 && !WITH_DERIVATIVES && FAMILY == FAMILY_QUADRATIC
-#define PERTURBED_BOUNDS __launch_bounds__(BLOCK_THREADS, 10)
+#define PERTURBED_BOUNDS __launch_bounds__(BLOCK_THREADS, 7)
 #else
 #define PERTURBED_BOUNDS
 #endif

@@ -145,7 +145,7 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
         *state = *stored;
 
     NO_UNROLL
-    for (int steps = 0; steps < slice->steps; steps += FLOATEXP_STEP_COST) {
+    for (int steps = 0; steps < slice->steps; steps += TRIP_COST) {
         perturbed_bla_step(&pixel, slice, reference);
         PerturbedPoint point = perturbed_locate(state, reference);
         Complex z = floatexp_plain(point.z);

@@ -10,8 +10,10 @@
 #include "kernels/iterate/perturb_step.h"
 
 enum {
-    NATIVE_RUN = 48, /* short, since the lanes of a warp that need a BLA wait for the others */
-    FLOATEXP_STEP_COST = 4, /* in plain steps */
+    NATIVE_RUN = 24, /* short, since the lanes of a warp that need a BLA wait for the others */
+    /* In plain steps, as measured on a GPU. They size the slices. */
+    TRIP_COST = 16,
+    FLOATEXP_STEP_COST = 4,
     AT_STEPS_PER_STEP = 4,
 };
 

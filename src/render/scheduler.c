@@ -15,7 +15,7 @@ static const double SLACK = 1.5;
 enum {
     MIN_STEPS = 256,
     /* With few pixels left, a GPU waits on each load from a BLA table that outgrows its caches. */
-    BLA_LATENCY = 8,
+    BLA_LATENCY = 2,
     WATCHED_FIRST_STEPS = 4096,
 };
 

@@ -105,7 +105,7 @@ KERNEL_FN void pack_test(const PackSet *set, Pack *pack)
         store_interior_lanes(set, pack, interior);
     live ^= interior;
     perturbed_count_trip(state);
-    pack->work += FLOATEXP_STEP_COST;
+    pack->work += TRIP_COST;
     pack->used = integer_choose(live, 1, 0);
     pack->undecided = live;
 }
