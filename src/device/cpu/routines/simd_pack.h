@@ -97,22 +97,38 @@ static void copy_state(const PackSet *set, Pack *pack, int lane, bool save)
     state->trips = (natural)trips;
 }
 
-/* The pixel at an index of the launch. New pixels are taken in bands of a few rows, column by
- * column, since those of a tile stay together for longer than those of a line. */
-KERNEL_FN int tiled_pixel(const PackSet *set, int index, int *column, int *row)
+/* New pixels are taken in bands of a few rows, column by column, since those of a tile stay
+ * together for longer than those of a line. */
+typedef struct {
+    int top, rows; /* of the band */
+    int column, row;
+} TileWalk;
+
+KERNEL_FN TileWalk walk_from(const SliceParams *slice, int index)
+{
+    int most = slice->stride_u == slice->stride_v ? TILE_ROWS : 1;
+    int row = index / slice->columns;
+    int top = row - (row - slice->first) % most;
+    int rows = int_min(most, slice->end - top);
+    int in_band = index - top * slice->columns;
+    return (TileWalk){top, rows, in_band / rows, top + in_band % rows};
+}
+
+/* To the pixel at this index of the launch, from the one before it. */
+KERNEL_FN void walk_on(TileWalk *walk, const PackSet *set, int index, bool is_first)
 {
     const SliceParams *slice = &set->slice;
-    int pixel = pixel_at(set->launch, index);
-    *row = pixel / slice->columns;
-    *column = pixel % slice->columns;
-    if (slice->steps_done > 0 || slice->stride_u != slice->stride_v)
-        return pixel;
-    int top = *row - (*row - slice->first) % TILE_ROWS;
-    int rows = int_min(TILE_ROWS, slice->end - top);
-    int in_band = pixel - top * slice->columns;
-    *row = top + in_band % rows;
-    *column = in_band / rows;
-    return *row * slice->columns + *column;
+    if (slice->steps_done > 0) {
+        walk->column = set->buffers.queue[index] % slice->columns;
+        walk->row = set->buffers.queue[index] / slice->columns;
+        return;
+    }
+    if (!is_first && ++walk->row == walk->top + walk->rows) {
+        walk->row = walk->top;
+        walk->column++;
+    }
+    if (is_first || walk->column == slice->columns)
+        *walk = walk_from(slice, index);
 }
 
 static void fill_pack(PackSet *set, Pack *pack)
@@ -120,14 +136,15 @@ static void fill_pack(PackSet *set, Pack *pack)
     int count = int_min(LANES, set->end - set->next);
     real columns = real_all(0);
     real rows = real_all(0);
+    TileWalk walk = {0};
     UNROLL
     for (int lane = 0; lane < LANES; lane++) {
-        int column = 0;
-        int row = 0;
-        pack->index[lane] = tiled_pixel(set, set->next + int_min(lane, count - 1), &column, &row);
+        if (lane < count)
+            walk_on(&walk, set, set->next + lane, lane == 0);
+        pack->index[lane] = walk.row * set->slice.columns + walk.column;
         pack->used[lane] = lane < count;
-        columns[lane] = (scalar)column;
-        rows[lane] = (scalar)row;
+        columns[lane] = (scalar)walk.column;
+        rows[lane] = (scalar)walk.row;
     }
     set->next += count;
     pack->pixel = perturbed_begin(&set->slice, columns, rows);
