@@ -92,7 +92,8 @@ KERNEL_FN int perturbed_at_run(PerturbedPixel *pixel, const SliceParams *slice,
 KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *slice,
                                    const ReferenceBuffers *reference, const PerturbedPoint *point)
 {
-    NativeRun run = native_begin(pixel, slice, point->reference, true);
+    NativeRun run;
+    native_begin(&run, pixel, slice, point->reference, true);
     NO_UNROLL
     for (;;) {
         cursor_advance(&run.cursor, true);

@@ -295,30 +295,29 @@ KERNEL_FN Complex native_number(ComplexExp a, Mask lanes)
     return floatexp_plain(a);
 }
 
-KERNEL_FN NativeRun native_begin(const PerturbedPixel *pixel, const SliceParams *slice,
-                                 ComplexExp reference, Mask lanes)
+/* It is not returned, since gcc would copy so large a struct of vectors through memory. */
+KERNEL_FN void native_begin(NativeRun *run, const PerturbedPixel *pixel, const SliceParams *slice,
+                            ComplexExp reference, Mask lanes)
 {
     const PerturbedState *state = &pixel->state;
-    NativeRun run;
-    run.reference = native_number(reference, lanes);
-    run.delta = native_number(state->delta, lanes);
-    run.offset = native_number(pixel->offset, lanes);
-    run.z = complex_add(run.reference, run.delta);
+    run->reference = native_number(reference, lanes);
+    run->delta = native_number(state->delta, lanes);
+    run->offset = native_number(pixel->offset, lanes);
+    run->z = complex_add(run->reference, run->delta);
 #if WITH_DERIVATIVES
     UNROLL
     for (int derivative = 0; derivative < DERIVATIVES; derivative++) {
-        run.derivatives[derivative] = native_number(state->derivatives[derivative], lanes);
-        run.offset_derivatives[derivative] =
+        run->derivatives[derivative] = native_number(state->derivatives[derivative], lanes);
+        run->offset_derivatives[derivative] =
             native_number(pixel->offset_derivatives[derivative], lanes);
     }
-    run.min_norm = real_all(scalar_from(slice->escape_norm));
+    run->min_norm = real_all(scalar_from(slice->escape_norm));
 #else
     (void)slice;
 #endif
-    run.max_steps = count_capped(state->steps_left, NATIVE_RUN);
-    run.cursor = state->cursor;
-    run.steps = integer_all(0);
-    return run;
+    run->max_steps = count_capped(state->steps_left, NATIVE_RUN);
+    run->cursor = state->cursor;
+    run->steps = integer_all(0);
 }
 
 typedef struct {

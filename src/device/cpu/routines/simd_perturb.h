@@ -248,8 +248,9 @@ KERNEL_FN void native_keep(NativeRun *to, const NativeRun *from, Mask lanes)
 KERNEL_FN void pack_native_run(const PackSet *set, Pack *pack, Mask lanes)
 {
     const SliceParams *slice = &set->slice;
-    NativeRun run = native_begin(&pack->pixel, slice, pack->point.reference, lanes);
-    NativeRun last = run;
+    NativeRun run;
+    native_begin(&run, &pack->pixel, slice, pack->point.reference, lanes);
+    NativeRun last = {.cursor = run.cursor};
     for (Mask running = lanes; mask_any(running);) {
         NativeStep step = native_steps(&run, slice, &set->buffers.reference, running);
         native_keep(&last, &run, running);
