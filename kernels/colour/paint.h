@@ -94,6 +94,20 @@ KERNEL_FN PaintParams paint_assume_simple(PaintParams paint)
     return paint;
 }
 
+/* Which builds of CUDA's tuned kernel can do a simple painting themselves. That spares a launch,
+ * and reading all the samples back from memory. */
+KERNEL_FN bool iteration_can_paint(int family, bool with_derivatives)
+{
+    return family == FAMILY_QUADRATIC && !with_derivatives;
+}
+
+KERNEL_FN void paint_iterated(const Painting *painting, int pixel, Sample sample)
+{
+    PaintParams paint = paint_assume_simple(painting->params);
+    if (painting->buffers.pixels)
+        paint_pixel(&paint, &painting->buffers, pixel, sample);
+}
+
 /* All samples are loaded first, so that the thread waits for memory once. */
 KERNEL_FN void paint_unrolled(PaintParams paint, const PaintBuffers *buffers, int first)
 {

@@ -1,5 +1,6 @@
 /* CUDA's entries to the iteration kernels. Built once for each REAL_BITS, WITH_DERIVATIVES and
  * FAMILY. */
+#include "kernels/colour/paint.h"
 #include "kernels/entry/threads.h"
 #include "kernels/iterate/direct.h"
 #include "kernels/iterate/peak.h"
@@ -12,11 +13,40 @@
     extern "C" __global__ void bounds NAMED(name, REAL_BITS, WITH_DERIVATIVES)
 #define ENTRY(name) BOUNDED_ENTRY(name, )
 
-ENTRY(iterate_tuned)(const SliceParams slice, const SliceBuffers buffers)
+KERNEL_FN void tuned_pixels(const SliceParams *slice, const SliceBuffers *buffers,
+                            const Painting *painting)
 {
-    for (ThreadPixel at = thread_first_pixel(&slice, &buffers); at.found;
-         thread_next_pixel(&slice, &buffers, &at))
-        direct_pixel(&slice, &buffers, at.column, at.row, true);
+    for (ThreadPixel at = thread_first_pixel(slice, buffers); at.found;
+         thread_next_pixel(slice, buffers, &at)) {
+        Sample sample = direct_pixel(slice, buffers, at.column, at.row, true);
+        if (iteration_can_paint(FAMILY, WITH_DERIVATIVES))
+            paint_iterated(painting, at.row * slice->columns + at.column, sample);
+    }
+}
+
+/* Most pixels take only a few steps, and would spend longer in finding out what kind of slice this
+ * is. So each common kind has a copy of the code, in which the compiler knows. */
+KERNEL_FN void tuned_pixels_of_kind(SliceParams slice, const SliceBuffers *buffers,
+                                    const Painting *painting, bool julia)
+{
+    slice.julia = julia;
+    slice.format.has_high_counts = false;
+    if (slice.steps_done > 0) {
+        tuned_pixels(&slice, buffers, painting);
+    } else {
+        slice.steps_done = 0;
+        tuned_pixels(&slice, buffers, painting);
+    }
+}
+
+ENTRY(iterate_tuned)(const SliceParams slice, const SliceBuffers buffers, const Painting painting)
+{
+    if (FAMILY != FAMILY_QUADRATIC || WITH_DERIVATIVES || slice.format.has_high_counts)
+        tuned_pixels(&slice, &buffers, &painting);
+    else if (slice.julia)
+        tuned_pixels_of_kind(slice, &buffers, &painting, true);
+    else
+        tuned_pixels_of_kind(slice, &buffers, &painting, false);
 }
 
 #if FAMILY != FAMILY_TYPED

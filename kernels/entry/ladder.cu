@@ -1,6 +1,6 @@
 /* From the textbook's Julia kernel to ours, one idea at a time. Each gives the same counts.
  * `juliascope bench --ladder` checks and times them, and docs/ladder.md explains the figures.
- * The last rung is iterate_tuned, in iterate.cu, run with compaction. */
+ * The last rung is iterate_tuned, in iterate.cu, run with compaction; it also paints. */
 #define REAL_BITS 32
 #define WITH_DERIVATIVES 0
 #define FAMILY FAMILY_QUADRATIC

@@ -78,4 +78,10 @@ typedef struct {
     GLOBAL unsigned *pixels; /* RGBA; alpha is 0 where pending */
 } PaintBuffers;
 
+/* For an iteration kernel that paints each pixel as it ends. It does not if `pixels` is NULL. */
+typedef struct {
+    PaintParams params;
+    PaintBuffers buffers;
+} Painting;
+
 #endif

@@ -105,8 +105,9 @@ KERNEL_FN void direct_iterate(DirectPixel *pixel, const SliceParams *slice, bool
         iterate_unrolled(pixel, slice, until);
 }
 
-KERNEL_FN void direct_pixel(const SliceParams *slice, const SliceBuffers *buffers, int column,
-                            int row, bool tuned)
+/* Returns what direct_store does. */
+KERNEL_FN Sample direct_pixel(const SliceParams *slice, const SliceBuffers *buffers, int column,
+                              int row, bool tuned)
 {
     DirectPixel pixel = direct_begin(slice, buffers, column, row);
 #if FAMILY == FAMILY_QUADRATIC
@@ -131,7 +132,7 @@ KERNEL_FN void direct_pixel(const SliceParams *slice, const SliceBuffers *buffer
 #else
     direct_iterate(&pixel, slice, tuned, FORMULA_TYPED);
 #endif
-    direct_store(&pixel, slice, buffers);
+    return direct_store(&pixel, slice, buffers);
 }
 
 #endif

@@ -44,14 +44,18 @@ KERNEL_FN bool direct_escaped(const DirectPixel *pixel, const SliceParams *slice
     return norm_escapes(complex_norm(pixel->orbit.z), slice);
 }
 
-KERNEL_FN void direct_store_count(const DirectPixel *pixel, const SliceParams *slice,
-                                  const SliceBuffers *buffers, i64 count, bool at_limit)
+KERNEL_FN Sample direct_store_count(const DirectPixel *pixel, const SliceParams *slice,
+                                    const SliceBuffers *buffers, i64 count, bool at_limit)
 {
+    Sample sample = {SAMPLE_PENDING, 0, 0};
     if (direct_escaped(pixel, slice)) {
+        Sample escaped = {SAMPLE_ESCAPED, (float)complex_norm(pixel->orbit.z), count};
+        sample = escaped;
         store_escape(slice, buffers, pixel->index, count, (const scalar *)&pixel->orbit);
     } else if (pixel->cycles || at_limit) {
-        store_sample(slice, buffers, pixel->index, pixel->cycles ? SAMPLE_CYCLE : SAMPLE_AT_LIMIT,
-                     count, 0);
+        sample.status = pixel->cycles ? SAMPLE_CYCLE : SAMPLE_AT_LIMIT;
+        sample.count = count;
+        sample_store(&slice->format, &buffers->samples, pixel->index, sample);
 #if WITH_DERIVATIVES
         store_min_norm(slice, buffers, pixel->index, (float)pixel->orbit.min_norm, 0);
 #endif
@@ -59,17 +63,18 @@ KERNEL_FN void direct_store_count(const DirectPixel *pixel, const SliceParams *s
         ((GLOBAL Orbit *)buffers->states)[pixel->index] = pixel->orbit;
         store_pending(slice, buffers, pixel->index);
     }
+    return sample;
 }
 
-/* Most pixels take only a few steps, so 64-bit arithmetic here would show in a frame's time. */
-KERNEL_FN void direct_store(const DirectPixel *pixel, const SliceParams *slice,
-                            const SliceBuffers *buffers)
+/* Most pixels take only a few steps, so 64-bit arithmetic here would show in a frame's time.
+ * Returns the sample, though with the stored norm only for z^2 + c. */
+KERNEL_FN Sample direct_store(const DirectPixel *pixel, const SliceParams *slice,
+                              const SliceBuffers *buffers)
 {
     i64 count = slice->count_base + pixel->n;
     if (slice->format.has_high_counts)
-        direct_store_count(pixel, slice, buffers, count, count == slice->limit);
-    else
-        direct_store_count(pixel, slice, buffers, pixel->n, pixel->n == (int)slice->limit);
+        return direct_store_count(pixel, slice, buffers, count, count == slice->limit);
+    return direct_store_count(pixel, slice, buffers, pixel->n, pixel->n == (int)slice->limit);
 }
 
 #endif

@@ -38,6 +38,7 @@ typedef struct {
         SliceBuffers slice;
         PaintBuffers paint;
     } buffers;
+    Painting painting; /* of KERNEL_TUNED on CUDA */
 } Launch;
 
 /* Steps of a long orbit. A launch of no steps prepares the buffers for its shape. */

@@ -20,6 +20,7 @@ static Launch tile_launch(void *samples)
                          .across = {{spacing}, {0}},
                          .down = {{0}, {-spacing}},
                          .c = {{-0.8F}, {0.156F}},
+                         .half_c_im = {0.156F / 2},
                          .escape_norm = {16},
                          .safe_norm = {15},
                          .stride_u = 1,

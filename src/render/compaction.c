@@ -7,8 +7,7 @@ enum {
     /* A pass gets one thread for this many of the slice's pixels. Most have escaped by the later
      * passes, and even a block with nothing to do takes time to start. */
     FIRST_PASS_PIXELS = 2,
-    MIDDLE_PASS_PIXELS = 32,
-    LAST_PASS_PIXELS = 16, /* it may be long, so its work is shared out more finely */
+    LATER_PASS_PIXELS = 16,
 };
 
 /* Passes end where the tuned kernel's blocks do. A view that needs fp64 is narrow, and hardly a
@@ -55,9 +54,7 @@ bool compaction_launch(Compaction *compaction, Device *device, const Launch *lau
     for (int number = 0; slice->steps_done < launch->params.slice.steps; number++) {
         int end = end_of_pass(launch, number);
         pass.skip_end_event = end < launch->params.slice.steps;
-        pass.pixels_per_thread = number == 0           ? FIRST_PASS_PIXELS
-                                 : pass.skip_end_event ? MIDDLE_PASS_PIXELS
-                                                       : LAST_PASS_PIXELS;
+        pass.pixels_per_thread = number == 0 ? FIRST_PASS_PIXELS : LATER_PASS_PIXELS;
         slice->steps = end - slice->steps_done;
         slice->length_written =
             pass.skip_end_event ? length_counter(compaction->turn) : LENGTH_FOR_HOST;

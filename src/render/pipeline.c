@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "base/util.h"
+#include "kernels/colour/paint.h"
 #include "render/style.h"
 
 #include <math.h>
@@ -289,26 +290,28 @@ static Work finish_prepass(Pipeline *pipeline, double deadline, Error *error)
     return work;
 }
 
-static bool launch_paint(Pipeline *pipeline, PaintStep step, void *pixels, int channel_bits,
-                         Error *error)
+static bool plan_painting(Pipeline *pipeline, Painting *painting, PaintStep step, void *pixels,
+                          int channel_bits, Error *error)
 {
     Device *device = pipeline->device;
     const IterationStats *stats = &pipeline->prepass.stats;
     if (!pipeline->styled) {
-        PaintTables tables;
-        style_tables(&tables, &pipeline->scene.look.palette, stats);
-        if (!buffer_fill(&pipeline->tables, device, &tables, sizeof tables, error))
+        PaintTables *tables = &pipeline->host_tables;
+        const Palette *palette = &pipeline->scene.look.palette;
+        if (!palette_equal(palette, &pipeline->host_palette))
+            style_palette(tables, palette);
+        pipeline->host_palette = *palette;
+        style_histogram(tables, stats);
+        if (!buffer_fill(&pipeline->tables, device, tables, sizeof *tables, error))
             return false;
         pipeline->styled = true;
     }
     const SampleStore *samples = &pipeline->samples[step == PAINT_ADD];
-    Launch launch = {
-        .kernel = KERNEL_PAINT,
-        .params.paint = style_params(&pipeline->scene, stats),
-        .buffers.paint = {sample_store_buffers(samples), pipeline->tables.memory,
-                          pipeline->sums.memory, pixels},
+    *painting = (Painting){
+        style_params(&pipeline->scene, stats),
+        {sample_store_buffers(samples), pipeline->tables.memory, pipeline->sums.memory, pixels},
     };
-    PaintParams *paint = &launch.params.paint;
+    PaintParams *paint = &painting->params;
     paint->step = (int)step;
     paint->format = samples->format;
     paint->pixels = pipeline_pixels(pipeline);
@@ -322,7 +325,36 @@ static bool launch_paint(Pipeline *pipeline, PaintStep step, void *pixels, int c
         pipeline->has_prepass && slice->count_base + slice->steps_done >= stats->limit;
     paint->channel_bits = channel_bits;
     paint->sample_weight = 1 / (float)int_max(pipeline->samples_done, 1);
-    return device->ops->launch(device, &launch, error);
+    return true;
+}
+
+static bool launch_paint(Pipeline *pipeline, PaintStep step, void *pixels, int channel_bits,
+                         Error *error)
+{
+    Painting painting;
+    if (!plan_painting(pipeline, &painting, step, pixels, channel_bits, error))
+        return false;
+    Launch launch = {
+        .kernel = KERNEL_PAINT, .params.paint = painting.params, .buffers.paint = painting.buffers};
+    return pipeline->device->ops->launch(pipeline->device, &launch, error);
+}
+
+/* Only within one slice, since the picture's memory may move between two. */
+static bool let_iteration_paint(Pipeline *pipeline, Error *error)
+{
+    Launch *launch = &pipeline->scheduler.launch;
+    launch->painting = (Painting){0};
+    if (pipeline->device->info.kind != DEVICE_CUDA || launch->kernel != KERNEL_TUNED ||
+        launch->rung || !iteration_can_paint(launch->family, launch->with_derivatives) ||
+        !pipeline->picture || pipeline->samples_wanted > 1 ||
+        !scheduler_takes_one_slice(&pipeline->scheduler))
+        return true;
+    Painting painting;
+    if (!plan_painting(pipeline, &painting, PAINT_SHOW, pipeline->picture, 8, error))
+        return false;
+    if (paint_is_simple(&painting.params))
+        launch->painting = painting;
+    return true;
 }
 
 static bool begin_pass(Pipeline *pipeline, Error *error)
@@ -351,9 +383,12 @@ static bool begin_pass(Pipeline *pipeline, Error *error)
 
 static Work finish_pass(Pipeline *pipeline, double deadline, Error *error)
 {
+    if (!let_iteration_paint(pipeline, error))
+        return WORK_FAILED;
     Work work = scheduler_advance(&pipeline->scheduler, deadline, error);
     if (work != WORK_DONE)
         return work;
+    pipeline->painted = pipeline->scheduler.launch.painting.buffers.pixels != NULL;
     if (pipeline->samples_done > 0 && !launch_paint(pipeline, PAINT_ADD, NULL, 0, error))
         return WORK_FAILED;
     pipeline->samples_done++;
@@ -403,7 +438,9 @@ Work pipeline_settle(Pipeline *pipeline, double deadline, Error *error)
 bool pipeline_paint(Pipeline *pipeline, void *pixels, int channel_bits, Error *error)
 {
     PaintStep step = pipeline->samples_done > 1 ? PAINT_RESOLVE : PAINT_SHOW;
-    return launch_paint(pipeline, step, pixels, channel_bits, error);
+    bool painted = pipeline->painted && pixels == pipeline->picture;
+    pipeline->painted = false;
+    return painted || launch_paint(pipeline, step, pixels, channel_bits, error);
 }
 
 bool pipeline_read(Pipeline *pipeline, Sample *samples, Error *error)

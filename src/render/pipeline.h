@@ -39,11 +39,15 @@ typedef struct {
     Reference orbit_layout; /* of the reference on the device, without its arrays */
     unsigned orbit_serial;
     bool styled;   /* the tables on the device are those of the look */
+    bool painted;  /* by the iteration kernel, into `picture` */
+    void *picture; /* where 8-bit pixels are wanted after the next advance; may be NULL */
     Tape tapes[2]; /* of a typed formula, without and with derivatives */
     Scheduler scheduler;
     Prepass prepass;
     Buffer parameters[2]; /* of those tapes */
     Buffer reference[REFERENCE_ARRAYS];
+    PaintTables host_tables;
+    Palette host_palette; /* of those */
     Buffer tables, sums;
     SampleStore samples[2]; /* at the pixels' centres, and jittered */
 } Pipeline;

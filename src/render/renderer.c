@@ -320,6 +320,7 @@ static Work sample(Renderer *renderer, double deadline, Error *error)
     void *pixels = target_memory(&renderer->target, pixel_bytes(renderer), error);
     if (!pixels)
         return WORK_FAILED;
+    pipeline->picture = renderer->channel_bits == 8 ? pixels : NULL;
     renderer->is_preview = preview_is_due(renderer);
     Work work = renderer->is_preview ? pipeline_settle(pipeline, deadline, error)
                                      : pipeline_advance(pipeline, deadline, error);

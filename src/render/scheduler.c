@@ -200,6 +200,12 @@ Work scheduler_settle(Scheduler *scheduler, double deadline, Error *error)
     return work;
 }
 
+bool scheduler_takes_one_slice(const Scheduler *scheduler)
+{
+    return !scheduler->device->info.is_host && in_first_round(scheduler) &&
+           scheduler->items_per_slice >= scheduler->items && !may_leave_pending(scheduler);
+}
+
 Work scheduler_advance(Scheduler *scheduler, double deadline, Error *error)
 {
     while (scheduler->items > 0) {

@@ -29,6 +29,10 @@ void scheduler_begin(Scheduler *scheduler, const Launch *launch, int rows);
  * slice is launched: what is launched next runs after it. */
 Work scheduler_advance(Scheduler *scheduler, double deadline, Error *error);
 
+/* Whether a GPU will finish every pixel in one slice, which is yet to be launched. The call of
+ * scheduler_advance that launches it then gives WORK_DONE. */
+bool scheduler_takes_one_slice(const Scheduler *scheduler);
+
 /* Waits for the device, and starts nothing. */
 Work scheduler_settle(Scheduler *scheduler, double deadline, Error *error);
 

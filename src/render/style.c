@@ -55,7 +55,7 @@ static float spline(float a, float b, float c, float d, float t)
     return b + t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a))) / 2;
 }
 
-void style_tables(PaintTables *tables, const Palette *palette, const IterationStats *stats)
+void style_palette(PaintTables *tables, const Palette *palette)
 {
     int count = palette->stop_count;
     Triple ring[MAX_PALETTE_STOPS + 3] = {0};
@@ -71,6 +71,10 @@ void style_tables(PaintTables *tables, const Palette *palette, const IterationSt
         tables->palette[entry] = displayable(mixed);
     }
     tables->palette[PALETTE_SIZE] = tables->palette[0];
+}
+
+void style_histogram(PaintTables *tables, const IterationStats *stats)
+{
     memcpy(tables->cdf, stats->cdf, sizeof tables->cdf);
 }
 

@@ -13,6 +13,8 @@ unsigned style_channels(const Scene *scene, const Look *look);
 /* All but the step, the pixels and the samples' format. */
 PaintParams style_params(const Scene *scene, const IterationStats *stats);
 
-void style_tables(PaintTables *tables, const Palette *palette, const IterationStats *stats);
+/* The two halves of the tables. The first takes longer than a GPU does to draw a small view. */
+void style_palette(PaintTables *tables, const Palette *palette);
+void style_histogram(PaintTables *tables, const IterationStats *stats);
 
 #endif

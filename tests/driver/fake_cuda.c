@@ -328,6 +328,7 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
     Launch launch = *(const Launch *)function;
     memcpy(&launch.params, arguments[0], sizeof launch.params);
     memcpy(&launch.buffers, arguments[1], sizeof launch.buffers);
+    memcpy(&launch.painting, arguments[2], sizeof launch.painting);
     SliceParams *slice = &launch.params.slice;
     bool is_users = has_user_kernel && launch.kernel != KERNEL_PEAK;
     launch.family = launch.kernel < KERNEL_PEAK && slice->formula != FORMULA_QUADRATIC &&

@@ -42,8 +42,11 @@ static void gpu_run_thread(const Launch *launch, const Launch *single, int *queu
         gpu_iterate_pixel(single, queued, 0, 0);
     } else if (launch->kernel == KERNEL_TUNED && !launch->rung) {
         for (ThreadPixel at = thread_first_pixel(slice, buffers); at.found;
-             thread_next_pixel(slice, buffers, &at))
+             thread_next_pixel(slice, buffers, &at)) {
             gpu_iterate_pixel(single, queued, at.column, at.row);
+            paint_iterated(&launch->painting, *queued,
+                           sample_load(&slice->format, &buffers->samples, *queued));
+        }
     } else if (in_rows ? find_in_row(slice, buffers, (int)gpu_position.grid.threads, &column, &row)
                        : find_pixel(slice, buffers, &column, &row)) {
         gpu_iterate_pixel(single, queued, column, row);

@@ -96,7 +96,7 @@ static void test_the_histogram_spans_every_count(void **state)
     histogram_measure(&grade->stats, samples, LENGTH(counts), style_escape_level(&scene));
     assert_int_equal(grade->stats.base_count, lowest);
     PaintTables tables;
-    style_tables(&tables, &scene.look.palette, &grade->stats);
+    style_histogram(&tables, &grade->stats);
     for (int index = 1; index < LENGTH(counts); index++)
         assert_near(turns_by_histogram(&tables, (float)(counts[index] - lowest) / 2), index / 4.0,
                     0);
@@ -124,7 +124,8 @@ static void test_high_counts_keep_their_fraction(void **state)
         i64 count = index % 2 ? 20000000 : 1000000000000000000;
         IterationStats stats = {.base_count = count - 3, .spread = 2};
         PaintTables tables;
-        style_tables(&tables, &scene.look.palette, &stats);
+        style_palette(&tables, &scene.look.palette);
+        style_histogram(&tables, &stats);
         PaintParams paint = style_params(&scene, &stats);
         paint.pixels = paint.ready_pixels = 2;
         paint.channel_bits = 8;
@@ -185,7 +186,7 @@ static void test_palettes_pass_through_their_stops(void **state)
         Error error;
         assert_works(palette_load(&palette, PALETTE_NAMES[count], &error));
         PaintTables tables;
-        style_tables(&tables, &palette, &(IterationStats){0});
+        style_palette(&tables, &palette);
         for (int stop = 0; stop < palette.stop_count; stop++) {
             Colour colour = tables.palette[stop * PALETTE_SIZE / palette.stop_count];
             assert_near(colour.r * 255, palette.stops[stop].r, 3);

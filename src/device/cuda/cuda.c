@@ -171,7 +171,8 @@ bool cuda_launch_here(Device *device, const Launch *launch, Error *error)
         return false;
     begin_launch(cuda);
     LaunchGrid grid = launch_grid(launch);
-    void *arguments[] = {(void *)&launch->params, (void *)&launch->buffers};
+    void *arguments[] = {(void *)&launch->params, (void *)&launch->buffers,
+                         (void *)&launch->painting};
     CuResult result = driver->cuLaunchKernel(code.function, grid.across, grid.down, 1, grid.threads,
                                              1, 1, 0, cuda->stream, arguments, NULL);
     result =
