@@ -66,6 +66,12 @@ static void add_milliseconds(json_t *object, const char *key, double seconds)
     json_object_set_new(object, key, json_real(seconds * 1e3));
 }
 
+/* The sum over many pixels at a high limit fits no integer. */
+static json_t *json_of_count(double count)
+{
+    return count < 0x1p63 ? json_integer((json_int_t)count) : json_real(count);
+}
+
 void report_add(BenchReport *report, const char *scene, const BenchCase *bench_case,
                 const Timing *timing, const Timing *baseline)
 {
@@ -75,11 +81,11 @@ void report_add(BenchReport *report, const char *scene, const BenchCase *bench_c
     }
     const DeviceInfo *info = &bench_case->device->info;
     json_t *object = json_pack(
-        "{ss ss ss ss ss sb si ss? si sI so? si si}", "scene", scene, "device",
+        "{ss ss ss ss ss sb si ss? si so so? si si}", "scene", scene, "device",
         DEVICE_NAMES[info->kind], "device_name", info->name, "kernel", kernel_of(bench_case),
         "precision", timing->precision.bits == 64 ? "f64" : "f32", "perturbed",
         timing->precision.perturbed, "threads", info->threads, "simd", simd_of(bench_case),
-        "row_stride", timing->row_stride, "iterations", (json_int_t)timing->iterations,
+        "row_stride", timing->row_stride, "iterations", json_of_count(timing->iterations),
         "fraction_of_peak", json_real(timing->fraction_of_peak), "differing_pixels",
         timing->differing_pixels, "compared_pixels", timing->compared_pixels);
     add_milliseconds(object, "milliseconds", timing->seconds);
