@@ -3,7 +3,6 @@
 #ifndef DEEP_REFERENCE_H
 #define DEEP_REFERENCE_H
 
-#include "base/progress.h"
 #include "deep/array.h"
 #include "deep/engine.h"
 #include "deep/kept_orbits.h"
@@ -52,7 +51,6 @@ bool reference_serves(const Reference *reference, const ReferenceSpec *wanted);
 bool reference_spec_takes_fp64(const ReferenceSpec *spec, i64 steps);
 
 void reference_init(Reference *reference, const ReferenceSpec *spec);
-bool reference_compute(Reference *reference, Progress *progress, Error *error);
 void reference_destroy(Reference *reference);
 
 /* 2^exponent, as BlaIndex holds it. */

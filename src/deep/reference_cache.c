@@ -1,5 +1,7 @@
 #include "deep/reference_cache.h"
 
+#include "deep/reference_compute.h"
+
 static bool compute(void *reference, Progress *progress, Error *error)
 {
     return reference_compute(reference, progress, error);

@@ -19,8 +19,6 @@ BACKWARDS = {
     ("scene/grade", "scene/scene"),
     ("scene/scene", "scene/options"),  # for the defaults
     ("scene/options", "scene/scene_diff"),  # for the CHANGE_ flags
-    ("deep/bla", "deep/reference"),  # for the Reference that it fills
-    ("deep/reference_orbit", "deep/reference"),  # likewise
     ("device/cuda/worker", "device/cuda/cuda"),  # it is the main of another process
 }
 

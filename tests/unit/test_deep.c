@@ -6,7 +6,7 @@
 #include "deep/floatexp.h"
 #include "deep/minibrot.h"
 #include "deep/point_orbit.h"
-#include "deep/reference.h"
+#include "deep/reference_compute.h"
 #include "scene/presets.h"
 
 #include <math.h>

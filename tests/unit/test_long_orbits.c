@@ -3,7 +3,7 @@
 #include "support/truth.h"
 
 #include "deep/minibrot.h"
-#include "deep/reference.h"
+#include "deep/reference_compute.h"
 
 #include <math.h>
 
