@@ -14,7 +14,7 @@ enum {
     LEADING_BITS = 116,
     RANGE_EXPONENT = 2,
     ENGINE_RANGE = 1 << RANGE_EXPONENT,
-    WIDE_DIGITS = 5,
+    MIDDLING_DIGITS = 5,
 };
 
 /* (re + i im) / 2^bits */
@@ -36,11 +36,11 @@ typedef struct {
     int exponent;
 } LeadingPoint;
 
-/* See wide.h. The first digits are the highest, and their unit is 2^exponent. */
+/* See middling.h. The first digits are the highest, and their unit is 2^exponent. */
 typedef struct {
-    int64_t re[WIDE_DIGITS], im[WIDE_DIGITS];
+    int64_t re[MIDDLING_DIGITS], im[MIDDLING_DIGITS];
     int exponent;
-} WidePoint;
+} MiddlingPoint;
 
 typedef struct {
     /* The start, which the engine replaces by its last point, with any number of bits. The parts
@@ -59,9 +59,10 @@ typedef struct {
 
     LeadingPoint *points; /* after each step */
     int count;            /* the most steps; the engine sets it to those it took, at least one */
-    /* NULL unless the orbit is to be kept for reuse. That needs the points with WIDE_BITS bits. */
-    WidePoint *wide_points;
-    bool gave_wide_points;
+    /* NULL unless the orbit is to be kept for reuse. That needs the points with MIDDLING_BITS bits.
+     */
+    MiddlingPoint *middling_points;
+    bool gave_middling_points;
 } OrbitBatch;
 
 typedef enum {

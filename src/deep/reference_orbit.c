@@ -5,6 +5,7 @@
 #include "base/system.h"
 #include "deep/at.h"
 #include "deep/map.h"
+#include "deep/trace.h"
 #include "deep/waypoints.h"
 
 #include <float.h>

@@ -94,22 +94,22 @@ static inline void add_error(PerturbedOrbit *orbit, int size)
 /* Forms the point from the kept one and delta, and rebases as a pixel does. */
 static inline bool arrive(PerturbedOrbit *orbit, int least_exponent)
 {
-    const WidePoint *z = &orbit->followed->points[orbit->index].z;
+    const MiddlingPoint *z = &orbit->followed->points[orbit->index].z;
     bool at_end = orbit->index == orbit->followed->count - 1;
-    int larger = int_max(wide_size(z), wide_size(&orbit->delta));
-    WidePoint sum;
-    if (wide_size(&orbit->delta) > wide_size(z) - WIDE_BITS) {
-        wide_add(&sum, z, &orbit->delta);
+    int larger = int_max(middling_size(z), middling_size(&orbit->delta));
+    MiddlingPoint sum;
+    if (middling_size(&orbit->delta) > middling_size(z) - MIDDLING_BITS) {
+        middling_add(&sum, z, &orbit->delta);
         z = &sum;
     }
-    LeadingPoint leading = wide_leading(z);
+    LeadingPoint leading = middling_leading(z);
     orbit->z = leading_round(&leading, least_exponent);
     if (at_end || z->exponent < orbit->delta.exponent) {
         orbit->delta = *z;
         orbit->followed = orbit->critical;
         orbit->offset = orbit->critical_offset;
         orbit->index = 0;
-        add_error(orbit, larger - WIDE_BITS);
+        add_error(orbit, larger - MIDDLING_BITS);
     }
     return orbit->error_exponent < 2 * (int_max(orbit->z.exponent, least_exponent) - SURE_BITS);
 }
@@ -123,15 +123,15 @@ bool perturbed_orbit_begin(PerturbedOrbit *orbit, const TraceSpec *spec, int lea
     *orbit = (PerturbedOrbit){
         .followed = kept,
         .critical = critical,
-        .delta = wide_of_difference(spec->start ? spec->start : &kept->start, &kept->start),
-        .offset = wide_of_difference(c, &kept->c),
+        .delta = middling_of_difference(spec->start ? spec->start : &kept->start, &kept->start),
+        .offset = middling_of_difference(c, &kept->c),
         .error_exponent = FLOATEXP_ZERO,
     };
-    orbit->critical_offset = spec->start ? wide_of_difference(c, &critical->c) : orbit->offset;
-    if (int_max(wide_size(&orbit->delta), wide_size(&orbit->offset)) >
+    orbit->critical_offset = spec->start ? middling_of_difference(c, &critical->c) : orbit->offset;
+    if (int_max(middling_size(&orbit->delta), middling_size(&orbit->offset)) >
         spec->radius_exponent + REUSE_BITS)
         return false;
-    add_error(orbit, int_max(wide_size(&orbit->delta) - WIDE_BITS, kept->points[0].error));
+    add_error(orbit, int_max(middling_size(&orbit->delta) - MIDDLING_BITS, kept->points[0].error));
     return arrive(orbit, least_exponent);
 }
 
@@ -140,13 +140,13 @@ bool perturbed_orbit_step(PerturbedOrbit *orbit, int least_exponent)
     if (orbit->index + 1 >= orbit->followed->count)
         return false;
     const KeptPoint *from = &orbit->followed->points[orbit->index++];
-    int delta = wide_size(&orbit->delta);
+    int delta = middling_size(&orbit->delta);
     int largest_term =
-        int_max(delta + int_max(wide_size(&from->z), delta), wide_size(&orbit->offset));
+        int_max(delta + int_max(middling_size(&from->z), delta), middling_size(&orbit->offset));
     Complex z = orbit->z.mantissa;
     orbit->error *= z.re * z.re + z.im * z.im;
     orbit->error_exponent += 2 * (orbit->z.exponent + 1);
-    add_error(orbit, int_max(largest_term - WIDE_BITS, from[1].error));
-    wide_perturbed_step(&orbit->delta, &from->z, &orbit->offset);
+    add_error(orbit, int_max(largest_term - MIDDLING_BITS, from[1].error));
+    middling_perturbed_step(&orbit->delta, &from->z, &orbit->offset);
     return arrive(orbit, least_exponent);
 }

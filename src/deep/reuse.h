@@ -3,8 +3,8 @@
 #ifndef DEEP_REUSE_H
 #define DEEP_REUSE_H
 
-#include "deep/trace.h"
-#include "deep/wide.h"
+#include "deep/middling.h"
+#include "deep/trace_spec.h"
 
 enum {
     /* An orbit to be kept gets this many more guard bits. It then serves views that are about as
@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-    WidePoint z;
+    MiddlingPoint z;
     int error; /* log2 of that which the step to z made */
 } KeptPoint;
 
@@ -37,7 +37,7 @@ typedef struct {
     ComplexExp z; /* rounded as leading_round does */
     const KeptOrbit *followed, *critical;
     int index;
-    WidePoint delta, offset, critical_offset;
+    MiddlingPoint delta, offset, critical_offset;
     double error; /* its square is this times 2^error_exponent */
     int error_exponent;
 } PerturbedOrbit;

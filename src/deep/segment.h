@@ -6,7 +6,7 @@
 #define DEEP_SEGMENT_H
 
 #include "deep/reference.h"
-#include "deep/trace.h"
+#include "deep/trace_spec.h"
 
 /* x -> straight x + mirrored conj(x). Only the tricorn and the ships have the second term. */
 typedef struct {

@@ -69,12 +69,12 @@ static inline void round_point(Stepper *stepper, const LeadingPoint *z, int leas
 
 static void stop_keeping(Stepper *stepper)
 {
-    free(stepper->ahead.wide_points);
-    stepper->ahead.wide_points = NULL;
+    free(stepper->ahead.middling_points);
+    stepper->ahead.middling_points = NULL;
     stepper->kept = NULL;
 }
 
-static void keep(Stepper *stepper, const WidePoint *z, int error)
+static void keep(Stepper *stepper, const MiddlingPoint *z, int error)
 {
     KeptPoint point = {*z, stepper->orbit.whole ? FLOATEXP_ZERO : error};
     if (!kept_orbit_append(stepper->kept, &point))
@@ -108,8 +108,8 @@ void stepper_begin(Stepper *stepper, const TraceSpec *spec, KeptOrbit *kept, lon
     LeadingPoint z = leading_of_fixed(&orbit->z);
     round_point(stepper, &z, least_exponent);
     if (kept && !progress_cancelled(progress)) {
-        stepper->ahead.wide_points = xmalloc(BATCH_POINTS * sizeof(WidePoint));
-        WidePoint start = wide_of_fixed(&orbit->z);
+        stepper->ahead.middling_points = xmalloc(BATCH_POINTS * sizeof(MiddlingPoint));
+        MiddlingPoint start = middling_of_fixed(&orbit->z);
         keep(stepper, &start, spec->start ? (int)-bits : FLOATEXP_ZERO);
     }
 }
@@ -142,8 +142,9 @@ static int run_engine(Stepper *stepper, long bits, long spare_bits)
     while (count < most && engine->step(stepper->active, bits, stepper->mirrored, &points[count])) {
         int length = points[count].exponent + MAX_LEADING_BITS;
         if (stepper->kept) {
-            workspace_read(stepper->active, &stepper->upper, WIDE_BITS + STEP_ERROR_BITS - length);
-            stepper->ahead.wide_points[count] = wide_of_fixed(&stepper->upper);
+            workspace_read(stepper->active, &stepper->upper,
+                           MIDDLING_BITS + STEP_ERROR_BITS - length);
+            stepper->ahead.middling_points[count] = middling_of_fixed(&stepper->upper);
         }
         count++;
         spare_bits += length;
@@ -176,7 +177,7 @@ static void run_on_cpu(Stepper *stepper, long bits)
         fixed_step(&stepper->orbit, bits);
         ahead->points[ahead->count++] = leading_of_fixed(&stepper->orbit.z);
         if (stepper->kept)
-            ahead->wide_points[0] = wide_of_fixed(&stepper->orbit.z);
+            ahead->middling_points[0] = middling_of_fixed(&stepper->orbit.z);
         working = bits;
     }
     ahead->error = (int)(STEP_ERROR_BITS - working);
@@ -211,7 +212,7 @@ static bool offer_batch(Stepper *stepper, long bits)
         .cpu_seconds = cpu_step_seconds(cpu_engine_for(bits, stepper->engines.barred).kind, bits),
         .points = ahead->points,
         .count = BATCH_POINTS,
-        .wide_points = ahead->wide_points,
+        .middling_points = ahead->middling_points,
     };
     Error error;
     EngineReply reply =
@@ -225,7 +226,7 @@ static bool offer_batch(Stepper *stepper, long bits)
         stepper->steps_to_offer = MIN_STEPS_TO_OFFER + (i64)(SECONDS_TO_OFFER / batch.cpu_seconds);
         return false;
     }
-    if (!batch.gave_wide_points)
+    if (!batch.gave_middling_points)
         stop_keeping(stepper);
     ahead->bits = batch.bits;
     ahead->error = (int)(STEP_ERROR_BITS - batch.bits);
@@ -269,7 +270,7 @@ bool stepper_step(Stepper *stepper, long bits, int least_exponent)
     if (stepper->kept && stepper->z.exponent >= RANGE_EXPONENT)
         stop_keeping(stepper); /* as an escaping orbit may have dropped bits */
     if (stepper->kept)
-        keep(stepper, &ahead->wide_points[ahead->next], ahead->error);
+        keep(stepper, &ahead->middling_points[ahead->next], ahead->error);
     round_point(stepper, &ahead->points[ahead->next++], least_exponent);
     return true;
 }

@@ -11,8 +11,8 @@
 typedef struct {
     FixedPoint start;
     LeadingPoint *points;
-    WidePoint *wide_points; /* NULL unless the orbit is being kept */
-    int error;              /* log2 of that which each step made */
+    MiddlingPoint *middling_points; /* NULL unless the orbit is being kept */
+    int error;                      /* log2 of that which each step made */
     int next, count;
     long bits; /* a step that needs more must be taken again */
     long spare_bits;

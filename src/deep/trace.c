@@ -5,7 +5,7 @@
 #include "deep/trace.h"
 
 #include "base/util.h"
-#include "deep/relay.h"
+#include "deep/sink_buffer.h"
 #include "deep/stepper.h"
 
 #include <stdlib.h>
@@ -163,16 +163,16 @@ static inline bool next_point(Trace *trace, TracedPoint *point, TraceEnd *end)
     return false;
 }
 
-/* Passes over the points that the relay already has. Returns TRACE_FAILED if it was stopped before
+/* Passes over the points that the sink already has. Returns TRACE_FAILED if it was stopped before
  * its end. */
-static TraceEnd follow(Trace *trace, Relay *relay)
+static TraceEnd follow(Trace *trace, SinkBuffer *buffer)
 {
     const TraceSpec *spec = trace->spec;
     TraceEnd end = TRACE_FAILED;
     for (bool goes_on = true; goes_on;) {
-        TracedPoint *points = relay->points;
-        int count = 0, capacity = relay->capacity;
-        bool known = trace->n < relay->delivered;
+        TracedPoint *points = buffer->points;
+        int count = 0, capacity = buffer->capacity;
+        bool known = trace->n < buffer->delivered;
         if (known)
             capacity = SINK_POINTS;
         while (goes_on && count < capacity)
@@ -180,7 +180,7 @@ static TraceEnd follow(Trace *trace, Relay *relay)
         if ((!goes_on && end == TRACE_FAILED) || progress_cancelled(trace->progress))
             return TRACE_FAILED;
         bool quick = trace->reuses || least_exponent(trace) > -QUICK_BITS;
-        if (!known && relay_send(relay, count, quick) != SINK_WANTS_MORE)
+        if (!known && sink_buffer_send(buffer, count, quick) != SINK_WANTS_MORE)
             return TRACE_FAILED;
         progress_report(trace->progress,
                         clamp(1 - (double)least_exponent(trace) / spec->radius_exponent,
@@ -203,24 +203,24 @@ static Trace trace_at_start(const TraceSpec *spec, Progress *progress)
     };
 }
 
-static TraceEnd follow_kept_orbit(const TraceSpec *spec, Relay *relay, Progress *progress)
+static TraceEnd follow_kept_orbit(const TraceSpec *spec, SinkBuffer *buffer, Progress *progress)
 {
     Trace trace = trace_at_start(spec, progress);
     trace.reuses = true;
     if (!reuse_applies(spec) ||
         !perturbed_orbit_begin(&trace.perturbed, spec, least_exponent(&trace)))
         return TRACE_FAILED;
-    return follow(&trace, relay);
+    return follow(&trace, buffer);
 }
 
-static TraceEnd follow_in_full(const TraceSpec *spec, Relay *relay, Progress *progress)
+static TraceEnd follow_in_full(const TraceSpec *spec, SinkBuffer *buffer, Progress *progress)
 {
     Trace trace = trace_at_start(spec, progress);
     KeptOrbit *kept = reuse_applies(spec) ? kept_orbit_begin(spec) : NULL;
     trace.guard_bits = GUARD_BITS + (kept ? REUSE_BITS : 0);
     int least = least_exponent(&trace);
     stepper_begin(&trace.stepper, spec, kept, trace.guard_bits - least, least, progress);
-    TraceEnd end = follow(&trace, relay);
+    TraceEnd end = follow(&trace, buffer);
     stepper_end(&trace.stepper);
     return end;
 }
@@ -228,14 +228,14 @@ static TraceEnd follow_in_full(const TraceSpec *spec, Relay *relay, Progress *pr
 TraceEnd trace_orbit(const TraceSpec *spec, TraceSink *sink, void *context, Progress *progress,
                      Error *error)
 {
-    Relay relay;
-    relay_begin(&relay, sink, context, spec->threads, error);
-    TraceEnd end = follow_kept_orbit(spec, &relay, progress);
+    SinkBuffer buffer;
+    sink_buffer_begin(&buffer, sink, context, spec->threads, error);
+    TraceEnd end = follow_kept_orbit(spec, &buffer, progress);
     if (end == TRACE_FAILED && !progress_cancelled(progress) &&
-        relay_wait(&relay) == SINK_WANTS_MORE)
-        end = follow_in_full(spec, &relay, progress);
-    SinkReply reply = relay_wait(&relay);
-    relay_end(&relay);
+        sink_buffer_wait(&buffer) == SINK_WANTS_MORE)
+        end = follow_in_full(spec, &buffer, progress);
+    SinkReply reply = sink_buffer_wait(&buffer);
+    sink_buffer_end(&buffer);
     if (reply != SINK_WANTS_MORE)
         return reply == SINK_FAILED ? TRACE_FAILED : TRACE_CLOSED;
     if (end == TRACE_FAILED)

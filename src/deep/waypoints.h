@@ -5,7 +5,7 @@
 #define DEEP_WAYPOINTS_H
 
 #include "deep/reference.h"
-#include "deep/trace.h"
+#include "deep/trace_spec.h"
 
 typedef struct {
     Reference *reference;

@@ -1,6 +1,6 @@
 #include "render/fft_digits.h"
 
-#include "deep/wide.h"
+#include "deep/middling.h"
 
 enum {
     BASE = 1 << FFT_DIGIT_BITS,
@@ -92,13 +92,13 @@ LeadingPoint fft_digits_to_leading(const LeadingDigits *leading)
                           -(leading->place + head_digits - 1) * FFT_DIGIT_BITS - room};
 }
 
-WidePoint fft_digits_to_wide(const LeadingDigits *leading)
+MiddlingPoint fft_digits_to_middling(const LeadingDigits *leading)
 {
     FixedPoint z;
     mpz_inits(z.re, z.im, NULL);
     fft_digits_to_fixed(&z, leading->digits, LEADING_DIGITS);
     z.bits += (long)leading->place * FFT_DIGIT_BITS;
-    WidePoint wide = wide_of_fixed(&z);
+    MiddlingPoint point = middling_of_fixed(&z);
     mpz_clears(z.re, z.im, NULL);
-    return wide;
+    return point;
 }

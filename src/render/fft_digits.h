@@ -12,6 +12,6 @@ void fft_digits_of_fixed(FftDigit *digits, int count, const FixedPoint *z);
 void fft_digits_to_fixed(FixedPoint *z, const FftDigit *digits, int count);
 
 LeadingPoint fft_digits_to_leading(const LeadingDigits *leading);
-WidePoint fft_digits_to_wide(const LeadingDigits *leading);
+MiddlingPoint fft_digits_to_middling(const LeadingDigits *leading);
 
 #endif

@@ -193,14 +193,14 @@ static bool deliver(const GpuOrbit *orbit, OrbitBatch *batch, int count)
         if (taken == staging->results.status.exact)
             return false;
         batch->points[taken] = fft_digits_to_leading(&staging->results.points[taken]);
-        if (batch->wide_points)
-            batch->wide_points[taken] = fft_digits_to_wide(&staging->results.points[taken]);
+        if (batch->middling_points)
+            batch->middling_points[taken] = fft_digits_to_middling(&staging->results.points[taken]);
         escapes = leaves_range(&batch->points[taken]);
     }
     if (!escapes)
         fft_digits_to_fixed(batch->z, staging->digits, fft_digit_count(shape));
     batch->count = taken;
-    batch->gave_wide_points = true;
+    batch->gave_middling_points = true;
     batch->bits = bits_of(shape) < batch->c->bits ? bits_of(shape) : batch->c->bits;
     return true;
 }

@@ -4,9 +4,9 @@
 
 #include "base/task.h"
 #include "deep/engines/cpu_engine.h"
+#include "deep/middling.h"
+#include "deep/middling.h"
 #include "deep/reference_cache.h"
-#include "deep/trace.h"
-#include "deep/wide.h"
 #include "scene/presets.h"
 
 #include <limits.h>
@@ -65,7 +65,7 @@ static void assert_traces(const TraceSpec *spec, const Orbit *expected)
 typedef struct {
     uint64_t seed;
     int batches_to_failure, steps, offers;
-    bool gives_wide_points;
+    bool gives_middling_points;
 } TestEngine;
 
 static void finish_part(mpz_t part, const mpz_t product, long product_bits, const mpz_t c,
@@ -116,9 +116,9 @@ static EngineReply run_test_engine(void *context, OrbitBatch *batch, const Progr
             mpz_sub_ui(z->im, z->im, (unsigned long)(random_fraction(&engine->seed) * 200));
         }
         batch->points[step] = leading_of_fixed(z);
-        batch->gave_wide_points = batch->wide_points && engine->gives_wide_points;
-        if (batch->gave_wide_points)
-            batch->wide_points[step] = wide_of_fixed(z);
+        batch->gave_middling_points = batch->middling_points && engine->gives_middling_points;
+        if (batch->gave_middling_points)
+            batch->middling_points[step] = middling_of_fixed(z);
         if (batch->points[step].exponent > -100)
             batch->count = step + 1;
     }
@@ -440,7 +440,7 @@ static void test_reuse_gives_way_to_long_arithmetic(void **state)
             TraceSpec spec = spec_of(&scene, 1 + (int)(random_fraction(&seed) * 8000));
             spec.start = random_fraction(&seed) < 0.3 ? NULL : spec.start;
             TestEngine engine = {
-                .seed = seed, .batches_to_failure = 6, .gives_wide_points = hop % 4};
+                .seed = seed, .batches_to_failure = 6, .gives_middling_points = hop % 4};
             reused += check_reuse(spec, kept, engine);
             move(&scene.view, 300 * random_fraction(&seed) - 120, &seed);
         }

@@ -1,10 +1,10 @@
 /* Passes a traced orbit's points to its sink. Once the orbit has proved long and its steps quick,
  * the sink works on a second thread, on one block of points while the next is traced. */
-#ifndef DEEP_RELAY_H
-#define DEEP_RELAY_H
+#ifndef DEEP_SINK_BUFFER_H
+#define DEEP_SINK_BUFFER_H
 
 #include "base/pool.h"
-#include "deep/trace.h"
+#include "deep/trace_spec.h"
 
 enum {
     SINK_POINTS = 256, /* in each call but the last, whichever thread makes it */
@@ -26,17 +26,18 @@ typedef struct {
     TracedPoint *points;
     int capacity;
     TracedPoint first_block[SINK_POINTS];
-} Relay;
+} SinkBuffer;
 
-void relay_begin(Relay *relay, TraceSink *sink, void *context, int threads, Error *error);
+void sink_buffer_begin(SinkBuffer *buffer, TraceSink *sink, void *context, int threads,
+                       Error *error);
 
 /* Sends the block's first `count` points. The reply may be to the block before. */
-SinkReply relay_send(Relay *relay, int count, bool steps_are_quick);
+SinkReply sink_buffer_send(SinkBuffer *buffer, int count, bool steps_are_quick);
 
 /* Waits for the sink, and returns its last reply. */
-SinkReply relay_wait(Relay *relay);
+SinkReply sink_buffer_wait(SinkBuffer *buffer);
 
 /* The sink must have been waited for. */
-void relay_end(Relay *relay);
+void sink_buffer_end(SinkBuffer *buffer);
 
 #endif

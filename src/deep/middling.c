@@ -1,4 +1,4 @@
-#include "deep/wide.h"
+#include "deep/middling.h"
 
 #include "deep/engines/radix.h"
 
@@ -8,18 +8,18 @@
 #define UNROLLED _Pragma("GCC unroll 8")
 
 enum {
-    LAST = WIDE_DIGITS - 1,
-    ALL_BITS = WIDE_DIGITS * WIDE_WIDTH,
+    LAST = MIDDLING_DIGITS - 1,
+    ALL_BITS = MIDDLING_DIGITS * MIDDLING_WIDTH,
 };
 
-static const int64_t MASK = (INT64_C(1) << WIDE_WIDTH) - 1;
-static const WidePoint ZERO = {.exponent = FLOATEXP_ZERO};
+static const int64_t MASK = (INT64_C(1) << MIDDLING_WIDTH) - 1;
+static const MiddlingPoint ZERO = {.exponent = FLOATEXP_ZERO};
 
 INLINE void carry(int64_t *digits)
 {
     UNROLLED
     for (int index = LAST; index > 0; index--) {
-        digits[index - 1] += digits[index] >> WIDE_WIDTH;
+        digits[index - 1] += digits[index] >> MIDDLING_WIDTH;
         digits[index] &= MASK;
     }
 }
@@ -27,26 +27,26 @@ INLINE void carry(int64_t *digits)
 INLINE void shift_up(int64_t *digits, int shift)
 {
     UNROLLED
-    for (int index = 0; index < WIDE_DIGITS; index++) {
+    for (int index = 0; index < MIDDLING_DIGITS; index++) {
         int64_t moved = (int64_t)((uint64_t)digits[index] << shift);
         digits[index] = (index > 0 ? moved & MASK : moved) |
-                        (index < LAST ? digits[index + 1] >> (WIDE_WIDTH - shift) : 0);
+                        (index < LAST ? digits[index + 1] >> (MIDDLING_WIDTH - shift) : 0);
     }
 }
 
 /* sum += digits / 2^shift */
 INLINE void add_shifted(int64_t *sum, const int64_t *digits, int shift)
 {
-    int skipped = shift / WIDE_WIDTH, rest = shift % WIDE_WIDTH;
+    int skipped = shift / MIDDLING_WIDTH, rest = shift % MIDDLING_WIDTH;
     int64_t spilt = 0;
-    for (int index = skipped; index < WIDE_DIGITS; index++) {
+    for (int index = skipped; index < MIDDLING_DIGITS; index++) {
         int64_t digit = digits[index - skipped];
         sum[index] += spilt + (digit >> rest);
-        spilt = (int64_t)((uint64_t)digit << (WIDE_WIDTH - rest)) & MASK;
+        spilt = (int64_t)((uint64_t)digit << (MIDDLING_WIDTH - rest)) & MASK;
     }
 }
 
-INLINE void add_into(WidePoint *sum, const WidePoint *smaller)
+INLINE void add_into(MiddlingPoint *sum, const MiddlingPoint *smaller)
 {
     int shift = sum->exponent - smaller->exponent;
     if (shift < ALL_BITS) {
@@ -55,18 +55,18 @@ INLINE void add_into(WidePoint *sum, const WidePoint *smaller)
     }
 }
 
-INLINE int top_length(const WidePoint *z)
+INLINE int top_length(const MiddlingPoint *z)
 {
     return bit_length((uint64_t)((z->re[0] ^ z->re[0] >> 63) | (z->im[0] ^ z->im[0] >> 63)));
 }
 
 /* The digits must have been carried. */
-INLINE void normalise(WidePoint *z)
+INLINE void normalise(MiddlingPoint *z)
 {
-    int shift = WIDE_TOP_BITS - top_length(z);
+    int shift = MIDDLING_TOP_BITS - top_length(z);
     if (shift < 0) {
-        WidePoint smaller = *z;
-        *z = (WidePoint){.exponent = smaller.exponent - shift};
+        MiddlingPoint smaller = *z;
+        *z = (MiddlingPoint){.exponent = smaller.exponent - shift};
         add_into(z, &smaller);
         return;
     }
@@ -74,22 +74,22 @@ INLINE void normalise(WidePoint *z)
         shift_up(z->re, shift);
         shift_up(z->im, shift);
         z->exponent -= shift;
-        if (shift < WIDE_TOP_BITS - 1)
+        if (shift < MIDDLING_TOP_BITS - 1)
             return;
-        shift = WIDE_TOP_BITS - top_length(z);
+        shift = MIDDLING_TOP_BITS - top_length(z);
     }
     *z = ZERO;
 }
 
 /* Neither carried nor normalised. */
-INLINE WidePoint plain_sum(const WidePoint *a, const WidePoint *b)
+INLINE MiddlingPoint plain_sum(const MiddlingPoint *a, const MiddlingPoint *b)
 {
-    WidePoint sum = a->exponent >= b->exponent ? *a : *b;
+    MiddlingPoint sum = a->exponent >= b->exponent ? *a : *b;
     add_into(&sum, a->exponent >= b->exponent ? b : a);
     return sum;
 }
 
-void wide_add(WidePoint *sum, const WidePoint *a, const WidePoint *b)
+void middling_add(MiddlingPoint *sum, const MiddlingPoint *a, const MiddlingPoint *b)
 {
     *sum = plain_sum(a, b);
     carry(sum->re);
@@ -98,16 +98,16 @@ void wide_add(WidePoint *sum, const WidePoint *a, const WidePoint *b)
 }
 
 /* A short product, by Gauss's three multiplications. It is carried. */
-INLINE WidePoint product_of(const WidePoint *a, const WidePoint *b)
+INLINE MiddlingPoint product_of(const MiddlingPoint *a, const MiddlingPoint *b)
 {
-    int64_t a_sum[WIDE_DIGITS], a_difference[WIDE_DIGITS], b_sum[WIDE_DIGITS];
+    int64_t a_sum[MIDDLING_DIGITS], a_difference[MIDDLING_DIGITS], b_sum[MIDDLING_DIGITS];
     UNROLLED
-    for (int index = 0; index < WIDE_DIGITS; index++) {
+    for (int index = 0; index < MIDDLING_DIGITS; index++) {
         a_sum[index] = a->re[index] + a->im[index];
         a_difference[index] = a->im[index] - a->re[index];
         b_sum[index] = b->re[index] + b->im[index];
     }
-    WidePoint product = {.exponent = a->exponent + b->exponent + WIDE_WIDTH};
+    MiddlingPoint product = {.exponent = a->exponent + b->exponent + MIDDLING_WIDTH};
     i128 re = 0, im = 0;
     UNROLLED
     for (int column = LAST; column >= 0; column--) {
@@ -127,44 +127,46 @@ INLINE WidePoint product_of(const WidePoint *a, const WidePoint *b)
             product.re[column + 1] = (int64_t)re & MASK;
             product.im[column + 1] = (int64_t)im & MASK;
         }
-        re >>= WIDE_WIDTH;
-        im >>= WIDE_WIDTH;
+        re >>= MIDDLING_WIDTH;
+        im >>= MIDDLING_WIDTH;
     }
     product.re[0] = (int64_t)re;
     product.im[0] = (int64_t)im;
     return product;
 }
 
-void wide_perturbed_step(WidePoint *delta, const WidePoint *z, const WidePoint *offset)
+void middling_perturbed_step(MiddlingPoint *delta, const MiddlingPoint *z,
+                             const MiddlingPoint *offset)
 {
-    WidePoint factor = *z;
+    MiddlingPoint factor = *z;
     factor.exponent++;
     if (delta->exponent > factor.exponent - ALL_BITS)
         factor = plain_sum(&factor, delta);
-    WidePoint product = product_of(&factor, delta);
+    MiddlingPoint product = product_of(&factor, delta);
     normalise(&product);
     if (offset->exponent > product.exponent - ALL_BITS)
-        wide_add(delta, &product, offset);
+        middling_add(delta, &product, offset);
     else
         *delta = product;
 }
 
-static RadixPoint digits_of(WidePoint *z)
+static RadixPoint digits_of(MiddlingPoint *z)
 {
-    return (RadixPoint){z->re, z->im, WIDE_DIGITS, {.width = WIDE_WIDTH, .point = -z->exponent}};
+    return (RadixPoint){
+        z->re, z->im, MIDDLING_DIGITS, {.width = MIDDLING_WIDTH, .point = -z->exponent}};
 }
 
-WidePoint wide_of_fixed(const FixedPoint *z)
+MiddlingPoint middling_of_fixed(const FixedPoint *z)
 {
     long length = (long)mpz_sizeinbase(mpz_cmpabs(z->re, z->im) > 0 ? z->re : z->im, 2);
-    WidePoint wide = {.exponent = (int)(length - z->bits - WIDE_TOP_BITS)};
-    RadixPoint digits = digits_of(&wide);
+    MiddlingPoint point = {.exponent = (int)(length - z->bits - MIDDLING_TOP_BITS)};
+    RadixPoint digits = digits_of(&point);
     radix_from_fixed(&digits, z);
-    normalise(&wide);
-    return wide;
+    normalise(&point);
+    return point;
 }
 
-WidePoint wide_of_difference(const Point *a, const Point *b)
+MiddlingPoint middling_of_difference(const Point *a, const Point *b)
 {
     Point difference;
     point_init(&difference);
@@ -178,15 +180,15 @@ WidePoint wide_of_difference(const Point *a, const Point *b)
         mpfr_mul_2si(part, part, fixed.bits, MPFR_RNDN);
         mpfr_get_z(index ? fixed.im : fixed.re, part, MPFR_RNDN);
     }
-    WidePoint wide = wide_of_fixed(&fixed);
+    MiddlingPoint point = middling_of_fixed(&fixed);
     mpz_clears(fixed.re, fixed.im, NULL);
     point_destroy(&difference);
-    return wide;
+    return point;
 }
 
-LeadingPoint wide_leading(const WidePoint *z)
+LeadingPoint middling_leading(const MiddlingPoint *z)
 {
-    WidePoint copy = *z;
+    MiddlingPoint copy = *z;
     RadixPoint digits = digits_of(&copy);
     return radix_leading_of_wide(&digits, digits.format);
 }
