@@ -24,6 +24,8 @@ typedef struct {
 static bool add_case(Bench *bench, DeviceChoice choice, RenderOptions options, Error *error)
 {
     BenchCase *bench_case = &bench->cases[bench->count];
+    if (options.plain)
+        choice.simd = SIMD_NONE; /* or deep scenes would use it, having no plain kernel */
     if (!bench_case_open(bench_case, choice, options, error))
         return false;
     /* Only a GPU's first opening starts the driver, so that time stands for all. */
@@ -57,8 +59,9 @@ static bool add_all_cases(Bench *bench, Error *error)
     DeviceChoice gpu = bench->args->device;
     DeviceChoice all = {DEVICE_CPU, .threads = gpu.threads, .simd = gpu.simd};
     DeviceChoice one = {DEVICE_CPU, .threads = 1, .simd = gpu.simd};
+    DeviceChoice scalar = {DEVICE_CPU, .threads = 1, .simd = SIMD_NONE};
     bool several = (all.threads ? all.threads : system_processors()) > 1;
-    if (!bench_case_open(&bench->scalar, one, (RenderOptions){.plain = true}, error))
+    if (!bench_case_open(&bench->scalar, scalar, (RenderOptions){.plain = true}, error))
         return false;
     if (gpu.kind <= DEVICE_CPU && !(add_device(bench, one, true, error) &&
                                     (!several || add_device(bench, all, false, error))))
@@ -71,17 +74,10 @@ static bool add_all_cases(Bench *bench, Error *error)
 }
 
 /* In a deep scene, these cannot run, or would only repeat another line. */
-static bool is_redundant(const Bench *bench, int index)
+static bool is_redundant(const BenchCase *bench_case)
 {
-    const BenchCase *bench_case = &bench->cases[index];
-    const DeviceInfo *info = &bench_case->device->info;
-    if (bench_case->options.typed || bench_case->user_kernel)
-        return true;
-    if (!info->is_host)
-        return bench_case->options.plain;
-    const BenchCase *next = bench_case + 1 + bench->args->has_formula;
-    return !bench_case->options.plain && next < bench->cases + bench->count &&
-           next->device->info.is_host;
+    return bench_case->options.typed || bench_case->user_kernel ||
+           (bench_case->options.plain && !bench_case->device->info.is_host);
 }
 
 static bool time_case(Bench *bench, BenchCase *bench_case, Renderer *renderer, const Scene *scene,
@@ -104,7 +100,7 @@ static bool time_scene(Bench *bench, const char *name, const Scene *scene, Error
                            time_case(bench, &bench->scalar, standard, scene, &baseline, error));
     for (int index = 0; ok && index < bench->count; index++) {
         BenchCase *bench_case = &bench->cases[index];
-        if (deep && is_redundant(bench, index))
+        if (deep && is_redundant(bench_case))
             continue;
         if (scene->precision == 64 && !bench_case->device->info.has_fp64)
             continue;

@@ -111,8 +111,8 @@ void report_end(BenchReport *report, bool complete)
                "k-th row was timed,\nand the time scaled. Speed-up is over the scene's first line. "
                "Of peak is blank where steps were skipped.\n");
         if (report->in_deep_scenes)
-            printf("Deep scenes have one kernel, whose plain form is one CPU thread. Their ms is a "
-                   "frame with its orbit ready.\n");
+            printf("Deep scenes have one kernel, whose plain form is one scalar thread. Their ms "
+                   "is a frame with its orbit ready.\n");
     }
     json_decref(report->list);
 }
