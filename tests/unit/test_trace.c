@@ -5,8 +5,8 @@
 #include "base/task.h"
 #include "deep/engines/cpu_engine.h"
 #include "deep/middling.h"
-#include "deep/middling.h"
 #include "deep/reference_cache.h"
+#include "deep/trace.h"
 #include "scene/presets.h"
 
 #include <limits.h>
