@@ -18,7 +18,7 @@ static bool publish(Reference *reference, const BlaRun *run, Error *error)
     int count = built_in_mirrors(formula) ? 2 : 1;
     Bla64 *entries = array_extend(&reference->bla_table, sizeof *entries, count);
     if (!entries)
-        return OUT_OF_MEMORY(error);
+        return reference_too_long(reference, error);
     for (int index = 0; index < count; index++)
         entries[index] = segment_bla(segment, formula, index > 0);
     entries->range.end = run->end;

@@ -1,6 +1,5 @@
 #include "deep/reference.h"
 
-
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -82,6 +81,14 @@ void reference_copy_layout(Reference *to, const Reference *from)
     to->points = to->info = to->bla_index = to->bla_table = to->at_table = (Array){0};
     to->spec.view = own;
     view_copy(&to->spec.view, &from->spec.view);
+}
+
+bool reference_too_long(const Reference *reference, Error *error)
+{
+    return FAIL(error, "the reference orbit is too long for memory (%d stored points); %s",
+                reference->points.count,
+                reference->spec.bits == 32 ? "use f64, in which it is compressed"
+                                           : "lower the limit, or centre the view on a minibrot");
 }
 
 unsigned reference_threshold(int bits, int exponent)

@@ -53,6 +53,9 @@ bool reference_spec_takes_fp64(const ReferenceSpec *spec, i64 steps);
 void reference_init(Reference *reference, const ReferenceSpec *spec);
 void reference_destroy(Reference *reference);
 
+/* For when an array cannot grow. Returns false. */
+bool reference_too_long(const Reference *reference, Error *error);
+
 /* 2^exponent, as BlaIndex holds it. */
 unsigned reference_threshold(int bits, int exponent);
 

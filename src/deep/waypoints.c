@@ -24,14 +24,10 @@ static bool store(Waypoints *waypoints, const TracedPoint *point, Error *error)
 {
     Reference *reference = waypoints->reference;
     if (reference->points.count == MAX_STORED_POINTS)
-        return FAIL(error, "the reference orbit is too long for memory (%d stored points); %s",
-                    MAX_STORED_POINTS,
-                    reference->spec.bits == 32
-                        ? "use f64, in which it is compressed"
-                        : "lower the limit, or centre the view on a minibrot");
+        return reference_too_long(reference, error);
     BlaIndex *index = array_extend(&reference->bla_index, sizeof *index, 1);
     if (!index || !store_number(reference, point->z))
-        return OUT_OF_MEMORY(error);
+        return reference_too_long(reference, error);
     bool tiny = point->z.exponent < NATIVE_FLOOR;
     *index = (BlaIndex){tiny ? UINT_MAX : reference_threshold(64, 2 * NATIVE_FLOOR), 0};
     if (!built_in_folds(reference->spec.view.formula.code))
@@ -39,7 +35,7 @@ static bool store(Waypoints *waypoints, const TracedPoint *point, Error *error)
     ComplexExp *fold = array_extend(waypoints->folds, sizeof *fold, 1);
     if (fold)
         *fold = point->fold;
-    return fold || OUT_OF_MEMORY(error);
+    return fold || reference_too_long(reference, error);
 }
 
 static void leave_out(Reference *reference)
@@ -88,7 +84,7 @@ bool waypoints_append_folds(Reference *reference, const Array *folds, Error *err
 {
     for (int index = 0; index < folds->count; index++) {
         if (!store_number(reference, ((const ComplexExp *)folds->items)[index]))
-            return OUT_OF_MEMORY(error);
+            return reference_too_long(reference, error);
     }
     return true;
 }
