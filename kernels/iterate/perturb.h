@@ -54,7 +54,8 @@ KERNEL_FN int at_find(const PerturbedPixel *pixel, const SliceParams *slice,
     return entry;
 }
 
-/* Takes a pixel at the critical point through whole periods, if an AT suits it. Returns how many.
+/* Takes a pixel at the critical point through whole periods, if an AT suits it. Returns the work
+ * done, in periods; 0 if none does.
  */
 KERNEL_FN int perturbed_at_run(PerturbedPixel *pixel, const SliceParams *slice,
                                const ReferenceBuffers *reference)

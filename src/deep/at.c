@@ -5,9 +5,11 @@
  * - A view as wide as the minibrot loses nothing.
  * - A narrower one is a direct zoom into that plane, which fp64 allows for many octaves. Its pixels
  *   then need no more of the reference than a period or two, however long its orbit goes on.
- * - In a still narrower one, or a Julia set, it suits only pixels whose w is already near 1. */
+ * - In a still narrower one, or a Julia set, it suits only pixels whose w is already near 1, and
+ * only if their orbits do not hang on the last bits of c'. */
 #include "deep/at.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Sizes are given as log2. */
@@ -38,41 +40,58 @@ static Complex reciprocal(Complex z)
     return complex_scale(complex_conjugate(z), 1 / complex_norm(z));
 }
 
-/* The periods that the centre's orbit would last, by the rules of trace.c. Returns 0 if it leaves
- * the minibrot while the view's pixels are still close together: BLA, which then takes over from 0,
- * could not tell them apart. */
-static int periods_of_centre(Complex c, double radius)
+typedef struct {
+    int periods;
+    bool escapes_together; /* while the view's pixels are still close to each other */
+} Trial;
+
+/* How the orbit of 0 under w^2 + c' ends, by the rules of trace.c, in a view of this radius. */
+static Trial trial_orbit(Complex c, double radius, int max_periods)
 {
-    Complex added = complex_make(scalar_power_of_two((int)radius), 0);
+    Complex added = complex_make(radius, 0);
     Complex w = c;
     Complex spread = added;
     double stretch = 1;
     int periods = 1;
-    for (; periods < TRIAL_PERIODS && stretch > 0x1p-128; periods++) {
+    for (; periods < max_periods && stretch > 0x1p-128; periods++) {
         if (complex_norm(spread) >= complex_norm(w))
             break;
         if (complex_norm(w) > 16)
-            return complex_norm(spread) >= 1 ? periods : 0;
+            return (Trial){periods, complex_norm(spread) < 1};
         stretch *= 4 * complex_norm(w);
         spread = complex_fma(complex_scale(w, 2), spread, added);
         w = quadratic_step(w, c);
     }
-    return periods;
+    return (Trial){periods, false};
 }
 
-/* Ends the orbit after two periods, if this AT serves a narrow view. */
-static void try_narrow_view(AtFinder *finder, const At *at, ComplexExp end, double radius,
-                            double bound)
+/* Ends the orbit after two periods, if this AT serves a narrow view. It does not if pixels leave it
+ * close together: BLA, which then takes over from 0, could not tell them apart. */
+static bool serves_narrow_view(AtFinder *finder, const At *at, ComplexExp end, double radius,
+                               double bound)
 {
     if (radius < NARROW_RADIUS || bound < -radius)
-        return;
-    int periods = periods_of_centre(complex_from(at->c), radius);
-    i64 steps = int_min(periods, MAX_IMPLIED_PERIODS) * at->period;
-    if (periods <= 2 || !reference_spec_takes_fp64(&finder->reference->spec, steps))
-        return;
+        return false;
+    Trial trial = trial_orbit(complex_from(at->c), scalar_power_of_two((int)radius), TRIAL_PERIODS);
+    i64 steps = int_min(trial.periods, MAX_IMPLIED_PERIODS) * at->period;
+    if (trial.periods <= 2 || trial.escapes_together ||
+        !reference_spec_takes_fp64(&finder->reference->spec, steps))
+        return false;
     finder->last_step = 2 * at->period;
     finder->implied_steps = steps;
     finder->returned = end;
+    return true;
+}
+
+/* An error e in c' changes the time through a parabolic gate of N steps by about e N^3, and the
+ * critical orbit takes any gate that there is. The error is that of the terms which the AT leaves
+ * out, or of the product A. */
+static bool tolerates_error(const At *at, double bound)
+{
+    const int margin = 8;
+    double right_bits = fmin(22 + bound, DBL_MANT_DIG - scalar_exponent((double)at->period));
+    int max_periods = 1 << (int)(fmax(right_bits - margin, 0) / 3);
+    return trial_orbit(complex_from(at->c), 0, max_periods).periods < max_periods;
 }
 
 static bool add_at(AtFinder *finder, const Segment *prefix, ComplexExp end, Error *error)
@@ -84,16 +103,15 @@ static bool add_at(AtFinder *finder, const Segment *prefix, ComplexExp end, Erro
     ComplexExp b = floatexp_normal(floatexp_multiply(a, floatexp_add(a, prefix->b.straight)));
     ComplexExp c = floatexp_multiply(a, end);
     double scale = floatexp_log2(a);
-    double offset_radius = fmin(prefix->offset_radius, prefix->delta_radius - 1);
+    double delta_radius = segment_linear_radius(prefix);
+    double offset_radius = fmin(segment_offset_radius(prefix), delta_radius - 1);
     double radius = julia ? -INFINITY : floatexp_log2(b) + reference->spec.radius_exponent;
     double bound =
-        fmin(2 * scale + prefix->delta_radius, julia ? INFINITY : floatexp_log2(b) + offset_radius);
-    if (bound < MIN_BOUND || radius > MAX_RADIUS || floatexp_log2(c) > fmax(MAX_C, radius + 1))
+        fmin(2 * scale + delta_radius, julia ? INFINITY : floatexp_log2(b) + offset_radius);
+    if (prefix->length == 0 || bound < MIN_BOUND || radius > MAX_RADIUS ||
+        floatexp_log2(c) > fmax(MAX_C, radius + 1))
         return true;
-    At *at = array_extend(&reference->at_table, sizeof *at, 1);
-    if (!at)
-        return OUT_OF_MEMORY(error);
-    *at = (At){
+    At at = {
         .period = prefix->length + 1,
         .a = pair_of(a.mantissa),
         .inverse_a = pair_of(reciprocal(a.mantissa)),
@@ -105,9 +123,13 @@ static bool add_at(AtFinder *finder, const Segment *prefix, ComplexExp end, Erro
         .max_exponent = (int)floor(MAX_W - scale),
         .offset_exponent = largest_exponent(offset_radius),
     };
-    if (radius < WIDE_RADIUS)
-        try_narrow_view(finder, at, end, radius, bound);
-    return true;
+    if (radius < WIDE_RADIUS && !serves_narrow_view(finder, &at, end, radius, bound) &&
+        !tolerates_error(&at, bound))
+        return true;
+    At *entry = array_extend(&reference->at_table, sizeof *entry, 1);
+    if (entry)
+        *entry = at;
+    return entry || OUT_OF_MEMORY(error);
 }
 
 /* A minibrot's period ends far nearer to 0 than any step before it, or where the orbit does. */

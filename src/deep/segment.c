@@ -116,6 +116,7 @@ KERNEL_FN Segment single_step(int formula, const ReferenceSpec *spec, const Trac
         .a = factor_of(floatexp_power_derivative(degree, point->z),
                        step_mirrors(formula, point->fold)),
         .b = factor_of(spec->view.julia ? floatexp_zero() : floatexp_make(1, 0, 0), false),
+        .cross = floatexp_zero(),
         .delta_radius = radius,
         .offset_radius = -FLOATEXP_ZERO,
         .series_radius = radius,
@@ -141,6 +142,8 @@ KERNEL_FN Segment join(int formula, Segment first, Segment second)
         .series_radius = least(first.series_radius, second.series_radius - stretch),
         .length = first.length + second.length,
     };
+    joined.cross = floatexp_fma(floatexp_of(second.series.square, 1 - second.series.unit),
+                                first.b.straight, floatexp_add(first.cross, second.cross));
     if (!built_in_mirrors(formula))
         joined.series = series_compose(second.series, first.series, first.a.straight,
                                        series_unit(joined.delta_radius));
@@ -154,10 +157,10 @@ static bool is_moderate(const ReferenceSpec *spec, ComplexExp z)
 }
 
 /* The same as joining single steps of z^2 + c, for moderate points, in a tenth of the time. With no
- * units or exponents, delta = a x + square x^2 + cube x^3 + fourth x^4 + b delta_c. */
+ * units or exponents, delta = a x + square x^2 + cube x^3 + fourth x^4 + (b + cross x) delta_c. */
 static Segment quadratic_steps(bool julia, const TracedPoint *points, int count)
 {
-    Complex a = {1, 0}, b = {0, 0}, square = {0, 0}, cube = {0, 0}, fourth = {0, 0};
+    Complex a = {1, 0}, b = {0, 0}, square = {0, 0}, cube = {0, 0}, fourth = {0, 0}, cross = {0, 0};
     double a_ratio = 0, b_ratio = 0; /* the most of |a / Z|^2, and of |b / Z|^2 */
     for (int index = 0; index < count; index++) {
         Complex z = floatexp_in_units(points[index].z, 0);
@@ -168,6 +171,7 @@ static Segment quadratic_steps(bool julia, const TracedPoint *points, int count)
         fourth = complex_fma(twice_z, fourth, complex_fma(twice_a, cube, complex_square(square)));
         cube = complex_fma(twice_z, cube, complex_multiply(twice_a, square));
         square = complex_fma(twice_z, square, complex_square(a));
+        cross = complex_fma(twice_z, cross, complex_multiply(twice_a, b));
         b = complex_fma(twice_z, b, complex_make(julia ? 0 : 1, 0));
         a = complex_multiply(twice_z, a);
     }
@@ -181,6 +185,7 @@ static Segment quadratic_steps(bool julia, const TracedPoint *points, int count)
         .series = {complex_multiply(square, per_a),
                    complex_scale(complex_multiply(cube, per_a), scale),
                    complex_scale(complex_multiply(fourth, per_a), scale * scale), unit},
+        .cross = floatexp_from(complex_multiply(cross, per_a), -unit),
         .delta_radius = radius,
         .offset_radius = EPSILON - log2_of(b_ratio) / 2,
         .series_radius = radius + SERIES_EPSILON - EPSILON,
@@ -193,6 +198,7 @@ Segment segment_empty(void)
     return (Segment){
         .a = factor_of(floatexp_make(1, 0, 0), false),
         .b = factor_of(floatexp_zero(), false),
+        .cross = floatexp_zero(),
         .series.unit = series_unit(-FLOATEXP_ZERO),
         .delta_radius = -FLOATEXP_ZERO,
         .offset_radius = -FLOATEXP_ZERO,
@@ -225,8 +231,19 @@ void segment_append(Segment *first, const ReferenceSpec *spec, const Segment *se
                                             : join(formula, *first, *second);
 }
 
-/* Where an orbit lingers, the small errors of many steps add up. The first term that is left out
- * has their sum, and the one before guards against its cancelling by chance. */
+double segment_linear_radius(const Segment *segment)
+{
+    ComplexExp square = floatexp_from(segment->series.square, -segment->series.unit);
+    return least(segment->delta_radius, EPSILON - floatexp_log2(square));
+}
+
+double segment_offset_radius(const Segment *segment)
+{
+    return least(segment->offset_radius, EPSILON - floatexp_log2(segment->cross));
+}
+
+/* The same for the series. The first term that is left out has the sum of the errors, and the one
+ * before guards against its cancelling by chance. */
 static double radius_of_terms(Series series)
 {
     double by_fourth = (EPSILON - floatexp_log2(floatexp_from(series.fourth, 0))) / 3;
@@ -249,7 +266,7 @@ Bla64 segment_bla(const Segment *segment, int formula, bool second)
     ComplexExp a = second ? segment->a.mirrored : segment->a.straight;
     ComplexExp b = second ? segment->b.mirrored : segment->b.straight;
     return (Bla64){
-        .range = {exponent, largest_exponent(segment->offset_radius), 0, 0},
+        .range = {exponent, largest_exponent(segment_offset_radius(segment)), 0, 0},
         .length = segment->length,
         .a_exponent = a.exponent,
         .b_exponent = b.exponent,

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     Factor a, b;
     Series series;
+    ComplexExp cross; /* the first term that is left out in delta_c: A delta cross delta_c */
     double delta_radius, offset_radius, series_radius;
     i64 length;
 } Segment;
@@ -35,6 +36,11 @@ void segment_add_steps(Segment *segment, const ReferenceSpec *spec, const Traced
                        int count);
 
 void segment_append(Segment *first, const ReferenceSpec *spec, const Segment *second);
+
+/* Where an orbit lingers, the small errors of many steps add up. These are the radii for which the
+ * segment as a whole is linear in delta, and in delta_c. */
+double segment_linear_radius(const Segment *segment);
+double segment_offset_radius(const Segment *segment);
 
 /* The table's entry, with its range's `end` and `shorter` left to the caller. A formula that
  * mirrors has a second. */

@@ -163,8 +163,8 @@ static inline bool next_point(Trace *trace, TracedPoint *point, TraceEnd *end)
     return false;
 }
 
-/* Passes over the points that the sink already has. Returns TRACE_FAILED if it was stopped before
- * its end. */
+/* Traces to the end, and returns TRACE_FAILED if it was stopped before. After a reuse that gave up,
+ * the sink already has the first points, which are not sent again. */
 static TraceEnd follow(Trace *trace, SinkBuffer *buffer)
 {
     const TraceSpec *spec = trace->spec;

@@ -14,7 +14,8 @@ enum {
     GROWTH = 4,
     LATE_ONE_IN = 200,    /* more escapes than this in the limit's second half: raise it */
     SEARCH_FACTOR = 1024, /* how far past the first limit to look for any escape at all */
-    /* These two keep the choice of a limit from taking for ever. */
+    /* So that choosing a limit ends, an automatic one stops at this many steps. Once something has
+     * escaped, a perturbed view may go on to this many times the length of its reference. */
     MAX_AUTOMATIC_STEPS = 2000000000,
     MAX_AUTOMATIC_PERIODS = 1 << 20, /* a perturbed pixel skips through each in a few steps */
 };

@@ -116,8 +116,9 @@ static Work update_both(SplitView *split, const Scene *shown, Tick *tick, Error 
     Viewport *rival = rival_of(split);
     Scene scene = *shown; /* borrows its numbers */
     scene.samples = 1;
-    rival->options.precision_of = viewport_status(front).device;
     Work first = update_one(front, &scene, tick, error);
+    /* Only now, since a GPU that has just failed is closed. */
+    rival->options.precision_of = viewport_status(front).device;
     Work second = first == WORK_DONE || (first == WORK_BUSY && tick->moving)
                       ? update_one(rival, &scene, tick, error)
                       : first;

@@ -151,6 +151,33 @@ static void test_counts_past_32_bits(void **state)
     scene_destroy(&scene);
 }
 
+/* The first is at the cusp of a minibrot whose AT is off by more than the view's distance from it,
+ * and where the errors of BLA add up over thousands of periods.
+ * In the others the critical orbit ends after one step, which is no period. */
+static void test_at_is_not_used_where_it_would_be_wrong(void **state)
+{
+    (void)state;
+    static const char *const views[] = {
+        ("--mandelbrot --zoom=7.6e27 --iterations=500000 --center="
+         "-0.000000000418492716714257655107170136784892871,1.00000000125209705882639046838013393"),
+        "--julia=0 --center=0.6,0.8 --zoom=1e20 --escape-radius=1.1 --iterations=500",
+        ("--julia=-1.5 --center=-0.82287565553229529525080787681963 --zoom=1e20 "
+         "--escape-radius=1.4 --iterations=500"),
+    };
+    for (int index = 0; index < LENGTH(views); index++) {
+        Scene scene = scene_of("%s --size=8x6 --cycle-length=9 --precision=f64", views[index]);
+        Image image = image_draw(device, &scene, (RenderOptions){0});
+        static const int pixels[] = {16, 27, 41, 45, 47};
+        for (int probe = 0; probe < LENGTH(pixels); probe++) {
+            int pixel = pixels[probe], row = pixel / 8;
+            assert_int_equal(sample_escape_count(image.samples[pixel]),
+                             true_count(&scene, pixel % 8 + 0.5, row + 0.5));
+        }
+        image_free(&image);
+        scene_destroy(&scene);
+    }
+}
+
 /* fp32 has no AT for a narrow view, so it is an independent witness of the channels. */
 static void test_at_keeps_distances_and_the_interior_shading(void **state)
 {
@@ -240,6 +267,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_at_draws_minibrots_their_edges_and_their_julia_sets),
         cmocka_unit_test(test_counts_past_32_bits),
+        cmocka_unit_test(test_at_is_not_used_where_it_would_be_wrong),
         cmocka_unit_test(test_at_keeps_distances_and_the_interior_shading),
         cmocka_unit_test(test_compressed_orbits_of_every_kind),
         cmocka_unit_test(test_auto_takes_fp64_on_a_slow_card_only_where_the_orbit_lingers),
