@@ -55,14 +55,13 @@ KERNEL_FN int at_find(const PerturbedPixel *pixel, const SliceParams *slice,
 }
 
 /* Takes a pixel at the critical point through whole periods, if an AT suits it. Returns the work
- * done, in periods; 0 if none does.
- */
+ * done, in periods; 0 if none does. */
 KERNEL_FN int perturbed_at_run(PerturbedPixel *pixel, const SliceParams *slice,
                                const ReferenceBuffers *reference)
 {
-    PerturbedState *state = &pixel->state;
-    if (FAMILY != FAMILY_QUADRATIC || !cursor_is_rebased(state->cursor, slice))
+    if (FAMILY != FAMILY_QUADRATIC || !cursor_is_rebased(pixel->state.cursor, slice))
         return 0;
+    PerturbedState *state = &pixel->state;
     int entry = at_find(pixel, slice, reference);
     if (entry < 0)
         return 0;

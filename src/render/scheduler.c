@@ -53,7 +53,7 @@ static double cost_of_step(const Scheduler *scheduler)
     const Launch *launch = &scheduler->launch;
     if (launch->family == FAMILY_USER)
         return 1;
-    double cost = is_perturbed(scheduler) ? 6 : 1;
+    double cost = is_perturbed(scheduler) ? 8 : 1;
     if (launch->family != FAMILY_TYPED)
         return cost * (1 + 1.5 * DERIVATIVE_COUNT(launch->with_derivatives, launch->family)) *
                built_in_degree(launch->params.slice.formula) / 2;

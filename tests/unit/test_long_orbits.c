@@ -91,7 +91,7 @@ static void test_at_draws_minibrots_their_edges_and_their_julia_sets(void **stat
                                "--cycle-length=9 --precision=f64",
                                starts[round], 14 + (int)(8 * random_fraction(&seed)));
         int period = find_minibrot(&scene, &seed);
-        scene.iterations = 120 * period + 7;
+        scene.iterations = 120LL * period + 7;
         for (scene.precision = 32; scene.precision <= 64; scene.precision += 32) {
             assert_true(reference_of(&scene, scene.precision, 1 << 20).at_table.count > 0);
             check(&scene, 0, 24, &seed, &total);
@@ -187,7 +187,7 @@ static void test_at_keeps_distances_and_the_interior_shading(void **state)
                            "--colouring=distance --interior=shaded --cycle-length=900");
     int period = find_minibrot(&scene, &seed);
     zoom_to(&scene, period, -0.12 + 0.86 * I, 5);
-    scene.iterations = 300 * period;
+    scene.iterations = 300LL * period;
     assert_int_equal(reference_of(&scene, 32, 1 << 20).at_table.count, 0);
     assert_int_equal(reference_of(&scene, 64, 1 << 20).at_table.count, 1);
     Image images[2];
@@ -234,7 +234,7 @@ static void test_compressed_orbits_of_every_kind(void **state)
         assert_true(compressed.points.count < plain.points.count * 0.8);
         check(&scene, SHORT_PLAIN_PART, 30, &seed, &total);
         /* A limit that falls between two waypoints. */
-        scene.iterations = plain.centre_steps + 3 * index;
+        scene.iterations = plain.centre_steps + 3LL * index;
         check(&scene, SHORT_PLAIN_PART, 10, &seed, &total);
         scene_destroy(&scene);
     }

@@ -173,7 +173,7 @@ static void follow_colours(const Location *location)
     double counts = round(RING_ENTRIES * location->divisor);
     look->cycle_length = (int)clamp(counts, 1, 1e6);
     look->offset = fmod(location->colour_offset / RING_ENTRIES, 1);
-    if (look->cycle_length != counts)
+    if ((double)look->cycle_length != counts)
         import_ignore(location->import, "IterDiv");
 }
 
