@@ -5,8 +5,8 @@
  * - A view as wide as the minibrot loses nothing.
  * - A narrower one is a direct zoom into that plane, which fp64 allows for many octaves. Its pixels
  *   then need no more of the reference than a period or two, however long its orbit goes on.
- * - In a still narrower one, or a Julia set, it suits only pixels whose w is already near 1, and
- * only if their orbits do not hang on the last bits of c'. */
+ * - In a still narrower one, or a Julia set, it suits only pixels whose w is already near 1,
+ *   and only if their orbits do not hang on the last bits of c'. */
 #include "deep/at.h"
 
 #include <float.h>
