@@ -108,7 +108,7 @@ static bool suits_engine(const FixedPoint *z, long bits)
 {
     if (bits < MIN_ENGINE_BITS)
         return false;
-    long length = (long)mpz_sizeinbase(mpz_cmpabs(z->re, z->im) > 0 ? z->re : z->im, 2);
+    long length = fixed_length(z);
     return 2 * length > bits && length - z->bits <= RANGE_EXPONENT;
 }
 

@@ -13,7 +13,7 @@ static Int128 leading_part(const mpz_t part, long dropped)
 
 LeadingPoint leading_of_fixed(const FixedPoint *z)
 {
-    long length = (long)mpz_sizeinbase(mpz_cmpabs(z->re, z->im) > 0 ? z->re : z->im, 2);
+    long length = fixed_length(z);
     long dropped = length > MAX_LEADING_BITS ? length - MAX_LEADING_BITS : 0;
     return (LeadingPoint){leading_part(z->re, dropped), leading_part(z->im, dropped),
                           (int)(dropped - z->bits)};

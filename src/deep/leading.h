@@ -32,6 +32,12 @@ static inline int bit_length(u128 value)
                        : 64 - __builtin_clzll((uint64_t)value | 1);
 }
 
+/* In bits, of the larger part. */
+static inline long fixed_length(const FixedPoint *z)
+{
+    return (long)mpz_sizeinbase(mpz_cmpabs(z->re, z->im) > 0 ? z->re : z->im, 2);
+}
+
 LeadingPoint leading_of_fixed(const FixedPoint *z);
 void leading_to_fixed(FixedPoint *z, const LeadingPoint *point);
 
@@ -60,6 +66,12 @@ static inline ComplexExp leading_round(const LeadingPoint *z, int least_exponent
     int64_t x_sign = z->re.high >> 63, y_sign = z->im.high >> 63;
     return floatexp_make((double)((x ^ x_sign) - x_sign) * DBL_EPSILON,
                          (double)((y ^ y_sign) - y_sign) * DBL_EPSILON, exponent);
+}
+
+/* Whether an engine can take the step from this point. */
+static inline bool leading_in_range(const LeadingPoint *z)
+{
+    return leading_round(z, FLOATEXP_ZERO).exponent < RANGE_EXPONENT;
 }
 
 #endif

@@ -158,7 +158,7 @@ static RadixPoint digits_of(MiddlingPoint *z)
 
 MiddlingPoint middling_of_fixed(const FixedPoint *z)
 {
-    long length = (long)mpz_sizeinbase(mpz_cmpabs(z->re, z->im) > 0 ? z->re : z->im, 2);
+    long length = fixed_length(z);
     MiddlingPoint point = {.exponent = (int)(length - z->bits - MIDDLING_TOP_BITS)};
     RadixPoint digits = digits_of(&point);
     radix_from_fixed(&digits, z);

@@ -12,12 +12,7 @@ enum {
     MAX_MODERATE_STEPS = 32,
 };
 
-/* fmin and fmax are calls, for the sake of NaN. */
-KERNEL_FN double least(double a, double b)
-{
-    return a < b ? a : b;
-}
-
+/* fmax is a call, for the sake of NaN. */
 KERNEL_FN double greatest(double a, double b)
 {
     return a > b ? a : b;
@@ -111,7 +106,7 @@ KERNEL_FN Segment single_step(int formula, const ReferenceSpec *spec, const Trac
     double size = floatexp_log2(point->z);
     double radius = EPSILON + size - (degree - 1) / 2.0 + 0.5;
     if (built_in_folds(formula)) /* a pixel must not cross an axis */
-        radius = least(radius, floatexp_log2(point->fold) - size - 3);
+        radius = real_min(radius, floatexp_log2(point->fold) - size - 3);
     Segment step = {
         .a = factor_of(floatexp_power_derivative(degree, point->z),
                        step_mirrors(formula, point->fold)),
@@ -136,10 +131,10 @@ KERNEL_FN Segment join(int formula, Segment first, Segment second)
     Segment joined = {
         .a = compose(formula, second.a, first.a, factor_of(floatexp_zero(), false)),
         .b = compose(formula, second.a, first.b, second.b),
-        .delta_radius = least(first.delta_radius, second.delta_radius - stretch),
-        .offset_radius = least(least(first.offset_radius, second.offset_radius),
-                               second.delta_radius - stretch_of(formula, first.b)),
-        .series_radius = least(first.series_radius, second.series_radius - stretch),
+        .delta_radius = real_min(first.delta_radius, second.delta_radius - stretch),
+        .offset_radius = real_min(real_min(first.offset_radius, second.offset_radius),
+                                  second.delta_radius - stretch_of(formula, first.b)),
+        .series_radius = real_min(first.series_radius, second.series_radius - stretch),
         .length = first.length + second.length,
     };
     joined.cross = floatexp_fma(floatexp_of(second.series.square, 1 - second.series.unit),
@@ -156,7 +151,7 @@ static bool is_moderate(const ReferenceSpec *spec, ComplexExp z)
     return z.exponent >= MIN_MODERATE_EXPONENT && z.exponent <= 0 && is_clear_of_escape(spec, z);
 }
 
-/* The same as joining single steps of z^2 + c, for moderate points, in a tenth of the time. With no
+/* The same as joining single steps of z^2 + c, for moderate points, only far quicker. With no
  * units or exponents, delta = a x + square x^2 + cube x^3 + fourth x^4 + (b + cross x) delta_c. */
 static Segment quadratic_steps(bool julia, const TracedPoint *points, int count)
 {
@@ -234,12 +229,12 @@ void segment_append(Segment *first, const ReferenceSpec *spec, const Segment *se
 double segment_linear_radius(const Segment *segment)
 {
     ComplexExp square = floatexp_from(segment->series.square, -segment->series.unit);
-    return least(segment->delta_radius, EPSILON - floatexp_log2(square));
+    return real_min(segment->delta_radius, EPSILON - floatexp_log2(square));
 }
 
 double segment_offset_radius(const Segment *segment)
 {
-    return least(segment->offset_radius, EPSILON - floatexp_log2(segment->cross));
+    return real_min(segment->offset_radius, EPSILON - floatexp_log2(segment->cross));
 }
 
 /* The same for the series. The first term that is left out has the sum of the errors, and the one
@@ -248,7 +243,7 @@ static double radius_of_terms(Series series)
 {
     double by_fourth = (EPSILON - floatexp_log2(floatexp_from(series.fourth, 0))) / 3;
     double by_cube = SERIES_EPSILON + 1 - floatexp_log2(floatexp_from(series.cube, 0)) / 2;
-    return series.unit + least(by_fourth, by_cube);
+    return series.unit + real_min(by_fourth, by_cube);
 }
 
 static OrbitPoint64 stored(Complex z, int exponent)
@@ -262,7 +257,7 @@ Bla64 segment_bla(const Segment *segment, int formula, bool second)
     Series series = segment->series;
     double radius = segment->series_radius;
     int exponent = largest_exponent(
-        built_in_mirrors(formula) ? radius : least(radius, radius_of_terms(series)));
+        built_in_mirrors(formula) ? radius : real_min(radius, radius_of_terms(series)));
     ComplexExp a = second ? segment->a.mirrored : segment->a.straight;
     ComplexExp b = second ? segment->b.mirrored : segment->b.straight;
     return (Bla64){

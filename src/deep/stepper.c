@@ -20,15 +20,10 @@ enum {
 
 static const double SECONDS_TO_OFFER = 2e-3;
 
-static bool in_range(const LeadingPoint *point)
-{
-    return leading_round(point, FLOATEXP_ZERO).exponent < RANGE_EXPONENT;
-}
-
 static bool fixed_in_range(const FixedPoint *z)
 {
     LeadingPoint point = leading_of_fixed(z);
-    return in_range(&point);
+    return leading_in_range(&point);
 }
 
 /* As a real number. */
@@ -232,7 +227,7 @@ static bool offer_batch(Stepper *stepper, long bits)
     ahead->error = (int)(STEP_ERROR_BITS - batch.bits);
     ahead->count = batch.count;
     for (int index = 0; index < ahead->count; index++)
-        if (!in_range(&ahead->points[index])) {
+        if (!leading_in_range(&ahead->points[index])) {
             /* It is escaping, so its leading bits suffice for the few steps that are left. */
             leading_to_fixed(&orbit->z, &ahead->points[index]);
             ahead->count = index + 1;

@@ -48,11 +48,6 @@ typedef struct {
     int escape_exponent;    /* no point with a lower exponent escapes */
 } Trace;
 
-static inline Size lesser(Size a, Size b)
-{
-    return a < b ? a : b;
-}
-
 /* Without fma, which is a call on a plain x86-64. */
 static inline double norm_of(Complex z)
 {
@@ -68,7 +63,7 @@ static inline Size size_of(double norm, i64 exponent)
 
 static inline int least_exponent(const Trace *trace)
 {
-    return (int)(lesser(trace->last_spread, 0) >> SIZE_POINT);
+    return (int)(i64_min(trace->last_spread, 0) >> SIZE_POINT);
 }
 
 static inline void multiply_spread(Trace *trace, ComplexExp factor, bool mirrored)
@@ -105,10 +100,10 @@ static inline void track_spread(Trace *trace, const TracedPoint *point, Size siz
         ComplexExp factor = floatexp_power_derivative(built_in_degree(trace->formula), point->z);
         multiply_spread(trace, factor, step_mirrors(trace->formula, point->fold));
         multiply_stretch(trace, factor);
-        trace->nearest = lesser(trace->nearest, size);
+        trace->nearest = i64_min(trace->nearest, size);
     }
     Size spread = size_of(norm_of(trace->spread.mantissa), trace->spread.exponent);
-    trace->last_spread = -lesser(-spread, -trace->added * OCTAVE);
+    trace->last_spread = i64_max(spread, trace->added * OCTAVE);
 }
 
 /* An orbit that has settled on a cycle ends where the cycle is nearest to 0. Rounding there is
@@ -118,12 +113,13 @@ static inline bool ends_on_cycle(Trace *trace, Size size)
     const Size far = INT64_MAX / 2;
     Size *lately = trace->nearest_lately;
     if (trace->attracted_at > 0)
-        return size <= lesser(lately[0], lately[1]) + OCTAVE || trace->n >= 2 * trace->attracted_at;
+        return size <= i64_min(lately[0], lately[1]) + OCTAVE ||
+               trace->n >= 2 * trace->attracted_at;
     if ((trace->n & (trace->n - 1)) == 0) {
         lately[1] = trace->n > 1 ? lately[0] : far;
         lately[0] = far;
     }
-    lately[0] = lesser(lately[0], size);
+    lately[0] = i64_min(lately[0], size);
     if (size_of(trace->stretch, trace->stretch_exponent) <
         built_in_degree(trace->formula) * trace->nearest - ATTRACTION_BITS * OCTAVE)
         trace->attracted_at = trace->n;

@@ -7,7 +7,6 @@ enum {
     PER_LIMB = GMP_NUMB_BITS / FFT_DIGIT_BITS,
     TAIL_DIGITS = 2, /* of the leading ones, those that may not fit in 128 bits */
     TAIL_BITS = TAIL_DIGITS * FFT_DIGIT_BITS,
-    KEPT_BITS = 124,
 };
 
 static int part_of(FftDigit digit, bool imaginary)
@@ -83,7 +82,7 @@ LeadingPoint fft_digits_to_leading(const LeadingDigits *leading)
         parts[part] = join_few(leading->digits, head_digits, part);
         upper |= (uint64_t)((parts[part] < 0 ? -parts[part] : parts[part]) >> 64);
     }
-    int room = int_min(KEPT_BITS - 128 + __builtin_clzll(upper), TAIL_BITS);
+    int room = int_min(MAX_LEADING_BITS - 128 + __builtin_clzll(upper), TAIL_BITS);
     for (int part = 0; part < 2; part++) {
         i128 tail = join_few(leading->digits + head_digits, TAIL_DIGITS, part);
         parts[part] = parts[part] * ((i128)1 << room) + (tail >> (TAIL_BITS - room));

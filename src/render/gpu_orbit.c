@@ -177,11 +177,6 @@ static Work take_steps(GpuOrbit *orbit, int count, const Progress *progress, Err
     return work == WORK_DONE && !download_steps(orbit, count, error) ? WORK_FAILED : work;
 }
 
-static bool leaves_range(const LeadingPoint *point)
-{
-    return leading_round(point, FLOATEXP_ZERO).exponent >= RANGE_EXPONENT;
-}
-
 /* Returns false if the FFT's rounding was in doubt, so that the CPU must take these steps. */
 static bool deliver(const GpuOrbit *orbit, OrbitBatch *batch, int count)
 {
@@ -195,7 +190,7 @@ static bool deliver(const GpuOrbit *orbit, OrbitBatch *batch, int count)
         batch->points[taken] = fft_digits_to_leading(&staging->results.points[taken]);
         if (batch->middling_points)
             batch->middling_points[taken] = fft_digits_to_middling(&staging->results.points[taken]);
-        escapes = leaves_range(&batch->points[taken]);
+        escapes = !leading_in_range(&batch->points[taken]);
     }
     if (!escapes)
         fft_digits_to_fixed(batch->z, staging->digits, fft_digit_count(shape));

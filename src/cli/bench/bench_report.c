@@ -6,7 +6,7 @@
 static const char *simd_of(const BenchCase *bench_case)
 {
     const DeviceInfo *info = &bench_case->device->info;
-    return !info->is_host ? NULL : SIMD_NAMES[bench_case->options.plain ? SIMD_NONE : info->simd];
+    return info->is_host ? SIMD_NAMES[info->simd] : NULL;
 }
 
 static const char *kernel_of(const BenchCase *bench_case)

@@ -44,10 +44,10 @@ static bool open_steps(Ladder *ladder, DeviceChoice asked, Error *error)
         LadderStep *step = &ladder->steps[index];
         step->label = STEPS[index].label;
         if (!bench_case_open(&step->bench_case, choice, STEPS[index].options, error)) {
-            bool raise_limit_or_finish = choice.kind == DEVICE_CUDA && asked.kind == DEVICE_AUTO;
-            if (raise_limit_or_finish)
+            bool does_without_gpu = choice.kind == DEVICE_CUDA && asked.kind == DEVICE_AUTO;
+            if (does_without_gpu)
                 fprintf(stderr, "juliascope: timing only the CPU: %s\n", error->message);
-            return raise_limit_or_finish;
+            return does_without_gpu;
         }
         /* Only a GPU's first opening starts the driver, so that time stands for all. */
         if (choice.kind == DEVICE_CUDA && STEPS[index - 1].kind == DEVICE_CUDA)

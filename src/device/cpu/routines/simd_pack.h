@@ -35,7 +35,6 @@ typedef struct {
     Pack packs[PACKS];
     SliceParams slice;
     SliceBuffers buffers;
-    const Launch *launch;
     int next, end; /* indices of the pixels that wait for a lane */
 } PackSet;
 

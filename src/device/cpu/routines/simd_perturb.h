@@ -292,7 +292,6 @@ static void perturbed(const Launch *launch, int first, int end, const atomic_boo
     PackSet set;
     set.slice = launch->params.slice;
     set.buffers = launch->buffers.slice;
-    set.launch = launch;
     set.next = first;
     set.end = end;
     memset(set.packs, 0, sizeof set.packs);
