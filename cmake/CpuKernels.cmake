@@ -12,9 +12,6 @@ function(add_cpu_object target name source definitions options)
                                -fno-sanitize=null,alignment,object-size,pointer-overflow)
         if(name MATCHES "_0_[02]$|paint") # the tests spend their time in these
             target_compile_options(${name} PRIVATE -O2)
-            if(source STREQUAL simd.c) # this check goes lane by lane, and makes deep views five times as slow
-                target_compile_options(${name} PRIVATE -fno-sanitize=signed-integer-overflow)
-            endif()
         endif()
     endif()
     set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
