@@ -3,7 +3,7 @@
 // the viewport, in its heights.
 
 uniform vec2 to_clip;
-uniform vec2 turn;  // scale and rotation into the frame's view, as a complex number
+uniform mat2 to_frame;  // scale, rotation and stretch into the frame's view
 uniform vec2 shift;
 uniform vec4 to_texture;  // scale, then offset
 
@@ -12,8 +12,7 @@ varying vec2 texture_coord;
 void main()
 {
     vec2 offset = gl_Vertex.xy;
-    vec2 in_frame = shift + vec2(turn.x * offset.x - turn.y * offset.y,
-                                 turn.x * offset.y + turn.y * offset.x);
+    vec2 in_frame = shift + to_frame * offset;
     texture_coord = in_frame * to_texture.xy + to_texture.zw;
     gl_Position = vec4(offset * to_clip, 0.0, 1.0);
 }

@@ -57,6 +57,9 @@ typedef struct {
     float first_u, first_v, stride_u, stride_v;
     float escape_level;       /* log2 log2 R^2 */
     float steps_per_doubling; /* of log |z|, far out: 1 / log2 of the degree */
+    float up_re, up_im;       /* if stretched: a pixel up over a pixel across, which is else i */
+    int stretched;
+    int angle_gradient; /* the gradient channels hold that of arg z, and not that of log |z| */
     int scale;
     int formula;
     int julia;

@@ -26,8 +26,8 @@ typedef struct {
 /* One pixel across, or up. */
 KERNEL_FN Complex pixel_direction(const SliceParams *slice, int derivative)
 {
-    Complex across = complex_from(slice->across);
-    return derivative == 0 ? across : complex_make(-across.im, across.re);
+    Complex down = complex_from(slice->down);
+    return derivative == 0 ? complex_from(slice->across) : complex_make(-down.re, -down.im);
 }
 
 KERNEL_FN Parameter parameter_at(const SliceParams *slice, Complex point)

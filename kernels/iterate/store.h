@@ -36,12 +36,29 @@ KERNEL_FN void store_min_norm(const SliceParams *slice, const SliceBuffers *buff
                   (float)exponent);
 }
 
+#if WITH_DERIVATIVES
+/* `last` is as in store_escape, and z_re + i z_im is its z, times `unit`. */
 KERNEL_FN void store_gradient(const SliceParams *slice, const SliceBuffers *buffers, int pixel,
-                              float x, float y)
+                              const scalar *last, scalar z_re, scalar z_im, scalar unit,
+                              float weight)
 {
-    channel_store(&slice->format, &buffers->samples, pixel, CHANNEL_GRADIENT_X, x);
-    channel_store(&slice->format, &buffers->samples, pixel, CHANNEL_GRADIENT_Y, y);
+    scalar re = slice->angle_gradient ? -z_im : z_re;
+    scalar im = slice->angle_gradient ? z_re : z_im;
+    scalar across = scalar_fma(re, last[2], im * last[3]);
+#if DERIVATIVES == 1
+    /* The formula is holomorphic, so the derivative upwards is a multiple of that across. */
+    scalar up = scalar_fma(re, -last[3], im * last[2]);
+    if (slice->stretched)
+        up = scalar_fma(across, (scalar)slice->up_re, up * (scalar)slice->up_im);
+#else
+    scalar up = scalar_fma(re, last[4], im * last[5]);
+#endif
+    channel_store(&slice->format, &buffers->samples, pixel, CHANNEL_GRADIENT_X,
+                  (float)(across * unit) * weight);
+    channel_store(&slice->format, &buffers->samples, pixel, CHANNEL_GRADIENT_Y,
+                  (float)(up * -unit) * weight);
 }
+#endif
 
 /* Stores what z^2 + c would have at the same smooth count and distance. So colouring knows of no
  * formula, and the norm of a high power cannot overflow. */
@@ -60,9 +77,7 @@ KERNEL_FN void store_as_quadratic(const SliceParams *slice, const SliceBuffers *
     store_sample(slice, buffers, pixel, SAMPLE_ESCAPED, count, norm);
 #if DERIVATIVES == 2
     float weight = norm * (quadratic_octaves / (octaves * mantissa));
-    store_gradient(slice, buffers, pixel,
-                   (float)(scalar_fma(re, last[2], im * last[3]) * unit) * weight,
-                   (float)(scalar_fma(re, last[4], im * last[5]) * -unit) * weight);
+    store_gradient(slice, buffers, pixel, last, re, im, unit, weight);
 #endif
 }
 
@@ -78,11 +93,7 @@ KERNEL_FN void store_escape(const SliceParams *slice, const SliceBuffers *buffer
     store_sample(slice, buffers, pixel, SAMPLE_ESCAPED, count,
                  FAMILY == FAMILY_TYPED ? float_min(norm, 1e38F) : norm);
 #if WITH_DERIVATIVES
-    /* Where only the derivative to the right is kept, that upwards is i times it. */
-    scalar up_re = DERIVATIVES == 1 ? -last[3] : last[ESCAPE_NUMBERS - 2];
-    scalar up_im = DERIVATIVES == 1 ? last[2] : last[ESCAPE_NUMBERS - 1];
-    store_gradient(slice, buffers, pixel, (float)scalar_fma(last[0], last[2], last[1] * last[3]),
-                   (float)-scalar_fma(last[0], up_re, last[1] * up_im));
+    store_gradient(slice, buffers, pixel, last, last[0], last[1], 1, 1);
 #endif
 }
 

@@ -138,10 +138,9 @@ static bool try_period(View *view, const Point *start, int period, Progress *pro
     if (ok) {
         /* Framed as the whole set is at home, with room for what surrounds it. */
         view_set_depth(&found, -floatexp_log2(scale) - 0.5);
-        Offset turn = view_turn(&found);
-        Offset tail = offset_multiply((Offset){scale.mantissa.re, scale.mantissa.im},
-                                      (Offset){turn.x, -turn.y});
-        double heights = -0.1 / hypot(tail.x, tail.y);
+        Offset tail =
+            matrix_apply(view_to_screen(&found), (Offset){scale.mantissa.re, scale.mantissa.im});
+        double heights = -0.1 / hypot(scale.mantissa.re, scale.mantissa.im);
         view_point_at(&found, (Offset){tail.x * heights, tail.y * heights}, &found.center);
         view_copy(view, &found);
     }

@@ -15,7 +15,8 @@ ReferenceSpec reference_spec(const Scene *scene, int bits)
     double aspect = (double)scene->width / scene->height;
     Length height = view_height(&scene->view);
     int exponent = 0;
-    frexp(height.mantissa * sqrt(1 + aspect * aspect) / 2, &exponent);
+    frexp(height.mantissa * sqrt(1 + aspect * aspect) / 2 * view_elongation(&scene->view),
+          &exponent);
     return (ReferenceSpec){
         .view = scene->view,
         .radius_exponent = height.exponent + exponent,

@@ -30,6 +30,8 @@ static int choose_bits(const Scene *scene, const DeviceInfo *device, const Round
 {
     if (scene->precision != AUTOMATIC)
         return scene->precision;
+    if (device->has_fp64 && unit_roundoff(32) > rounding_stretch_bounds(scene).right)
+        return 64;
     bool fp32_is_right = unit_roundoff(32) <= fmin(bounds->anywhere, bounds->near_critical) &&
                          !formula_overflows(scene, 32);
     /* Once a pixel's orbit has left the reference, perturbation adds no bits to it. A parabolic
@@ -46,8 +48,10 @@ Precision precision_choose(const Scene *scene, const DeviceInfo *device)
     RoundingBounds bounds = rounding_bounds(scene);
     Precision precision = {.bits = choose_bits(scene, device, &bounds)};
     double roundoff = unit_roundoff(precision.bits);
+    precision.too_stretched = roundoff > rounding_stretch_bounds(scene).invisible;
     if (can_perturb(scene)) {
-        precision.perturbed = roundoff > bounds.near_critical ||
+        bool too_thin = scene->view.stretch != 1 && roundoff > bounds.resolves_pixels;
+        precision.perturbed = roundoff > bounds.near_critical || too_thin ||
                               (roundoff > bounds.anywhere && view_is_narrow(&scene->view));
         precision.may_widen = precision.perturbed && precision.bits == 32 &&
                               scene->precision == AUTOMATIC && device->has_fp64;
@@ -71,6 +75,10 @@ const char *precision_refusal(Precision precision)
                    ? "the formula overflows f32 within the escape radius; use f64, or a smaller "
                      "radius"
                    : "the formula overflows f64 within the escape radius; use a smaller radius";
+    if (precision.too_stretched)
+        return precision.bits == 32
+                   ? "the stretch is past what f32 resolves at this size; lessen it, or use f64"
+                   : "the stretch is past what f64 resolves at this size; lessen it";
     if (precision.too_deep)
         return precision.bits == 32 ? "the view is past what f32 resolves; zoom out, or use f64"
                                     : "the view is past what f64 resolves; zoom out, since only "

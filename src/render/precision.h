@@ -13,7 +13,8 @@ typedef struct {
     /* The picture would be wrong, and must not be drawn. Only a typed formula or the user's kernel,
      * which cannot be perturbed, comes to that. */
     bool too_deep, overflows;
-    bool too_long; /* the limit is more than the user's kernel can count */
+    bool too_stretched; /* rounding would visibly shift pixels along the short axis */
+    bool too_long;      /* the limit is more than the user's kernel can count */
 } Precision;
 
 /* With a precision named in the scene, the choice is the same for every device. */

@@ -18,7 +18,7 @@ enum {
     PROBES = 32,
     MAX_PROBE_STEPS = 2048,
     MAX_STEPS_IN_ALL = 8 * MAX_PROBE_STEPS,
-    NARROW_EXPONENT = -5, /* of the height */
+    NARROW_EXPONENT = -5, /* of the height, or of the long axis if stretched */
     MIN_PROBED_EXPONENT = -60,
 };
 
@@ -60,7 +60,20 @@ typedef struct {
 
 bool view_is_narrow(const View *view)
 {
-    return view_height(view).exponent <= NARROW_EXPONENT;
+    Length height = view_height(view);
+    return ldexp(height.mantissa * view_elongation(view), height.exponent) <
+           ldexp(1, NARROW_EXPONENT);
+}
+
+/* A pixel's offset from the centre is rounded in proportion to the view's long axis, and that error
+ * may lie along the short one. Perturbation does not help. */
+StretchBounds rounding_stretch_bounds(const Scene *scene)
+{
+    double elongation = view_elongation(&scene->view);
+    if (elongation == 1)
+        return (StretchBounds){INFINITY, INFINITY};
+    double shift = (elongation * elongation - 1) * int_max(scene->width, scene->height) / 2;
+    return (StretchBounds){MAX_SHIFT / shift, VISIBLE_SHIFT / shift};
 }
 
 static void note_critical_passes(Prober *prober, Dual z)
@@ -145,8 +158,9 @@ static Probe probe_view(Prober *prober, int index, Complex center, double spacin
     const Scene *scene = prober->scene;
     Offset offset = {(fmod((index + 1) * 0.7548776662466927, 1) - 0.5) * scene->width,
                      (fmod((index + 1) * 0.5698402909980532, 1) - 0.5) * scene->height};
-    offset = offset_multiply(offset, view_turn(&scene->view));
-    Complex point = complex_scale_add(complex_make(offset.x, offset.y), spacing, center);
+    offset = matrix_apply(view_to_plane(&scene->view), offset);
+    Complex point = complex_scale_add(complex_make(offset.x, offset.y),
+                                      spacing * view_elongation(&scene->view), center);
     Dual pixel = {point, {[DERIVATIVE_PIXEL] = {0.8 * spacing, 0.6 * spacing}}};
     if (!scene->view.julia)
         return follow(prober, (Dual){0}, pixel);
@@ -236,9 +250,12 @@ RoundingBounds rounding_bounds(const Scene *scene)
     Length height = view_height(view);
     if (height.exponent < MIN_PROBED_EXPONENT)
         return (RoundingBounds){0};
-    double spacing = ldexp(height.mantissa, height.exponent) / scene->height;
+    double elongation = view_elongation(view);
+    /* Where stretched pixels are closest. */
+    double spacing = ldexp(height.mantissa, height.exponent) / scene->height / elongation;
     Complex center = complex_of_point(&view->center);
-    double coordinate = fmax(fabs(center.re), fabs(center.im)) + spacing * scene->height;
+    double coordinate =
+        fmax(fabs(center.re), fabs(center.im)) + spacing * scene->height * elongation * elongation;
     RoundingBounds bounds = {
         .anywhere = MAX_SHIFT * spacing / coordinate,
         .near_critical = INFINITY,
@@ -251,7 +268,7 @@ RoundingBounds rounding_bounds(const Scene *scene)
     prober.c = complex_of_point(&view->c);
     prober.seed = 1;
     prober.steps_left = MAX_STEPS_IN_ALL;
-    prober.reach = sqrt((double)scene->width * scene->height / PROBES);
+    prober.reach = sqrt((double)scene->width * scene->height / PROBES) * elongation;
     /* In the parameter plane, the change of c keeps neighbouring orbits apart. */
     int critical_count =
         view->julia ? critical_points_find(&prober.map, prober.c, center, prober.critical) : 0;

@@ -18,4 +18,11 @@ RoundingBounds rounding_bounds(const Scene *scene);
 /* Whether the view is so much smaller than its set that perturbation gains precision all over. */
 bool view_is_narrow(const View *view);
 
+/* The largest unit roundoffs at which a stretch leaves pixels right, and not visibly wrong. */
+typedef struct {
+    double right, invisible;
+} StretchBounds;
+
+StretchBounds rounding_stretch_bounds(const Scene *scene);
+
 #endif

@@ -67,18 +67,26 @@ static double safe_norm(const Scene *scene, Offset c)
     return may_return ? -1 : radius * radius * (1 - 0x1p-10);
 }
 
+/* The quotient of the columns, as complex numbers. The determinant is 1. */
+static Offset up_over_right(Matrix m)
+{
+    double norm = m.right.x * m.right.x + m.right.y * m.right.y;
+    return (Offset){(m.up.x * m.right.x + m.up.y * m.right.y) / norm, 1 / norm};
+}
+
 SliceParams sample_grid_params(const SampleGrid *grid, const Scene *scene, Precision precision,
                                const Reference *reference)
 {
     const View *view = &scene->view;
     Length height = view_height(view);
     double size = precision.perturbed ? height.mantissa : ldexp(height.mantissa, height.exponent);
-    Offset turn = view_turn(view);
-    Offset across = offset_multiply(turn, (Offset){size / grid->units_across, 0});
-    Offset down = offset_multiply(turn, (Offset){0, -size / grid->units_down});
+    Matrix to_plane = view_to_plane(view);
+    Offset across = matrix_apply(to_plane, (Offset){size / grid->units_across, 0});
+    Offset down = matrix_apply(to_plane, (Offset){0, -size / grid->units_down});
+    Offset up = up_over_right(to_plane);
     Offset origin = precision.perturbed
-                        ? offset_multiply(view_offset_of(view, &reference->spec.view.center),
-                                          offset_multiply(turn, (Offset){-size, 0}))
+                        ? matrix_apply(matrix_scale(to_plane, -size),
+                                       view_offset_of(view, &reference->spec.view.center))
                         : plain_point(&view->center);
     origin.x += across.x * grid->jitter.x + down.x * grid->jitter.y;
     origin.y += across.y * grid->jitter.x + down.y * grid->jitter.y;
@@ -98,6 +106,9 @@ SliceParams sample_grid_params(const SampleGrid *grid, const Scene *scene, Preci
         .stride_v = grid->stride_v,
         .escape_level = style_escape_level(scene),
         .steps_per_doubling = 1 / portable_log2((float)view->formula.degree),
+        .up_re = (float)up.x,
+        .up_im = (float)up.y,
+        .stretched = view->stretch != 1,
         .scale = height.exponent,
         .formula = view->formula.code,
         .julia = view->julia,

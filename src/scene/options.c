@@ -39,6 +39,15 @@ const Option SCENE_OPTIONS[] = {
      .group = GROUP_VIEW, .invalidates = CHANGE_COUNTS,
      .argument = "DEGREES", .help = "Turns the view anticlockwise over the plane"},
 
+    {"stretch", REAL(view.stretch, MIN_STRETCH, MAX_STRETCH), .scale = SCALE_LOG,
+     .initial = "1", .omit_default = true,
+     .group = GROUP_VIEW, .invalidates = CHANGE_REFERENCE,
+     .argument = "S", .help = "Shows S times more along an axis, and S times less across it"},
+
+    {"stretch-angle", REAL(view.stretch_angle, -1e6, 1e6), .initial = "0", .omit_default = true,
+     .group = GROUP_VIEW, .invalidates = CHANGE_COUNTS,
+     .argument = "A", .help = "Of that axis on the screen, in degrees anticlockwise"},
+
     {"size", SIZE(width, MAX_SIDE), .initial = "1920x1080", .viewer_initial = "1280x720",
      .group = GROUP_EXPORT, .invalidates = CHANGE_REFERENCE, .varies_bench = true,
      .before_file = true, /* some formats fit their view to the image's shape */

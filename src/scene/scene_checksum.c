@@ -46,6 +46,11 @@ uint64_t scene_checksum(const Scene *scene)
     hash_double(&hash, (double)scene->iterations);
     hash_double(&hash, scene->escape_radius);
     hash_double(&hash, scene->precision);
+    /* What follows counts only when it is set, so that other scenes keep their checksums. */
+    if (view->stretch != 1) {
+        hash_double(&hash, view->stretch);
+        hash_double(&hash, view->stretch_angle);
+    }
     return hash;
 }
 

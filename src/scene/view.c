@@ -38,6 +38,8 @@ void view_copy(View *to, const View *from)
     to->formula = from->formula;
     to->julia = from->julia;
     to->rotate = from->rotate;
+    to->stretch = from->stretch;
+    to->stretch_angle = from->stretch_angle;
     point_copy(&to->c, &from->c);
     point_copy(&to->center, &from->center);
     decimal_copy(&to->zoom, &from->zoom);
@@ -52,7 +54,8 @@ bool view_same_set(const View *a, const View *b)
 bool view_equal(const View *a, const View *b)
 {
     return view_same_set(a, b) && point_equal(&a->center, &b->center) &&
-           decimal_equal(&a->zoom, &b->zoom) && a->rotate == b->rotate;
+           decimal_equal(&a->zoom, &b->zoom) && a->rotate == b->rotate &&
+           a->stretch == b->stretch && a->stretch_angle == b->stretch_angle;
 }
 
 void view_go_home(View *view)
@@ -69,6 +72,8 @@ void view_go_home(View *view)
                                           : 13,
                 -1);
     view->rotate = 0;
+    view->stretch = 1;
+    view->stretch_angle = 0;
 }
 
 void view_of_julia(View *to, const View *from, const Point *c)
@@ -116,10 +121,10 @@ Length view_height(const View *view)
     return (Length){mantissa, (int)exponent};
 }
 
-Offset view_turn(const View *view)
+static Offset unit_vector(double degrees)
 {
     static const Offset right_angles[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
-    double degrees = fmod(view->rotate, 360);
+    degrees = fmod(degrees, 360);
     if (fmod(degrees, 90) == 0)
         return right_angles[((int)degrees / 90 + 4) % 4];
     MPFR_DECL_INIT(angle, DBL_MANT_DIG);
@@ -128,6 +133,33 @@ Offset view_turn(const View *view)
     mpfr_set_d(angle, degrees * (PI / 180), MPFR_RNDN);
     mpfr_sin_cos(sine, cosine, angle, MPFR_RNDN);
     return (Offset){mpfr_get_d(cosine, MPFR_RNDN), mpfr_get_d(sine, MPFR_RNDN)};
+}
+
+static Matrix rotation(double degrees)
+{
+    Offset right = unit_vector(degrees);
+    return (Matrix){right, {-right.y, right.x}};
+}
+
+Matrix view_to_plane(const View *view)
+{
+    Matrix turn = rotation(view->rotate);
+    if (view->stretch == 1)
+        return turn;
+    Matrix axes = rotation(view->stretch_angle);
+    Matrix along_axes = {{view->stretch, 0}, {0, 1 / view->stretch}};
+    return matrix_multiply(matrix_multiply(turn, axes),
+                           matrix_multiply(along_axes, matrix_transpose(axes)));
+}
+
+Matrix view_to_screen(const View *view)
+{
+    return matrix_adjugate(view_to_plane(view));
+}
+
+double view_elongation(const View *view)
+{
+    return fmax(view->stretch, 1 / view->stretch);
 }
 
 double view_depth(const View *view)
@@ -142,9 +174,14 @@ void view_set_depth(View *view, double depth)
                       ZOOM_DIGITS);
 }
 
+double view_finest_depth(const View *view)
+{
+    return view_depth(view) + log2(view_elongation(view));
+}
+
 static long last_place(const View *view)
 {
-    return -(long)ceil(view_depth(view) / log2(10)) - GUARD_DIGITS;
+    return -(long)ceil(view_finest_depth(view) / log2(10)) - GUARD_DIGITS;
 }
 
 /* to = from + heights * the view's height */
@@ -162,9 +199,9 @@ static void move_coordinate(Decimal *to, const Decimal *from, double heights, co
 
 static void move_point(Point *to, const Point *from, Offset offset, const View *view)
 {
-    Offset turned = offset_multiply(offset, view_turn(view));
-    move_coordinate(&to->re, &from->re, turned.x, view);
-    move_coordinate(&to->im, &from->im, turned.y, view);
+    Offset in_plane = matrix_apply(view_to_plane(view), offset);
+    move_coordinate(&to->re, &from->re, in_plane.x, view);
+    move_coordinate(&to->im, &from->im, in_plane.y, view);
 }
 
 void view_point_at(const View *view, Offset offset, Point *point)
@@ -192,12 +229,10 @@ static double heights_apart(const Decimal *a, const Decimal *b, const View *view
 
 Offset view_offset_of(const View *view, const Point *point)
 {
-    Offset turned = {heights_apart(&point->re, &view->center.re, view),
-                     heights_apart(&point->im, &view->center.im, view)};
-    if (!isfinite(turned.x) || !isfinite(turned.y))
-        return (Offset){INFINITY, INFINITY};
-    Offset turn = view_turn(view);
-    return offset_multiply(turned, (Offset){turn.x, -turn.y});
+    Offset in_plane = {heights_apart(&point->re, &view->center.re, view),
+                       heights_apart(&point->im, &view->center.im, view)};
+    Offset offset = matrix_apply(view_to_screen(view), in_plane);
+    return isfinite(offset.x) && isfinite(offset.y) ? offset : (Offset){INFINITY, INFINITY};
 }
 
 /* between = start + (end - start) 2^log2_fraction */
@@ -225,6 +260,28 @@ static void mix_point(Point *between, const Point *start, const Point *end, doub
     mix_coordinate(&between->im, &start->im, &end->im, log2_fraction, place);
 }
 
+/* The logarithm of the stretch's matrix is a vector, at twice the angle of its axis in the plane.
+ */
+static Offset log_stretch(const View *view)
+{
+    Offset axis = unit_vector(2 * (view->stretch_angle + view->rotate));
+    return (Offset){axis.x * log(view->stretch), axis.y * log(view->stretch)};
+}
+
+/* The skew that a stretch undoes lies in the plane, so it is mixed there: a picture that only turns
+ * keeps its shape on the way. `between` must have its rotation. */
+static void mix_stretch(View *between, const View *from, const View *to, double fraction)
+{
+    if (from->stretch == to->stretch &&
+        (to->stretch == 1 || from->stretch_angle == to->stretch_angle))
+        return;
+    Offset start = log_stretch(from);
+    Offset end = log_stretch(to);
+    Offset mixed = {start.x + (end.x - start.x) * fraction, start.y + (end.y - start.y) * fraction};
+    between->stretch = fmin(exp(hypot(mixed.x, mixed.y)), MAX_STRETCH);
+    between->stretch_angle = remainder(atan2(mixed.y, mixed.x) * (90 / PI) - between->rotate, 180);
+}
+
 void view_between(View *view, const View *from, const View *to, double fraction)
 {
     if (fraction <= 0 || fraction >= 1) {
@@ -248,6 +305,7 @@ void view_between(View *view, const View *from, const View *to, double fraction)
     if (descent != 0)
         view_set_depth(&between, view_depth(deep) - outward * span);
     between.rotate = from->rotate + remainder(to->rotate - from->rotate, 360) * fraction;
+    mix_stretch(&between, from, to, fraction);
     mix_point(&between.center, &deep->center, &shallow->center, log2_fraction,
               last_place(&between));
     if (to->julia && from->julia)

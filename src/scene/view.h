@@ -5,11 +5,16 @@
 
 #include "formula/formula.h"
 #include "scene/decimal.h"
+#include "scene/offset.h"
 
 enum {
     MIN_ZOOM_POWER = -3, /* of ten */
     MAX_ZOOM_POWER = 1000000,
 };
+
+/* Rounding moves a pixel by the square of the stretch, and this is what fp64 can bear. */
+#define MAX_STRETCH 1e5
+#define MIN_STRETCH 1e-5
 
 typedef struct {
     Formula formula;
@@ -18,11 +23,10 @@ typedef struct {
     Point center;
     Decimal zoom;  /* the view is 4 / zoom high */
     double rotate; /* degrees */
+    /* Along the line at stretch_angle degrees on the screen, a pixel covers `stretch` times as much
+     * of the plane, and across that line as many times less. */
+    double stretch, stretch_angle;
 } View;
-
-typedef struct {
-    double x, y;
-} Offset;
 
 /* mantissa * 2^exponent */
 typedef struct {
@@ -49,12 +53,21 @@ void view_of_parameter(View *to, const View *from);
 
 Length view_height(const View *view);
 
-/* e^(i rotate), exact at right angles and the same on every platform. */
-Offset view_turn(const View *view);
+/* From an offset on the screen to one in the plane, both in heights of the view: the stretch, and
+ * then the rotation. It keeps areas, is exact at right angles, and is the same on every platform.
+ */
+Matrix view_to_plane(const View *view);
+Matrix view_to_screen(const View *view);
+
+/* The most by which either of those lengthens an offset; 1 with no stretch. */
+double view_elongation(const View *view);
 
 /* log2 of the zoom. Setting it keeps within the limits. */
 double view_depth(const View *view);
 void view_set_depth(View *view, double depth);
+
+/* The depth of an unstretched view whose pixels are as fine as this one's are at their finest. */
+double view_finest_depth(const View *view);
 
 /* Rounded to the digits that the view's depth needs. `point` may be the view's own centre. */
 void view_point_at(const View *view, Offset offset, Point *point);
@@ -66,17 +79,7 @@ Offset view_offset_of(const View *view, const Point *point);
 void view_place(View *view, const Point *point, Offset offset);
 
 /* The view a fraction of the way from one to another. The zoom changes at a constant ratio, about
- * the one point that has the same offset in both. */
+ * the one point that has the same offset in both. So does the stretch. */
 void view_between(View *view, const View *from, const View *to, double fraction);
-
-static inline Offset offset_multiply(Offset a, Offset b)
-{
-    return (Offset){a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
-}
-
-static inline Offset offset_of_pixel(double x, double y, int width, int height)
-{
-    return (Offset){(x - width / 2.0) / height, (height / 2.0 - y) / height};
-}
 
 #endif

@@ -47,6 +47,29 @@ static void rotate(App *app, int degrees)
     camera_rotate(live_scene_move(&app->live), degrees);
 }
 
+static void stretch(App *app, int direction)
+{
+    const double octaves = 0.25;
+    camera_stretch(live_scene_move(&app->live), direction * octaves, 0);
+}
+
+/* A stretch of S magnifies a turn of its axis S^2 times, so the steps get finer. */
+static void turn_stretch(App *app, int direction)
+{
+    double elongation = view_elongation(&app->live.camera.target);
+    if (elongation == 1) {
+        notice_say(&app->notice, "There is no stretch to turn: press t first");
+        return;
+    }
+    double degrees = 15 / exp2(floor(2 * log2(elongation)));
+    camera_stretch(live_scene_move(&app->live), 0, direction * degrees);
+}
+
+static void drop_stretch(App *app)
+{
+    camera_set_stretch(live_scene_move(&app->live), 1, 0);
+}
+
 static void undo_redo(App *app, int direction)
 {
     if (!live_scene_undo_redo(&app->live, direction))
@@ -288,6 +311,12 @@ static const Action ACTIONS[] = {
     {"Redo", "y", {'y', CONTROL('y')}, WITH(undo_redo, 1)},
     {"Reset the view", "r", {'r', SPECIAL(GLUT_KEY_HOME)}, DO(reset)},
     {"Type a view or option", "Enter", {KEY_ENTER, ':'}, TOGGLE(prompt.open)},
+    {.label = "Stretch"},
+    {"Stretch more", "t", {'t'}, WITH(stretch, 1)},
+    {"Stretch less", "T", {'T'}, WITH(stretch, -1)},
+    {"Axis anticlockwise", "<", {'<'}, WITH(turn_stretch, 1)},
+    {"Axis clockwise", ">", {'>'}, WITH(turn_stretch, -1)},
+    {"No stretch", "R", {'R'}, DO(drop_stretch)},
     {.label = "Explore"},
     {"Julia or Mandelbrot", "j", {'j'}, DO(switch_plane)},
     {"Animate c", "Space", {' '}, DO(toggle_animation)},

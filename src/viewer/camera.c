@@ -7,7 +7,7 @@
 static const double GLIDE_LAG = 0.07;
 static const double DRAG_LAG = 0.015;
 static const double OCTAVES_PER_NOTCH = 0.5;
-static const double CLOSE_ENOUGH = 2e-4; /* heights, octaves and radians */
+static const double CLOSE_ENOUGH = 2e-4; /* heights and octaves */
 
 static void for_each_view(Camera *camera, void (*act)(View *view))
 {
@@ -118,6 +118,33 @@ void camera_rotate(Camera *camera, double degrees)
 {
     begin_key_move(camera, (Offset){0, 0});
     camera->target.rotate = remainder(camera->target.rotate + degrees, 360) + 0.0; /* never -0 */
+    /* The axis turns with the picture, which so keeps its shape. */
+    if (camera->target.stretch != 1)
+        camera->target.stretch_angle = remainder(camera->target.stretch_angle - degrees, 180) + 0.0;
+}
+
+void camera_set_stretch(Camera *camera, double stretch, double angle)
+{
+    begin_key_move(camera, (Offset){0, 0});
+    camera->target.stretch = clamp(stretch, MIN_STRETCH, MAX_STRETCH);
+    camera->target.stretch_angle = remainder(angle, 180) + 0.0;
+}
+
+void camera_stretch(Camera *camera, double octaves, double degrees)
+{
+    const double rounding = 1e-9; /* so that as many steps back end at exactly 1 */
+    double stretch = camera->target.stretch * exp2(octaves);
+    camera_set_stretch(camera, fabs(stretch - 1) < rounding ? 1 : stretch,
+                       camera->target.stretch_angle + degrees);
+}
+
+/* How far the picture of one view is turned and stretched in the other, in heights at its edge. */
+static double shapes_apart(const View *a, const View *b)
+{
+    Matrix change = matrix_multiply(view_to_screen(a), view_to_plane(b));
+    change.right.x -= 1;
+    change.up.y -= 1;
+    return matrix_norm(change);
 }
 
 /* How far apart the centres are, in heights of the wider view. */
@@ -170,7 +197,7 @@ void camera_advance(Camera *camera, double seconds)
             camera->flight_seconds = 0;
     } else if (camera_is_moving(camera)) {
         double rest = centres_apart(shown, target) + fabs(view_depth(target) - view_depth(shown)) +
-                      fabs(remainder(target->rotate - shown->rotate, 360)) * (PI / 180);
+                      shapes_apart(shown, target);
         view_between(shown, shown, target,
                      rest < CLOSE_ENOUGH ? 1 : -expm1(-seconds / camera->lag));
     }

@@ -34,6 +34,10 @@ void camera_drag(Camera *camera, Offset to);
 void camera_pan(Camera *camera, Offset by);
 void camera_rotate(Camera *camera, double degrees);
 
+/* Multiplies the stretch by 2^octaves, and turns its axis anticlockwise. */
+void camera_stretch(Camera *camera, double octaves, double degrees);
+void camera_set_stretch(Camera *camera, double stretch, double angle);
+
 /* Flies if one view lies within the other, and jumps if not. */
 void camera_go(Camera *camera, const View *view);
 

@@ -5,10 +5,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* An offset in the present view, times turn, plus shift, is the offset in the cached frame's. */
+/* An offset in the present view, mapped by to_frame, plus shift, is the offset in the cached
+ * frame's. */
 typedef struct {
     const CachedFrame *frame;
-    Offset turn, shift;
+    Matrix to_frame;
+    Offset shift;
     double coarseness; /* the size of its pixels on the screen, and at least 1 */
     bool related;      /* it is near enough to the present view to be moved and scaled */
 } Reprojection;
@@ -70,7 +72,7 @@ static Reprojection reproject(const FrameCache *frames, const CachedFrame *frame
     const double max_octaves = 12;
     const double max_heights_apart = 50;
     const double outdated = 1e9;
-    Reprojection reprojection = {frame, {1, 0}, {0, 0}, outdated, true};
+    Reprojection reprojection = {frame, {{1, 0}, {0, 1}}, {0, 0}, outdated, true};
     double scale = 1;
     if (!view_equal(view, &frame->view)) {
         double octaves = view_depth(&frame->view) - view_depth(view);
@@ -80,9 +82,11 @@ static Reprojection reproject(const FrameCache *frames, const CachedFrame *frame
                                hypot(shift.x, shift.y) < max_heights_apart * fmax(exp2(octaves), 1);
         if (!reprojection.related)
             return reprojection;
-        double angle = (view->rotate - frame->view.rotate) * (PI / 180);
-        scale = exp2(octaves);
-        reprojection.turn = (Offset){scale * cos(angle), scale * sin(angle)};
+        Matrix reshape = matrix_multiply(view_to_screen(&frame->view), view_to_plane(view));
+        reprojection.to_frame = matrix_scale(reshape, exp2(octaves));
+        /* Along the axis that is magnified most. Rounded, so that frames which only differ in their
+         * rotation stay in the order of their age. */
+        scale = exp2(octaves) / (float)matrix_norm(reshape);
         reprojection.shift = shift;
     }
     if (frame->serial >= frames->first_current)
@@ -100,7 +104,7 @@ static int coarsest_first(const void *first, const void *second)
     return a->frame->serial < b->frame->serial ? -1 : 1;
 }
 
-static void draw_frame(const Reprojection *reprojection, GLuint program, Box box, bool stretched)
+static void draw_frame(const Reprojection *reprojection, GLuint program, Box box, bool fills)
 {
     const CachedFrame *frame = reprojection->frame;
     float aspect = box.width / box.height;
@@ -109,17 +113,18 @@ static void draw_frame(const Reprojection *reprojection, GLuint program, Box box
     float width = (float)frame->width;
     float height = (float)frame->height;
     glUniform2f(glGetUniformLocation(program, "to_clip"), 2 / aspect, 2);
-    glUniform2f(glGetUniformLocation(program, "turn"), (float)reprojection->turn.x,
-                (float)reprojection->turn.y);
+    Matrix m = reprojection->to_frame;
+    const float columns[] = {(float)m.right.x, (float)m.right.y, (float)m.up.x, (float)m.up.y};
+    glUniformMatrix2fv(glGetUniformLocation(program, "to_frame"), 1, GL_FALSE, columns);
     glUniform2f(glGetUniformLocation(program, "shift"), (float)reprojection->shift.x,
                 (float)reprojection->shift.y);
     glUniform4f(glGetUniformLocation(program, "to_texture"), height / across, -height / down,
                 width / 2 / across, height / 2 / down);
-    glUniform1f(glGetUniformLocation(program, "outside"), stretched ? 1 : 0);
+    glUniform1f(glGetUniformLocation(program, "outside"), fills ? 1 : 0);
 
     /* A frame that fits pixel for pixel must not be touched by filtering. */
     bool fits = frame->stride == 1 && width == box.width && height == box.height &&
-                reprojection->turn.x == 1 && reprojection->shift.x == 0 &&
+                m.right.x == 1 && m.right.y == 0 && m.up.x == 0 && reprojection->shift.x == 0 &&
                 reprojection->shift.y == 0;
     glBindTexture(GL_TEXTURE_2D, frame->texture);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, fits ? GL_NEAREST : GL_LINEAR);

@@ -65,6 +65,8 @@ static bool look_alike(const Scene *scene, const Scene *before)
     moved.view.center = before->view.center;
     moved.view.zoom = before->view.zoom;
     moved.view.rotate = before->view.rotate;
+    moved.view.stretch = before->view.stretch;
+    moved.view.stretch_angle = before->view.stretch_angle;
     moved.width = before->width;
     moved.height = before->height;
     moved.precision = before->precision;

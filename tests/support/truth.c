@@ -124,20 +124,38 @@ typedef struct {
     i64 n;
 } TrueOrbit;
 
+static void turn(mpc_t z, double degrees, mpc_t scratch)
+{
+    if (degrees == 0)
+        return;
+    MPFR_DECL_INIT(angle, 128);
+    MPFR_DECL_INIT(sine, 128);
+    MPFR_DECL_INIT(cosine, 128);
+    mpfr_const_pi(angle, MPFR_RNDN);
+    mpfr_mul_d(angle, angle, degrees, MPFR_RNDN);
+    mpfr_div_ui(angle, angle, 180, MPFR_RNDN);
+    mpfr_sin_cos(sine, cosine, angle, MPFR_RNDN);
+    mpc_set_fr_fr(scratch, cosine, sine, MPC_RNDNN);
+    mpc_mul(z, z, scratch, MPC_RNDNN);
+}
+
 static void orbit_begin(TrueOrbit *orbit, const Scene *scene, double x, double y)
 {
     const View *view = &scene->view;
-    long bits = lround(fmin(view->formula.degree, 9) * (fmax(view_depth(view), 0) + 12)) + 136;
+    long bits =
+        lround(fmin(view->formula.degree, 9) * (fmax(view_finest_depth(view), 0) + 12)) + 136;
     *orbit = (TrueOrbit){.scene = scene};
     mpc_ptr z = orbit->z, c = orbit->c;
     mpc_init2(z, bits);
     mpc_init2(c, bits);
     for (int index = 0; index < STACK_DEPTH; index++)
         mpc_init2(orbit->stack[index], bits);
-    double u = x - scene->width / 2.0;
-    double v = scene->height / 2.0 - y;
-    double angle = view->rotate * PI / 180;
-    mpc_set_d_d(z, u * cos(angle) - v * sin(angle), u * sin(angle) + v * cos(angle), MPC_RNDNN);
+    mpc_set_d_d(z, x - scene->width / 2.0, scene->height / 2.0 - y, MPC_RNDNN);
+    turn(z, -view->stretch_angle, c);
+    mpfr_mul_d(mpc_realref(z), mpc_realref(z), view->stretch, MPFR_RNDN);
+    mpfr_div_d(mpc_imagref(z), mpc_imagref(z), view->stretch, MPFR_RNDN);
+    turn(z, view->stretch_angle, c);
+    turn(z, view->rotate, c);
     read_exactly(mpc_realref(c), &view->zoom);
     mpfr_d_div(mpc_realref(c), 4.0 / scene->height, mpc_realref(c), MPFR_RNDN);
     mpc_mul_fr(z, z, mpc_realref(c), MPC_RNDNN);

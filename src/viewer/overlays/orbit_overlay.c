@@ -98,14 +98,14 @@ static void draw_path(const PointOrbit *orbit, const View *frame, const Draw2d *
     Length height = view_height(frame);
     double scale = draw->height / ldexp(height.mantissa, height.exponent);
     Offset center = {decimal_to_double(&frame->center.re), decimal_to_double(&frame->center.im)};
-    Offset turn = view_turn(frame);
+    Matrix to_pixels = matrix_scale(view_to_screen(frame), scale);
     for (int pass = 0; pass < 2; pass++) { /* the shadow, then the path */
         float last_x = 0;
         float last_y = 0;
         int first = !frame->julia; /* in the parameter plane, z_1 is the point itself */
         for (int n = first; n < orbit->kept; n++) {
             Offset z = {orbit->orbit[n].x - center.x, orbit->orbit[n].y - center.y};
-            z = offset_multiply(z, (Offset){turn.x * scale, -turn.y * scale});
+            z = matrix_apply(to_pixels, z);
             double shrink = fmin(far / hypot(z.x, z.y), 1);
             float x = (float)(draw->width / 2.0 + z.x * shrink);
             float y = (float)(draw->height / 2.0 - z.y * shrink);
@@ -138,7 +138,7 @@ void orbit_overlay_draw(const OrbitOverlay *overlay, const Scene *scene, const D
     orbit_overlay_describe(overlay, outcome, sizeof outcome);
     TextBox text = {0};
     text_box_add(&text, RGBA_TEXT, "%s",
-                 format_point(&overlay->shown.point, view_depth(&scene->view)).text);
+                 format_point(&overlay->shown.point, view_finest_depth(&scene->view)).text);
     text_box_add(&text, RGBA_ACCENT, "%s", outcome);
     if (!to_scale)
         text_box_add(&text, RGBA_DIM, "the orbit is drawn at the whole set's scale");

@@ -55,7 +55,7 @@ static void add_position(TextBox *text, const Scene *scene, const Viewport *view
 {
     const View *view = &scene->view;
     RenderStatus status = viewport_status(viewport);
-    double depth = view_depth(view);
+    double depth = view_finest_depth(view);
     bool quadratic = view->formula.code == FORMULA_QUADRATIC;
     if (!quadratic)
         text_box_add(text, RGBA_TEXT, "formula %s", view->formula.text);
@@ -70,6 +70,9 @@ static void add_position(TextBox *text, const Scene *scene, const Viewport *view
     if (view->rotate != 0)
         snprintf(turned, sizeof turned, ", turned %.4g\u00b0", view->rotate);
     text_box_add(text, RGBA_TEXT, "zoom    %s%s", format_zoom(view).text, turned);
+    if (view->stretch != 1)
+        text_box_add(text, RGBA_TEXT, "stretch %.4g at %.4g\u00b0", view->stretch,
+                     view->stretch_angle);
     bool automatic = scene->iterations == AUTOMATIC;
     text_box_add(text, RGBA_TEXT, "limit   %lld%s, %s",
                  (long long)(automatic ? status.limit : scene->iterations),

@@ -18,6 +18,16 @@ static void frame_new_formula(View *view, const View *before, const char *line)
         view_go_home(view);
 }
 
+/* A copied view leaves out what is at its default, so that must not be kept from the view before.
+ */
+static void reset_omitted(View *view, const char *line)
+{
+    if (!strcasestr(line, "cent") || !strcasestr(line, "zoom"))
+        return;
+    view->stretch = 1;
+    view->stretch_angle = 0;
+}
+
 bool prompt_apply(LiveScene *live, const char *line, Error *error)
 {
     /* A whole command may be pasted, and a bare number is a centre. */
@@ -30,6 +40,7 @@ bool prompt_apply(LiveScene *live, const char *line, Error *error)
     scene_init(&scene);
     Scene target = live_scene_target(live);
     scene_copy(&scene, &target);
+    reset_omitted(&scene.view, line);
     bool ok = scene_args_apply(&scene, text_string(&words), error);
     if (ok) {
         frame_new_formula(&scene.view, &target.view, line);
