@@ -68,6 +68,11 @@ static bool take_value(CliArgs *args, int table, int row, const char *text, Erro
     if (!command_takes(args->command, option))
         return refuse_here(args, option->name, error);
     args->given[table][row] = text;
+    if (table == TABLE_SCENE && option->type->repeats) {
+        Text *list = &args->lists[row];
+        text_add(list, "%s%s", list->length > 0 ? option->type->separator : "", text);
+        args->given[table][row] = text_string(list);
+    }
     return option_apply(option, table == TABLE_SCENE ? (void *)&args->scene : args, text, error);
 }
 
@@ -307,4 +312,6 @@ void cli_args_destroy(CliArgs *args)
     scene_destroy(&args->scene);
     view_destroy(&args->start);
     free(args->record_paths);
+    for (int row = 0; row < MAX_OPTIONS; row++)
+        text_free(&args->lists[row]);
 }

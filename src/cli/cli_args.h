@@ -30,8 +30,10 @@ typedef struct {
     Command command;
     bool help, version, json, resume, ladder, records, no_kernel;
     bool has_formula; /* --formula was given */
-    /* The last text given for each row of OPTION_TABLES, or NULL. */
+    /* The last text given for each row of OPTION_TABLES, or NULL. For a scene's option that
+     * repeats, it points to the list of all its texts. */
     const char *given[TABLE_COUNT][MAX_OPTIONS];
+    Text lists[MAX_OPTIONS];
     Scene scene;
     DeviceChoice device;
     const char *kernel; /* as it was given */

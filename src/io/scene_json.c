@@ -198,10 +198,8 @@ static bool apply_text(Scene *scene, const Option *option, char *text, Error *er
     return option_parse_saved(option, scene, string_trim(text), error);
 }
 
-static bool apply_value(Scene *scene, const Option *option, const json_t *value, Error *error)
+static bool apply_one(Scene *scene, const Option *option, const json_t *value, Error *error)
 {
-    if (option->type->is_flag)
-        return apply_flag(scene, option, value, error);
     const char *first = json_string_value(json_array_get(value, 0));
     const char *second = json_string_value(json_array_get(value, 1));
     const char *separator = option->type->separator;
@@ -215,6 +213,23 @@ static bool apply_value(Scene *scene, const Option *option, const json_t *value,
     bool ok = apply_text(scene, option, text.chars, error);
     text_free(&text);
     return ok;
+}
+
+static bool apply_list(Scene *scene, const Option *option, const json_t *list, Error *error)
+{
+    bool ok = true;
+    for (size_t index = 0; ok && index < json_array_size(list); index++)
+        ok = apply_one(scene, option, json_array_get(list, index), error);
+    return ok;
+}
+
+static bool apply_value(Scene *scene, const Option *option, const json_t *value, Error *error)
+{
+    if (option->type->is_flag)
+        return apply_flag(scene, option, value, error);
+    if (option->type->repeats && json_is_array(value))
+        return apply_list(scene, option, value, error);
+    return apply_one(scene, option, value, error);
 }
 
 /* Removes its key from the object, so that the unknown ones are left. */

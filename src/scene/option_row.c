@@ -58,6 +58,16 @@ bool option_print_saved(const Option *option, const void *owner, Text *text)
                : option_print(option, owner, text);
 }
 
+char *option_next_value(const Option *option, char **rest)
+{
+    char *value = *rest;
+    char *end = option->type->repeats ? strstr(value, option->type->separator) : NULL;
+    *rest = end ? end + strlen(option->type->separator) : NULL;
+    if (end)
+        *end = '\0';
+    return value;
+}
+
 bool option_omits(const Option *option, const Text *value)
 {
     return option->omit_default && strcmp(text_string(value), option->initial) == 0;

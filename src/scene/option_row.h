@@ -32,6 +32,7 @@ typedef struct {
     bool (*reads_file)(const char *text);
     bool writes_file;
     bool is_flag;          /* it takes no value */
+    bool repeats;          /* each use adds to the value, which is a list that `separator` joins */
     const char *keyword;   /* a word that may stand for a value, such as "auto" */
     const char *separator; /* joins the two parts of a JSON array; NULL means a comma */
 } OptionType;
@@ -107,6 +108,10 @@ bool option_print(const Option *option, const void *owner, Text *text);
 /* As a scene file holds it. */
 bool option_parse_saved(const Option *option, void *owner, const char *text, Error *error);
 bool option_print_saved(const Option *option, const void *owner, Text *text);
+
+/* Cuts the first value from the text of an option, in place. `*rest` is NULL after the last, and
+ * only an option that repeats has more than one. */
+char *option_next_value(const Option *option, char **rest);
 
 /* Whether a printed value is left out of a scene that is written. */
 bool option_omits(const Option *option, const Text *value);

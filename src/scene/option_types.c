@@ -95,13 +95,13 @@ static bool print_real(const Option *option, const void *field, Text *text)
     return true;
 }
 
-static bool reals_equal(const void *a, const void *b)
+bool option_reals_equal(const void *a, const void *b)
 {
     return *(const double *)a == *(const double *)b;
 }
 
 /* By way of a Decimal, which writes 1e9 where printf would write all the zeros. */
-static void print_real_limit(Text *text, double limit)
+void option_print_real_limit(Text *text, double limit)
 {
     Text digits = {0};
     text_add_double(&digits, limit);
@@ -116,8 +116,8 @@ static void print_real_limit(Text *text, double limit)
 
 const OptionType OPTION_REAL = {.parse = parse_real,
                                 .print = print_real,
-                                .equal = reals_equal,
-                                .print_limit = print_real_limit};
+                                .equal = option_reals_equal,
+                                .print_limit = option_print_real_limit};
 
 static int value_of_choice(const Option *option, int index)
 {

@@ -9,6 +9,10 @@
 extern const OptionType OPTION_FLAG, OPTION_INTEGER, OPTION_COUNT_OR_AUTO, OPTION_REAL,
     OPTION_CHOICE, OPTION_SIZE, OPTION_NAME, OPTION_INPUT, OPTION_OUTPUT;
 
+/* OPTION_REAL's, for other types that hold a double. */
+bool option_reals_equal(const void *a, const void *b);
+void option_print_real_limit(Text *text, double limit);
+
 /* Ties a row to a member of OPTION_OWNER, which the table's file defines. It does not compile
  * unless the member has the C type that the option's type expects. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type or a member cannot have them */

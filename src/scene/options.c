@@ -1,6 +1,7 @@
 #include "scene/options.h"
 
 #include "base/util.h"
+#include "scene/formula_types.h"
 #include "scene/scene_diff.h"
 #include "scene/scene_types.h"
 
@@ -26,6 +27,19 @@ const Option SCENE_OPTIONS[] = {
     {"formula", FORMULA(view.formula), .initial = "z^2+c",
      .group = GROUP_FRACTAL, .invalidates = CHANGE_SET, .varies_bench = true,
      .argument = "F", .help = "burning-ship, tricorn, or any expression (default {default})"},
+
+    {"param", PARAMETERS(view),
+     .group = GROUP_FRACTAL, .invalidates = CHANGE_SET,
+     .argument = "NAME=VALUE", .help = "A complex constant that the formula names; repeat it"},
+
+    {"start", START(view), .initial = "auto", .omit_default = true,
+     .group = GROUP_FRACTAL, .invalidates = CHANGE_SET,
+     .argument = "Z", .help = "The first z in the parameter plane: an expression, or critical"},
+
+    {"tolerance", TOLERANCE(view.tolerance, 1e-12, 1), .scale = SCALE_LOG,
+     .initial = "auto", .omit_default = true,
+     .group = GROUP_FRACTAL, .invalidates = CHANGE_SET,
+     .argument = "T", .help = "A step shorter than T ends an orbit; {min} to {max}, or 0 for none"},
 
     {"center", .spelling = "centre", POINT(view.center),
      .group = GROUP_VIEW, .invalidates = CHANGE_REFERENCE,

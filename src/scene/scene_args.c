@@ -11,7 +11,7 @@ static void add_quoted(Text *text, const char *value)
 {
     bool plain = true;
     for (const char *at = value; *at; at++)
-        plain = plain && (ascii_is_alnum(*at) || strchr("+-.,/_#^", *at));
+        plain = plain && (ascii_is_alnum(*at) || strchr("+-.,/_#^=", *at));
     if (plain) {
         text_add(text, "%s", value);
         return;
@@ -36,8 +36,12 @@ void scene_args_print(Text *text, const Scene *scene)
 {
     for (const Option *option = SCENE_OPTIONS; option->name; option++) {
         Text value = {0};
-        if (option_print(option, scene, &value) && !option_omits(option, &value))
-            scene_args_add(text, option->name, text_string(&value));
+        if (option_print(option, scene, &value) && !option_omits(option, &value)) {
+            char *rest = value.chars;
+            do
+                scene_args_add(text, option->name, rest ? option_next_value(option, &rest) : "");
+            while (rest);
+        }
         text_free(&value);
     }
 }

@@ -27,14 +27,19 @@ static void hash_decimal(uint64_t *hash, const Decimal *number)
     hash_word(hash, mpz_sgn(number->digits) ? (uint64_t)number->exponent : 0);
 }
 
+static void hash_text(uint64_t *hash, const char *text)
+{
+    for (const char *at = text; *at; at++) {
+        if (!ascii_is_space(*at))
+            hash_word(hash, (unsigned char)ascii_to_lower(*at));
+    }
+}
+
 uint64_t scene_checksum(const Scene *scene)
 {
     const View *view = &scene->view;
     uint64_t hash = 0xcbf29ce484222325;
-    for (const char *at = view->formula.text; *at; at++) {
-        if (!ascii_is_space(*at))
-            hash_word(&hash, (unsigned char)ascii_to_lower(*at));
-    }
+    hash_text(&hash, view->formula.text);
     if (view->julia) {
         hash_decimal(&hash, &view->c.re);
         hash_decimal(&hash, &view->c.im);
@@ -51,6 +56,14 @@ uint64_t scene_checksum(const Scene *scene)
         hash_double(&hash, view->stretch);
         hash_double(&hash, view->stretch_angle);
     }
+    for (int index = 0; index < view->parameter_count; index++) {
+        hash_text(&hash, view->parameters[index].name);
+        hash_decimal(&hash, &view->parameters[index].value.re);
+        hash_decimal(&hash, &view->parameters[index].value.im);
+    }
+    hash_text(&hash, view->start);
+    if (view->tolerance >= 0)
+        hash_double(&hash, view->tolerance);
     return hash;
 }
 

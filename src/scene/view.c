@@ -17,7 +17,9 @@ enum {
 
 void view_init(View *view)
 {
-    *view = (View){.formula = formula_built_in(FORMULA_QUADRATIC), .julia = true};
+    *view = (View){.formula = formula_built_in(FORMULA_QUADRATIC),
+                   .tolerance = AUTOMATIC_TOLERANCE,
+                   .julia = true};
     point_init(&view->c);
     point_init(&view->center);
     decimal_init(&view->zoom);
@@ -28,6 +30,7 @@ void view_init(View *view)
 
 void view_destroy(View *view)
 {
+    view_clear_parameters(view);
     point_destroy(&view->c);
     point_destroy(&view->center);
     decimal_destroy(&view->zoom);
@@ -35,7 +38,7 @@ void view_destroy(View *view)
 
 void view_copy(View *to, const View *from)
 {
-    to->formula = from->formula;
+    view_copy_formula(to, from);
     to->julia = from->julia;
     to->rotate = from->rotate;
     to->stretch = from->stretch;
@@ -47,7 +50,7 @@ void view_copy(View *to, const View *from)
 
 bool view_same_set(const View *a, const View *b)
 {
-    return formula_equal(&a->formula, &b->formula) && a->julia == b->julia &&
+    return view_same_formula(a, b) && a->julia == b->julia &&
            (!a->julia || point_equal(&a->c, &b->c));
 }
 
@@ -78,7 +81,7 @@ void view_go_home(View *view)
 
 void view_of_julia(View *to, const View *from, const Point *c)
 {
-    to->formula = from->formula;
+    view_copy_formula(to, from);
     to->julia = true;
     point_copy(&to->c, c);
     view_go_home(to);
@@ -310,6 +313,10 @@ void view_between(View *view, const View *from, const View *to, double fraction)
               last_place(&between));
     if (to->julia && from->julia)
         mix_point(&between.c, &deep->c, &shallow->c, log2_fraction, last_place(&between));
+    int parameters = view_same_formula_but_values(from, to) ? to->parameter_count : 0;
+    for (int index = 0; index < parameters; index++)
+        mix_point(&between.parameters[index].value, &deep->parameters[index].value,
+                  &shallow->parameters[index].value, log2_fraction, last_place(&between));
     view_copy(view, &between);
     view_destroy(&between);
 }

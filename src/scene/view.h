@@ -10,14 +10,28 @@
 enum {
     MIN_ZOOM_POWER = -3, /* of ten */
     MAX_ZOOM_POWER = 1000000,
+    MAX_PARAMETERS = 16,
+    MAX_PARAMETER_NAME = 15, /* bytes */
+    MAX_START_BYTES = 256,
+    AUTOMATIC_TOLERANCE = -1,
 };
 
 /* Rounding moves a pixel by the square of the stretch, and this is what fp64 can bear. */
 #define MAX_STRETCH 1e5
 #define MIN_STRETCH 1e-5
 
+/* A constant that the formula names. */
+typedef struct {
+    char name[MAX_PARAMETER_NAME + 1]; /* in lower case */
+    Point value;
+} FormulaParameter;
+
 typedef struct {
     Formula formula;
+    int parameter_count;
+    FormulaParameter parameters[MAX_PARAMETERS]; /* sorted by name; the rest are not initialised */
+    char start[MAX_START_BYTES + 1]; /* z_0 in the parameter plane, as text; empty is automatic */
+    double tolerance; /* a shorter step ends an orbit; 0 is off, and negative is automatic */
     bool julia;
     Point c; /* the Julia constant */
     Point center;
@@ -40,6 +54,21 @@ void view_destroy(View *view);
 void view_copy(View *to, const View *from);
 bool view_equal(const View *a, const View *b);
 bool view_same_set(const View *a, const View *b);
+
+/* These take the formula with its parameters, start and tolerance. */
+void view_copy_formula(View *to, const View *from);
+bool view_same_formula(const View *a, const View *b);
+
+/* Whether they differ at most in the parameters' values, so that one can morph into the other. */
+bool view_same_formula_but_values(const View *a, const View *b);
+
+/* NULL if the view has none of that name, in either letter case. */
+const Point *view_parameter(const View *view, const char *name);
+
+/* Adds or replaces one, whose name must fit. Returns false if there are MAX_PARAMETERS others. */
+bool view_set_parameter(View *view, const char *name, const Point *value);
+void view_clear_parameters(View *view);
+bool view_same_parameters(const View *a, const View *b);
 
 /* Frames the whole of the view's set. */
 void view_go_home(View *view);
@@ -79,7 +108,8 @@ Offset view_offset_of(const View *view, const Point *point);
 void view_place(View *view, const Point *point, Offset offset);
 
 /* The view a fraction of the way from one to another. The zoom changes at a constant ratio, about
- * the one point that has the same offset in both. So does the stretch. */
+ * the one point that has the same offset in both. So does the stretch. Parameters move as the
+ * centre does, if both views have the same ones. */
 void view_between(View *view, const View *from, const View *to, double fraction);
 
 #endif

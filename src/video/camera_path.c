@@ -74,19 +74,20 @@ double camera_path_octaves(const CameraPath *path)
 
 /* Near 0, a Julia set moves by the square root of the change in c. So c travels as the centre of a
  * view of twice the depth would, and has settled long before the picture could show a jump. */
-static void morph_constant(View *view, const View *from, const View *to, double fraction)
+static void morph_constant(Point *between, const View *from, const Point *first, const View *to,
+                           const Point *last, double fraction)
 {
     View ends[2];
     for (int end = 0; end < 2; end++) {
         const View *own = end ? to : from;
         view_init(&ends[end]);
         ends[end].julia = false;
-        point_copy(&ends[end].center, &own->c);
+        point_copy(&ends[end].center, end ? last : first);
         view_set_depth(&ends[end],
                        fmax(built_in_degree(own->formula.code) * view_depth(own), view_depth(own)));
     }
     view_between(&ends[0], &ends[0], &ends[1], fraction);
-    point_copy(&view->c, &ends[0].center);
+    point_copy(between, &ends[0].center);
     view_destroy(&ends[0]);
     view_destroy(&ends[1]);
 }
@@ -99,8 +100,13 @@ void camera_path_view(const CameraPath *path, double fraction, View *view)
     double along = outward ? fraction / path->summit_fraction
                            : (fraction - path->summit_fraction) / (1 - path->summit_fraction);
     view_between(view, from, to, along);
-    if (!view_same_set(from, to))
-        morph_constant(view, from, to, along);
+    if (!view->julia || view_same_set(from, to))
+        return;
+    morph_constant(&view->c, from, &from->c, to, &to->c, along);
+    /* A Julia set depends on a parameter as it does on c. */
+    for (int index = 0; index < view->parameter_count; index++)
+        morph_constant(&view->parameters[index].value, from, &from->parameters[index].value, to,
+                       &to->parameters[index].value, along);
 }
 
 const View *camera_path_deep_end(const CameraPath *path, double fraction)

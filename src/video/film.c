@@ -33,6 +33,9 @@ bool film_check(const Film *film, const Scene *scene, Error *error)
                              "scenes of one kind");
     if (film->from && !formula_equal(&film->from->formula, &scene->view.formula))
         return REFUSE(error, "--from: no flight joins two formulas; give two scenes of one");
+    if (film->from && !view_same_formula_but_values(film->from, &scene->view))
+        return REFUSE(error, "--from: no flight joins two formulas; give two scenes with the same "
+                             "start, tolerance and names of parameters");
     if (!film->film_path)
         return true;
     if (film->shards > 1)

@@ -126,8 +126,7 @@ void live_scene_switch_plane(LiveScene *live, Offset at)
         view_copy(&live->parameter_view, from);
         view_point_at(from, at, &to.c);
         view_of_julia(&to, from, &to.c);
-    } else if (live->parameter_view.julia ||
-               !formula_equal(&live->parameter_view.formula, &from->formula)) {
+    } else if (live->parameter_view.julia || !view_same_formula(&live->parameter_view, from)) {
         view_of_parameter(&to, from);
     } else {
         view_copy(&to, &live->parameter_view);

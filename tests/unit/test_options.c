@@ -6,6 +6,7 @@
 #include "cli/arguments.h"
 #include "cli/settings.h"
 #include "io/scene_json.h"
+#include "scene/formula_types.h"
 #include "scene/option_help.h"
 #include "scene/scene_args.h"
 #include "scene/scene_diff.h"
@@ -20,9 +21,9 @@ static const struct {
     const OptionType *type;
     const char *value;
 } EXAMPLES[] = {
-    {&OPTION_JULIA, "0.25,0.5"},
-    {&OPTION_FORMULA, "sin(z)+c"},
-    {&OPTION_POINT, "0.125,-1e-70"},
+    {&OPTION_JULIA, "0.25,0.5"},     {&OPTION_FORMULA, "sin(z)+c"},
+    {&OPTION_POINT, "0.125,-1e-70"}, {&OPTION_PARAMETERS, "b=0.125,-1e-70;A_1=i"},
+    {&OPTION_START, "sqrt(C) / 2"},
 };
 
 typedef void RowCheck(const Option *option, void *owner);
@@ -114,8 +115,8 @@ static void check_range(const Option *option, void *owner)
     assert_true(option->scale != SCALE_LOG || option->min > 0 || option->type == &OPTION_ZOOM);
     for (int side = -1; side <= 1; side += 2) {
         double limit = side < 0 ? option->min : option->max;
-        double step =
-            option->type == &OPTION_REAL ? fmax(fabs(limit), 1) * 1e-12 : fmax(1, limit * 1e-15);
+        double step = option->type->equal == option_reals_equal ? fabs(limit) * 1e-12 + 1e-300
+                                                                : fmax(1, limit * 1e-15);
         Text inside = value_at(option, limit);
         Text outside = value_at(option, limit + side * step);
         Error error;

@@ -244,6 +244,9 @@ bool kfr_check(const Scene *scene, Error *error)
     if (scene->view.stretch != 1)
         return REFUSE(error, "a stretched view is not written as .kfr; save the scene as .json, or "
                              "give --stretch 1");
+    if (scene->view.start[0] || scene->view.tolerance > 0)
+        return REFUSE(error, "a %s is not written as .kfr; save the scene as .json",
+                      scene->view.start[0] ? "start" : "tolerance");
     return (!scene->view.julia && scene->view.formula.code != FORMULA_TYPED) ||
            REFUSE(error, "a .kfr file cannot hold a %s; save the scene as .json",
                   scene->view.julia ? "Julia set" : "typed formula");

@@ -26,6 +26,11 @@ static void reset_omitted(View *view, const char *line)
         return;
     view->stretch = 1;
     view->stretch_angle = 0;
+    if (!strcasestr(line, "formula"))
+        return;
+    view_clear_parameters(view);
+    view->start[0] = '\0';
+    view->tolerance = AUTOMATIC_TOLERANCE;
 }
 
 bool prompt_apply(LiveScene *live, const char *line, Error *error)
