@@ -14,13 +14,28 @@
 #include "cli/starter.h"
 #include "cli/video.h"
 #include "device/cuda/worker.h"
+#include "render/auto_stretch.h"
 
 #include <errno.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool run(const CliArgs *args, const Frontend *frontend, Error *error)
+static bool find_stretch(const CliArgs *args, View *view, Error *error)
+{
+    if (!view->wants_auto_stretch)
+        return true;
+    Scene scene = args->scene; /* borrows its numbers, and gives the view's back */
+    scene.view = *view;
+    bool ok = auto_stretch_find(&scene, args->device, NULL, error);
+    *view = scene.view;
+    if (ok)
+        log_message(LOG_INFO, "--stretch auto gives --stretch=%g --stretch-angle=%.15g",
+                    view->stretch, view->stretch_angle);
+    return ok || LOCATE(error, "--stretch auto");
+}
+
+static bool run(CliArgs *args, const Frontend *frontend, Error *error)
 {
     if (args->help) {
         help_print(args->command);
@@ -33,6 +48,10 @@ static bool run(const CliArgs *args, const Frontend *frontend, Error *error)
     bool only_saves = args->command == COMMAND_RENDER && !args->output && !args->counts;
     if (args->kernel && !only_saves && !args->ladder &&
         !device_check_user_kernels(args->device, error))
+        return false;
+    /* The viewer finds it in the background. */
+    if ((args->command == COMMAND_RENDER || args->command == COMMAND_VIDEO) &&
+        !(find_stretch(args, &args->scene.view, error) && find_stretch(args, &args->start, error)))
         return false;
     switch (args->command) {
     case COMMAND_RENDER:

@@ -46,7 +46,9 @@ bool reference_serves(const Reference *reference, const ReferenceSpec *wanted)
         wanted->radius_exponent < own->radius_exponent - REUSE_OCTAVES)
         return false;
     Offset apart = view_offset_of(&wanted->view, &own->view.center);
-    return hypot(apart.x, apart.y) <= 1 << REUSE_OCTAVES;
+    /* A stretch has already cost the bits of its square. */
+    double elongation = view_elongation(&wanted->view);
+    return hypot(apart.x, apart.y) <= fmax((1 << REUSE_OCTAVES) / (elongation * elongation), 1);
 }
 
 /* An orbit that takes many steps for each octave of zoom lingers, as in a slow spiral. Its pixels

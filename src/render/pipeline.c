@@ -156,6 +156,7 @@ static Launch launch_for(const Pipeline *pipeline, const SampleGrid *grid)
                                         reference[4].memory}},
     };
     launch.params.slice.limit = pipeline->limit;
+    launch.params.slice.angle_gradient = pipeline->options.angle_gradient;
     return launch;
 }
 

@@ -434,6 +434,14 @@ Work renderer_read_samples(Renderer *renderer, Sample *samples, Error *error)
     return end_read(renderer, pipeline_read(&renderer->pipeline, samples, error), error);
 }
 
+Work renderer_read_channel(Renderer *renderer, Channel channel, float *values, Error *error)
+{
+    const Pipeline *pipeline = &renderer->pipeline;
+    bool ok = sample_store_read_channel(&pipeline->samples[0], renderer->device, channel, values,
+                                        pipeline_pixels(pipeline), error);
+    return end_read(renderer, ok, error);
+}
+
 bool renderer_share_gl_buffer(Renderer *renderer, unsigned gl_buffer, size_t size)
 {
     return target_share(&renderer->target, gl_buffer, size);

@@ -144,6 +144,10 @@ Work renderer_read_pixels(Renderer *renderer, bool keep, const void **pixels, Er
 /* Copies out the escape counts at the centres of those pixels. */
 Work renderer_read_samples(Renderer *renderer, Sample *samples, Error *error);
 
+/* Likewise a channel, which the look must need. kernels/interface/sample.h says for which samples
+ * it has a meaning. */
+Work renderer_read_channel(Renderer *renderer, Channel channel, float *values, Error *error);
+
 /* From now on the GPU paints straight into this OpenGL buffer object, of this size in bytes, and
  * the pixels never reach the host. Returns false if the device cannot. Sharing may also end later,
  * so ask status.interop before each read. The buffer must be unshared before it is deleted. */

@@ -48,6 +48,19 @@ bool sample_store_read(const SampleStore *store, Device *device, Sample *samples
     return ok;
 }
 
+bool sample_store_read_channel(const SampleStore *store, Device *device, Channel channel,
+                               float *values, int pixels, Error *error)
+{
+    size_t size = (size_t)pixels * (size_t)store->format.channels_per_pixel * sizeof(float);
+    SampleBuffers copy = {.channels = malloc(size)};
+    bool ok = (copy.channels || OUT_OF_MEMORY(error)) &&
+              device->ops->download(device, copy.channels, store->channels.memory, size, error);
+    for (int pixel = 0; ok && pixel < pixels; pixel++)
+        values[pixel] = *channel_address(&store->format, &copy, pixel, channel);
+    free(copy.channels);
+    return ok;
+}
+
 void sample_store_release(SampleStore *store, Device *device)
 {
     buffer_release(&store->packed, device);

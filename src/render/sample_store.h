@@ -19,6 +19,10 @@ SampleBuffers sample_store_buffers(const SampleStore *store);
 bool sample_store_read(const SampleStore *store, Device *device, Sample *samples, int pixels,
                        Error *error);
 
+/* Copies one channel of the first samples to the host. The format must have it. */
+bool sample_store_read_channel(const SampleStore *store, Device *device, Channel channel,
+                               float *values, int pixels, Error *error);
+
 void sample_store_release(SampleStore *store, Device *device);
 
 #endif

@@ -53,10 +53,10 @@ const Option SCENE_OPTIONS[] = {
      .group = GROUP_VIEW, .invalidates = CHANGE_COUNTS,
      .argument = "DEGREES", .help = "Turns the view anticlockwise over the plane"},
 
-    {"stretch", REAL(view.stretch, MIN_STRETCH, MAX_STRETCH), .scale = SCALE_LOG,
+    {"stretch", STRETCH(view, MIN_STRETCH, MAX_STRETCH), .scale = SCALE_LOG,
      .initial = "1", .omit_default = true,
      .group = GROUP_VIEW, .invalidates = CHANGE_REFERENCE,
-     .argument = "S", .help = "Shows S times more along an axis, and S times less across it"},
+     .argument = "S", .help = "S times more along an axis, S times less across; auto undoes skew"},
 
     {"stretch-angle", REAL(view.stretch_angle, -1e6, 1e6), .initial = "0", .omit_default = true,
      .group = GROUP_VIEW, .invalidates = CHANGE_COUNTS,

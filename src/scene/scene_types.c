@@ -134,6 +134,39 @@ const OptionType OPTION_ZOOM = {.parse = parse_zoom,
                                 .equal = zooms_equal,
                                 .print_limit = print_power_of_ten};
 
+/* "auto" keeps the stretch, as the start of the search. */
+static bool parse_stretch(const Option *option, void *field, const char *text, Error *error)
+{
+    View *view = field;
+    bool automatic = parse_is_word(text, option->type->keyword);
+    Error cause;
+    if (!automatic && !parse_double(&view->stretch, text, option->min, option->max, &cause))
+        return REFUSE(error, "%s, or %s", cause.message, option->type->keyword);
+    view->wants_auto_stretch = automatic;
+    return true;
+}
+
+static bool print_stretch(const Option *option, const void *field, Text *text)
+{
+    const View *view = field;
+    if (view->wants_auto_stretch)
+        text_add(text, "%s", option->type->keyword);
+    else
+        text_add_double(text, view->stretch);
+    return true;
+}
+
+static bool stretches_equal(const void *a, const void *b)
+{
+    return ((const View *)a)->stretch == ((const View *)b)->stretch;
+}
+
+const OptionType OPTION_STRETCH = {.parse = parse_stretch,
+                                   .print = print_stretch,
+                                   .equal = stretches_equal,
+                                   .print_limit = option_print_real_limit,
+                                   .keyword = "auto"};
+
 static bool parse_palette(const Option *option, void *field, const char *text, Error *error)
 {
     (void)option;

@@ -6,7 +6,7 @@
 #include "scene/scene.h"
 
 extern const OptionType OPTION_JULIA, OPTION_MANDELBROT, OPTION_FORMULA, OPTION_POINT, OPTION_ZOOM,
-    OPTION_PALETTE, OPTION_INTERIOR, OPTION_GRADE;
+    OPTION_STRETCH, OPTION_PALETTE, OPTION_INTERIOR, OPTION_GRADE;
 
 #define JULIA(member) OPTION_FIELD(OPTION_JULIA, View, member)
 #define MANDELBROT(member) OPTION_FIELD(OPTION_MANDELBROT, View, member)
@@ -17,6 +17,9 @@ extern const OptionType OPTION_JULIA, OPTION_MANDELBROT, OPTION_FORMULA, OPTION_
 /* The range is given as powers of ten, since it is beyond a double's. */
 #define ZOOM(member, low, high) \
     OPTION_FIELD(OPTION_ZOOM, Decimal, member), .min = (low), .max = (high)
+
+#define STRETCH(member, low, high) \
+    OPTION_FIELD(OPTION_STRETCH, View, member), .min = (low), .max = (high)
 
 /* The first of `names` is black and the second is shaded. It also takes a colour. */
 #define INTERIOR(member, names) OPTION_FIELD(OPTION_INTERIOR, Look, member), .choices = (names)

@@ -43,6 +43,7 @@ void view_copy(View *to, const View *from)
     to->rotate = from->rotate;
     to->stretch = from->stretch;
     to->stretch_angle = from->stretch_angle;
+    to->wants_auto_stretch = from->wants_auto_stretch;
     point_copy(&to->c, &from->c);
     point_copy(&to->center, &from->center);
     decimal_copy(&to->zoom, &from->zoom);

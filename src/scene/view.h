@@ -40,6 +40,7 @@ typedef struct {
     /* Along the line at stretch_angle degrees on the screen, a pixel covers `stretch` times as much
      * of the plane, and across that line as many times less. */
     double stretch, stretch_angle;
+    bool wants_auto_stretch; /* asked for, and not yet found by render/auto_stretch.h */
 } View;
 
 /* mantissa * 2^exponent */

@@ -61,8 +61,13 @@ static void turn_stretch(App *app, int direction)
         notice_say(&app->notice, "There is no stretch to turn: press t first");
         return;
     }
-    double degrees = 15 / exp2(floor(2 * log2(elongation)));
+    double degrees = 15 / exp2(2 * round(log2(elongation)));
     camera_stretch(live_scene_move(&app->live), 0, direction * degrees);
+}
+
+static void undo_skew(App *app)
+{
+    app->live.wants_auto_stretch = true;
 }
 
 static void drop_stretch(App *app)
@@ -244,6 +249,8 @@ static void cancel(App *app)
         app->pointer.drag = DRAG_NONE;
     } else if (app->search.task.running) {
         minibrot_search_cancel(&app->search);
+    } else if (app->stretch_search.task.running) {
+        stretch_search_cancel(&app->stretch_search);
     } else if (live->camera.flight_seconds > 0) {
         camera_halt(&live->camera);
     } else if (live->animating || live->cycling) {
@@ -312,6 +319,7 @@ static const Action ACTIONS[] = {
     {"Reset the view", "r", {'r', SPECIAL(GLUT_KEY_HOME)}, DO(reset)},
     {"Type a view or option", "Enter", {KEY_ENTER, ':'}, TOGGLE(prompt.open)},
     {.label = "Stretch"},
+    {"Undo the skew", "A", {'A'}, DO(undo_skew)},
     {"Stretch more", "t", {'t'}, WITH(stretch, 1)},
     {"Stretch less", "T", {'T'}, WITH(stretch, -1)},
     {"Axis anticlockwise", "<", {'<'}, WITH(turn_stretch, 1)},

@@ -16,6 +16,7 @@ static void connect_parts(App *app)
         .orbit = &app->orbit,
         .warps = &app->warps,
         .search = &app->search,
+        .stretch_search = &app->stretch_search,
         .exports = &app->exports,
         .prompt = &app->prompt,
         .notice = &app->notice,
@@ -34,6 +35,7 @@ bool app_open(App *app, const CliArgs *args, Error *error)
     inset_init(&app->inset, !args->kernel, notice); /* it cannot run the user's kernel */
     orbit_overlay_init(&app->orbit, notice);
     minibrot_search_init(&app->search, notice);
+    stretch_search_init(&app->stretch_search, args->device, notice);
     ExportSettings settings = {args->poster_width, args->poster_height, args->seconds, args->fps};
     export_queue_init(&app->exports, settings, notice);
     autosave_init(&app->autosave, &args->scene, notice);
@@ -56,6 +58,7 @@ void app_close_graphics(App *app)
 void app_close(App *app)
 {
     minibrot_search_destroy(&app->search);
+    stretch_search_destroy(&app->stretch_search);
     orbit_overlay_destroy(&app->orbit);
     inset_destroy(&app->inset);
     warp_overlay_destroy(&app->warps);
@@ -116,6 +119,7 @@ void app_advance(App *app, double seconds, double deadline)
     update_picture(app, &tick);
     update_overlays(app, &tick);
     minibrot_search_update(&app->search, &app->live, &tick);
+    stretch_search_update(&app->stretch_search, &app->live, &tick);
     export_queue_update(&app->exports, &tick);
     Scene target = live_scene_target(&app->live);
     autosave_update(&app->autosave, &target);

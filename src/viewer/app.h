@@ -20,6 +20,7 @@ typedef struct {
     OrbitOverlay orbit;
     WarpOverlay warps;
     MinibrotSearch search;
+    StretchSearch stretch_search;
     ExportQueue exports;
     Autosave autosave;
     Pointer pointer;

@@ -11,8 +11,10 @@ void live_scene_init(LiveScene *live, const Scene *scene)
 {
     scene_init(&live->shown);
     scene_copy(&live->shown, scene);
-    camera_init(&live->camera, &scene->view);
-    history_init(&live->history, scene);
+    live->wants_auto_stretch = scene->view.wants_auto_stretch;
+    live->shown.view.wants_auto_stretch = false;
+    camera_init(&live->camera, &live->shown.view);
+    history_init(&live->history, &live->shown);
     view_init(&live->parameter_view);
     view_init(&live->constant_view);
     live->last_notch = -INFINITY;
@@ -105,9 +107,11 @@ static void take_scene(LiveScene *live, const Scene *scene)
     next.height = live->shown.height;
     next.kernel = live->shown.kernel;
     memcpy(next.kernel_name, live->shown.kernel_name, sizeof next.kernel_name);
+    live->wants_auto_stretch = next.view.wants_auto_stretch;
+    next.view.wants_auto_stretch = false;
     scene_copy(&live->shown, &next);
     live->animating = false;
-    camera_go(&live->camera, &scene->view);
+    camera_go(&live->camera, &next.view);
     view_copy(&live->shown.view, &live->camera.shown);
 }
 

@@ -19,6 +19,8 @@ typedef struct {
     bool animating;      /* c goes round a small circle */
     double angle;        /* on that circle */
     bool cycling;        /* the colours */
+    bool
+        wants_auto_stretch; /* taken out of any view that comes in, so that undo never asks again */
 } LiveScene;
 
 void live_scene_init(LiveScene *live, const Scene *scene);

@@ -115,8 +115,9 @@ static void check_range(const Option *option, void *owner)
     assert_true(option->scale != SCALE_LOG || option->min > 0 || option->type == &OPTION_ZOOM);
     for (int side = -1; side <= 1; side += 2) {
         double limit = side < 0 ? option->min : option->max;
-        double step = option->type->equal == option_reals_equal ? fabs(limit) * 1e-12 + 1e-300
-                                                                : fmax(1, limit * 1e-15);
+        double step = option->type->print_limit == option_print_real_limit
+                          ? fabs(limit) * 1e-12 + 1e-300
+                          : fmax(1, limit * 1e-15);
         Text inside = value_at(option, limit);
         Text outside = value_at(option, limit + side * step);
         Error error;

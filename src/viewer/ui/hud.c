@@ -171,6 +171,7 @@ void hud_draw_notices(const Hud *hud, const Draw2d *draw, Box area)
     if (status.orbit.running && status.orbit.busy_seconds > SLOW_SECONDS)
         add_progress(&text, "Reference orbit", status.orbit.progress);
     add_task(&text, &hud->search->task, "Looking for a minibrot");
+    add_task(&text, &hud->stretch_search->task, "Measuring the skew");
     add_task(&text, &hud->exports->task, export_queue_activity(hud->exports));
     if (is_slow(&hud->devices->opening.task))
         text_box_add(&text, RGBA_TEXT, "Starting the GPU...");

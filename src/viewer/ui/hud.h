@@ -10,6 +10,7 @@
 #include "viewer/overlays/orbit_overlay.h"
 #include "viewer/overlays/warp_overlay.h"
 #include "viewer/split_view.h"
+#include "viewer/stretch_search.h"
 #include "viewer/ui/prompt.h"
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     const OrbitOverlay *orbit;
     const WarpOverlay *warps;
     const MinibrotSearch *search;
+    const StretchSearch *stretch_search;
     const ExportQueue *exports;
     const Prompt *prompt;
     const Notice *notice;
