@@ -30,6 +30,8 @@ static const char *const SCENES[] = {
     "--formula=z^6+c --julia=0.7,0.5 --escape-radius=2",
     "--formula=z^7+c --mandelbrot --center=0 --escape-radius=1e9",
     "--formula=z^8+c --mandelbrot --center=0 --iterations=300",
+    "--stretch=2.5 --stretch-angle=20 --rotate=10",
+    "--formula=burning-ship --mandelbrot --center=-1.9,0 --zoom=1e20 --stretch=0.2 --size=33x17",
     /* These share a compiled kernel, and differ in its parameter buffer. */
     "--formula=z^3-0.75*conj(z)+sqrt(c)/(z-abs(z)+5) --mandelbrot --center=0 --iterations=70",
     "--iterations=600000000 --cycle-length=9", /* the counts have high words */
