@@ -4,13 +4,17 @@
 function(add_cpu_object target name source definitions options)
     add_library(${name} OBJECT ${PROJECT_SOURCE_DIR}/src/device/cpu/routines/${source})
     target_include_directories(${name} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
+    if(definitions MATCHES "FAMILY=1")
+        add_dependencies(${name} precompiled)
+        target_include_directories(${name} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/precompiled)
+    endif()
     target_compile_definitions(${name} PRIVATE ${definitions})
     target_compile_options(${name} PRIVATE -fno-trapping-math ${options})
     if(JULIASCOPE_SANITIZE)
         # On code that is inlined and unrolled this much, these take six times as long to compile.
         target_compile_options(${name} PRIVATE -g1 -fno-sanitize-address-use-after-scope
                                -fno-sanitize=null,alignment,object-size,pointer-overflow)
-        if(name MATCHES "_0_[02]$|paint") # the tests spend their time in these
+        if(name MATCHES "_0_[01]$|paint") # the tests spend their time in these
             target_compile_options(${name} PRIVATE -O2)
         endif()
     endif()
@@ -31,11 +35,41 @@ endfunction()
 function(add_cpu_build target set source)
     add_cpu_object(${target} ${set}_paint painter.c PAINT_ROUTINE=${set}_paint "${ARGN}")
     add_cpu_family(${target} ${set} 0 ${source} ${set}_paint ${ARGN})
-    add_cpu_family(${target} ${set} 1 ${source} ${set}_paint ${ARGN})
-    add_cpu_family(${target} ${set} 2 typed.c ${set}_paint ${ARGN})
+    add_cpu_family(${target} ${set} 1 simd.c ${set}_paint ${ARGN})
+endfunction()
+
+# The commonest formulas become C, by a program that must run on the machine that builds.
+function(add_precompiled_formulas)
+    set(folder ${PROJECT_BINARY_DIR}/precompiled)
+    set(compiler ${CMAKE_C_COMPILER})
+    if(CMAKE_CROSSCOMPILING)
+        find_program(HOST_C_COMPILER NAMES cc gcc clang NO_CMAKE_FIND_ROOT_PATH)
+        set(compiler ${HOST_C_COMPILER})
+    endif()
+    file(GLOB sources CONFIGURE_DEPENDS src/formula/*.c)
+    list(FILTER sources EXCLUDE REGEX "/(formula|match_builtin)\\.c$")
+    foreach(name base/ascii base/error base/memory base/text device/cpu/routines/precompile)
+        list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${name}.c)
+    endforeach()
+    file(GLOB headers CONFIGURE_DEPENDS src/formula/*.h kernels/interface/*.h kernels/math/*.h)
+    set(list ${PROJECT_SOURCE_DIR}/assets/formulas.txt)
+    file(MAKE_DIRECTORY ${folder})
+    # The header is replaced only if it has changed, since much depends on it.
+    add_custom_command(
+        OUTPUT ${folder}/newest.h
+        BYPRODUCTS ${folder}/precompiled.h
+        COMMAND ${compiler} -std=c11 -D_GNU_SOURCE -ffp-contract=off -I${PROJECT_SOURCE_DIR}
+                -I${PROJECT_SOURCE_DIR}/src ${sources} -lm -pthread -o ${folder}/precompile
+        COMMAND ${folder}/precompile ${list} ${folder}/newest.h
+        COMMAND ${CMAKE_COMMAND} -E copy_if_different ${folder}/newest.h ${folder}/precompiled.h
+        DEPENDS ${sources} ${headers} ${list}
+        COMMENT "Precompiling formulas"
+        VERBATIM)
+    add_custom_target(precompiled DEPENDS ${folder}/newest.h)
 endfunction()
 
 function(add_cpu_kernels target)
+    add_precompiled_formulas()
     if(JULIASCOPE_SANITIZE)
         include(CheckCSourceRuns)
         check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"fma\"); }" RUNS_FMA)
@@ -52,6 +86,5 @@ function(add_cpu_kernels target)
         add_cpu_build(${target} avx512 simd.c -mfma -mavx512f -mavx512dq)
     elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
         add_cpu_family(${target} neon 0 simd.c portable_paint)
-        add_cpu_family(${target} neon 1 simd.c portable_paint)
     endif()
 endfunction()

@@ -1,4 +1,4 @@
-# nvcc compiles kernels/entry/*.cu to fatbins, which are embedded and given to the driver at run time.
+# nvcc compiles kernels/entry/*.cu to fatbins and PTX, which are embedded and given to the driver at run time.
 # Nothing links against CUDA, so the program also starts where there is no driver.
 set(JULIASCOPE_CUDA_ARCH all-major CACHE STRING
     "nvcc's -arch: all-major has code for every generation and PTX for later ones")
@@ -7,7 +7,7 @@ set(JULIASCOPE_CUDA_FROM "" CACHE PATH "A finished build of these sources, whose
 include(${CMAKE_CURRENT_LIST_DIR}/Nvcc.cmake)
 
 function(copy_cuda_kernels images_variable)
-    file(GLOB originals CONFIGURE_DEPENDS ${JULIASCOPE_CUDA_FROM}/cuda/*.fatbin)
+    file(GLOB originals CONFIGURE_DEPENDS ${JULIASCOPE_CUDA_FROM}/cuda/*.fatbin ${JULIASCOPE_CUDA_FROM}/cuda/*.ptx)
     list(LENGTH originals count)
     message(STATUS "CUDA kernels: ${count} fatbins from ${JULIASCOPE_CUDA_FROM}")
     set(images "")
@@ -68,9 +68,15 @@ function(add_cuda_kernels images_variable)
             set(definitions -DREAL_BITS=${CMAKE_MATCH_1} -DWITH_DERIVATIVES=${CMAKE_MATCH_2} -DFAMILY=${CMAKE_MATCH_3})
         endif()
         set(image ${PROJECT_BINARY_DIR}/cuda/${build}.fatbin)
+        set(flags ${nvcc_flags})
+        if(build MATCHES "_1$") # for nvcc's oldest generation: the driver makes it fit the card
+            set(image ${PROJECT_BINARY_DIR}/cuda/${build}.ptx)
+            list(FILTER flags EXCLUDE REGEX "^-(fatbin|arch|gencode)")
+            list(APPEND flags -ptx)
+        endif()
         add_custom_command(
             OUTPUT ${image}
-            COMMAND ${NVCC} ${nvcc_flags} -I${PROJECT_SOURCE_DIR} ${definitions} ${source} -o ${image}
+            COMMAND ${NVCC} ${flags} -I${PROJECT_SOURCE_DIR} ${definitions} ${source} -o ${image}
             DEPENDS ${source} ${headers}
             COMMENT "Compiling CUDA kernels ${build}"
             VERBATIM)

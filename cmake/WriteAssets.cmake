@@ -16,7 +16,7 @@ set(table "")
 while(lines)
     list(POP_FRONT lines name path)
     string(MAKE_C_IDENTIFIER ${name} array)
-    if(name MATCHES "\\.fatbin$")
+    if(name MATCHES "\\.(fatbin|ptx)$")
         # As C, these megabytes take half a minute. The rest stays C, so that ASan guards its ends.
         file(APPEND ${SOURCE} "INCLUDE_BINARY(${array}, \"${path}\");\n")
     else()

@@ -119,6 +119,18 @@ KERNEL_FN Colour shade_interior(const PaintParams *paint, GLOBAL const PaintTabl
     return colour_mix(colour_grey(0), palette_colour(paint, tables, octaves * -0.0625F), 0.45F);
 }
 
+/* Each root has its part of the palette. The count moves only a little within that, and darkens it,
+ * so that the edges between the basins show. */
+KERNEL_FN Colour root_colour(const PaintParams *paint, GLOBAL const PaintTables *tables, float turns,
+                             float root)
+{
+    if (paint->cycle_length > 0)
+        return palette_colour(paint, tables, root + turns);
+    float depth = float_max(turns, 0);
+    Colour colour = colour_mix(palette_colour(paint, tables, root + 0.25F * turns), colour_grey(1), 0.3F);
+    return colour_mix(colour, colour_grey(0), depth * depth / (0.4F + depth * depth));
+}
+
 KERNEL_FN float paint_channel(const PaintParams *paint, const PaintBuffers *buffers, int pixel,
                               Channel channel)
 {
@@ -138,7 +150,10 @@ KERNEL_FN Colour sample_colour(const PaintParams *paint, const PaintBuffers *buf
                                     paint_channel(paint, buffers, pixel, CHANNEL_MIN_NORM),
                                     paint_channel(paint, buffers, pixel, CHANNEL_MIN_NORM_EXPONENT))
                    : colour_unpack(paint->interior);
-    Colour colour = palette_colour(paint, buffers->tables, turns);
+    Colour colour = paint->format.slots[CHANNEL_ROOT] < 0
+                        ? palette_colour(paint, buffers->tables, turns)
+                        : root_colour(paint, buffers->tables, turns,
+                                      paint_channel(paint, buffers, pixel, CHANNEL_ROOT));
     if (colouring_is_by_count(paint->colouring))
         return colour;
     Gradient gradient = {paint_channel(paint, buffers, pixel, CHANNEL_GRADIENT_X),

@@ -79,7 +79,7 @@ KERNEL_FN bool paint_is_simple(const PaintParams *paint)
 {
     return paint->step == PAINT_SHOW && paint->channel_bits == 8 &&
            colouring_is_by_count(paint->colouring) && paint->interior == 0 &&
-           !paint->format.has_high_counts && paint->format.slots[CHANNEL_COLOUR] < 0;
+           !paint->format.has_high_counts && paint->format.slots[CHANNEL_COLOUR] < 0 && paint->format.slots[CHANNEL_ROOT] < 0;
 }
 
 /* Tells the compiler what paint_is_simple has found, so that it drops the other cases' code. */
@@ -90,7 +90,7 @@ KERNEL_FN PaintParams paint_assume_simple(PaintParams paint)
     paint.colouring = COLOURING_SMOOTH; /* the histogram differs only in its weights */
     paint.interior = 0;
     paint.format.has_high_counts = false;
-    paint.format.slots[CHANNEL_COLOUR] = -1;
+    paint.format.slots[CHANNEL_COLOUR] = paint.format.slots[CHANNEL_ROOT] = -1;
     return paint;
 }
 

@@ -1,10 +1,16 @@
 /* CUDA's entries to the iteration kernels. Built once for each REAL_BITS, WITH_DERIVATIVES and
- * FAMILY. */
+ * FAMILY: to machine code for z^2 + c, and else to PTX that a formula's tapes are spliced into. */
 #include "kernels/colour/paint.h"
 #include "kernels/entry/threads.h"
 #include "kernels/iterate/direct.h"
 #include "kernels/iterate/peak.h"
 #include "kernels/iterate/perturb.h"
+
+#if FAMILY == FAMILY_FORMULA
+#include "kernels/entry/tape_splice.h"
+#else
+#define with_spliced_traits(slice) (slice)
+#endif
 
 /* Each build's entries have names of their own, such as iterate_tuned_32_0. */
 #define JOINED(name, bits, with_derivatives) name##_##bits##_##with_derivatives
@@ -39,8 +45,9 @@ KERNEL_FN void tuned_pixels_of_kind(SliceParams slice, const SliceBuffers *buffe
     }
 }
 
-ENTRY(iterate_tuned)(const SliceParams slice, const SliceBuffers buffers, const Painting painting)
+ENTRY(iterate_tuned)(const SliceParams given, const SliceBuffers buffers, const Painting painting)
 {
+    const SliceParams slice = with_spliced_traits(given);
     if (FAMILY != FAMILY_QUADRATIC || WITH_DERIVATIVES || slice.format.has_high_counts)
         tuned_pixels(&slice, &buffers, &painting);
     else if (slice.julia)
@@ -49,10 +56,9 @@ ENTRY(iterate_tuned)(const SliceParams slice, const SliceBuffers buffers, const 
         tuned_pixels_of_kind(slice, &buffers, &painting, false);
 }
 
-#if FAMILY != FAMILY_TYPED
-
-ENTRY(iterate_plain)(const SliceParams slice, const SliceBuffers buffers)
+ENTRY(iterate_plain)(const SliceParams given, const SliceBuffers buffers)
 {
+    const SliceParams slice = with_spliced_traits(given);
     int column, row;
     if (find_pixel(&slice, &buffers, &column, &row))
         direct_pixel(&slice, &buffers, column, row, false);
@@ -67,17 +73,18 @@ ENTRY(iterate_plain)(const SliceParams slice, const SliceBuffers buffers)
 #endif
 
 BOUNDED_ENTRY(iterate_perturbed, PERTURBED_BOUNDS)
-(const SliceParams slice, const SliceBuffers buffers)
+(const SliceParams given, const SliceBuffers buffers)
 {
+    const SliceParams slice = with_spliced_traits(given);
     int column, row;
     if (find_pixel(&slice, &buffers, &column, &row))
         perturbed_pixel(&slice, &buffers, column, row);
 }
 
+#if FAMILY == FAMILY_QUADRATIC
 ENTRY(measure_peak)(const SliceParams slice, const SliceBuffers buffers)
 {
     if (peak_run(peak_seed((int)threadIdx.x), slice.steps) > 1)
         buffers.lengths[0] = 0; /* never reached; it keeps the compiler from dropping the work */
 }
-
 #endif

@@ -68,6 +68,7 @@ typedef struct {
     float image_height; /* in pixels */
     float line_width;   /* of the distance colouring, in pixels */
     float sample_weight;
+    int padding;
     SampleFormat format;
 } PaintParams;
 

@@ -25,6 +25,7 @@ typedef enum {
     CHANNEL_MIN_NORM, /* of any other: the least |z|^2 of its orbit is this times 2^exponent */
     CHANNEL_MIN_NORM_EXPONENT,
     CHANNEL_COLOUR, /* the number 0xRRGGBB */
+    CHANNEL_ROOT,   /* where an orbit has converged to, in turns of the palette */
     CHANNEL_COUNT,
 } Channel;
 

@@ -4,6 +4,7 @@
 #ifndef KERNELS_INTERFACE_SLICE_H
 #define KERNELS_INTERFACE_SLICE_H
 
+#include "kernels/interface/family.h"
 #include "kernels/interface/reference.h"
 #include "kernels/interface/sample.h"
 
@@ -48,6 +49,7 @@ typedef struct {
     Number half_c_im; /* from the host, so that a GPU reads it as a constant, with no register */
     Number escape_norm;
     Number safe_norm; /* an orbit that ends a block within this did not escape inside it */
+    Number tolerance_norm;
     i64 limit;
     /* Directly iterated pixels have all taken count_base + steps_done steps, and count on in 32
      * bits. A steps_done of 0 starts pixels, and any other resumes them. */
@@ -61,34 +63,44 @@ typedef struct {
     int stretched;
     int angle_gradient; /* the gradient channels hold that of arg z, and not that of log |z| */
     int scale;
-    int formula;
     int julia;
     int columns;
     int first, end;     /* rows to start, or entries of the queue to resume */
     int length_written; /* the counter in `lengths` of the queue that this slice fills */
     int length_read; /* if not 0, that of the queue that it resumes; `end` is then only a bound */
     int length_cleared; /* if not 0, one to be set to zero */
+    int padding;
+    FormulaTraits traits;
     ReferenceLayout reference;
-    SampleFormat format;
-    int padding; /* Rusticl refuses a kernel argument whose padding is left to the compiler */
+    SampleFormat format; /* Rusticl refuses a kernel argument that ends with padding */
 } SliceParams;
 
 /* OpenCL passes these one by one, in this order. Where the type is void, it depends on the build.
  */
 typedef struct {
     SampleBuffers samples;
-    GLOBAL const void *parameters; /* of a typed formula: its constants, in the tape's order */
+    GLOBAL const void *parameters; /* the uniforms of a formula's direct tapes */
     GLOBAL void *states;           /* of pending pixels, by pixel */
     GLOBAL const int *queue;       /* pixels to resume */
     GLOBAL int *next_queue;        /* pixels left pending */
     GLOBAL int *lengths;
     ReferenceBuffers reference;
+    GLOBAL void *interpreter; /* on the CPU, of a formula's tapes */
 } SliceBuffers;
 
-/* Room for a pending pixel. */
-#define DIRECT_STATE_BYTES(bits, derivatives) \
-    ((bits) / 8 * (2 + 2 * (derivatives) + ((derivatives) > 0)))
-#define PERTURBED_STATE_BYTES(bits, derivatives) \
-    ((bits) / 8 * 3 * (2 + (derivatives)) + ((derivatives) > 0 ? 32U : 24U))
+/* A pending pixel saves the first numbers of its Orbit, up to the last that its formula uses. */
+KERNEL_FN int direct_state_numbers(FormulaTraits traits, int derivatives)
+{
+    int variable = 2 + 2 * derivatives;
+    return variable + (derivatives > 0) +
+           (traits.keeps_move ? 2 * variable + 1
+            : traits.has_w   ? variable
+                             : 0);
+}
+
+/* Room for a pending pixel's PerturbedState. */
+#define PERTURBED_STATE_BYTES(bits, derivatives, family)                                    \
+    ((bits) / 8 * (2 + (derivatives)) * ((family) == FAMILY_QUADRATIC ? 3 : 8) + \
+     ((derivatives) > 0 ? 32 : 24))
 
 #endif

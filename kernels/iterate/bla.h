@@ -25,11 +25,11 @@ KERNEL_FN ComplexExp bla_linear_part(BlaFactors bla, ComplexExp delta, ComplexEx
         floatexp_multiply(floatexp_make(bla.b.re, bla.b.im, bla.b_exponent), offset));
 }
 
-KERNEL_FN ComplexExp bla_linear(GLOBAL const BlaFactors *bla, int formula, ComplexExp delta,
+KERNEL_FN ComplexExp bla_linear(GLOBAL const BlaFactors *bla, bool mirrors, ComplexExp delta,
                                 ComplexExp offset)
 {
     ComplexExp result = bla_linear_part(bla[0], delta, offset);
-    if (built_in_mirrors(formula))
+    if (mirrors)
         result = floatexp_add(
             result, bla_linear_part(bla[1], floatexp_conjugate(delta), floatexp_conjugate(offset)));
     return floatexp_normal(result);
@@ -42,24 +42,38 @@ KERNEL_FN ComplexExp bla_series(ComplexExp x, Complex square, Complex cube, Comp
     return floatexp_of(complex_fma(x.mantissa, excess, x.mantissa), x.exponent);
 }
 
-KERNEL_FN ComplexExp bla_apply(GLOBAL const BlaFactors *bla, int formula, ComplexExp delta,
+KERNEL_FN ComplexExp bla_apply(GLOBAL const BlaFactors *bla, bool mirrors, ComplexExp delta,
                                ComplexExp offset)
 {
     ComplexExp bent = bla_series(delta, complex_make(bla->square.re, bla->square.im),
                                  complex_make(bla->cube.re, bla->cube.im),
                                  floatexp_in_units(delta, bla->range.delta_exponent));
-    return bla_linear(bla, formula, bent, offset);
+    return bla_linear(bla, mirrors, bent, offset);
 }
 
 /* Its derivative in one direction, given those of delta and delta_c. */
-KERNEL_FN ComplexExp bla_derivative(GLOBAL const BlaFactors *bla, int formula, ComplexExp delta,
+KERNEL_FN ComplexExp bla_derivative(GLOBAL const BlaFactors *bla, bool mirrors, ComplexExp delta,
                                     ComplexExp delta_derivative, ComplexExp offset_derivative)
 {
     ComplexExp bent =
         bla_series(delta_derivative, complex_make(2 * bla->square.re, 2 * bla->square.im),
                    complex_make(3 * bla->cube.re, 3 * bla->cube.im),
                    floatexp_in_units(delta, bla->range.delta_exponent));
-    return bla_linear(bla, formula, bent, offset_derivative);
+    return bla_linear(bla, mirrors, bent, offset_derivative);
+}
+
+/* For a formula with a w, which has no series. It serves the derivatives too. */
+KERNEL_FN void bla_apply_pair(GLOBAL const BlaFactors *bla, bool mirrors, ComplexExp *z,
+                              ComplexExp *w, ComplexExp offset, Mask lanes)
+{
+    int entries = mirrors ? 2 : 1;
+    ComplexExp next[2];
+    UNROLL
+    for (int row = 0; row < 2; row++, bla += 2 * entries)
+        next[row] = floatexp_normal(floatexp_add(bla_linear(bla, mirrors, *z, offset),
+                                                 bla_linear(bla + entries, mirrors, *w, offset)));
+    *z = floatexp_choose(lanes, next[0], *z);
+    *w = floatexp_choose(lanes, next[1], *w);
 }
 
 KERNEL_FN GLOBAL const Bla *bla_entry(const ReferenceBuffers *reference, int entry)

@@ -3,15 +3,12 @@
 #define KERNELS_ITERATE_DIRECT_H
 
 #include "kernels/iterate/direct_pixel.h"
-#include "kernels/iterate/step.h"
 
 /* The plain loop: an escape test at every step. */
 KERNEL_FN void iterate_checked(DirectPixel *pixel, const SliceParams *slice, int until)
 {
-    while (!direct_escaped(pixel, slice) && pixel->n < until) {
-        orbit_step(&pixel->orbit, &pixel->parameter, pixel->formula);
-        pixel->n++;
-    }
+    while (!direct_escaped(pixel, slice) && pixel->n < until)
+        direct_step(pixel, slice);
 }
 
 /* Takes a block of steps with no escape test. If it ends outside the safe radius, the pixel is left
@@ -24,7 +21,7 @@ KERNEL_FN bool direct_block(DirectPixel *pixel, const SliceParams *slice, int bl
     for (int done = 0; done < block; done += unrolled) {
         UNROLL
         for (int step = 0; step < unrolled; step += 2)
-            orbit_two_steps(&ahead, &pixel->parameter, pixel->half_c_im, pixel->formula);
+            direct_two_steps(pixel, slice, &ahead);
     }
     if (!(complex_norm(ahead.z) <= scalar_from(slice->safe_norm))) /* NaN is not safe */
         return false;
@@ -36,21 +33,21 @@ KERNEL_FN bool direct_block(DirectPixel *pixel, const SliceParams *slice, int bl
 /* Periodicity checking by Brent's method: z is compared with a saved value, which is renewed at
  * growing intervals. */
 typedef struct {
-    Complex saved;
+    OrbitMark saved;
     unsigned first, renewal;
 } CycleWatch;
 
 KERNEL_FN CycleWatch watch_begin(const DirectPixel *pixel)
 {
-    CycleWatch watch = {pixel->orbit.z, (unsigned)pixel->n, (unsigned)pixel->n};
+    CycleWatch watch = {orbit_mark(&pixel->orbit), (unsigned)pixel->n, (unsigned)pixel->n};
     return watch;
 }
 
-KERNEL_FN void watch_check(CycleWatch *watch, DirectPixel *pixel, bool renew)
+KERNEL_FN void watch_check(CycleWatch *watch, DirectPixel *pixel, const SliceParams *slice, bool renew)
 {
-    pixel->cycles = pixel->orbit.z.re == watch->saved.re && pixel->orbit.z.im == watch->saved.im;
+    pixel->cycles = orbit_is_at(&pixel->orbit, &watch->saved, slice);
     if (renew || (unsigned)pixel->n >= watch->renewal) {
-        watch->saved = pixel->orbit.z;
+        watch->saved = orbit_mark(&pixel->orbit);
         watch->renewal = 2 * (unsigned)pixel->n - watch->first;
     }
 }
@@ -63,7 +60,7 @@ KERNEL_FN bool direct_run(DirectPixel *pixel, const SliceParams *slice, int unti
     while (pixel->n <= until - block && !pixel->cycles) {
         if (!direct_block(pixel, slice, block))
             return false;
-        watch_check(&watch, pixel, block == SHORT_BLOCK);
+        watch_check(&watch, pixel, slice, block == SHORT_BLOCK);
     }
     return true;
 }
@@ -83,26 +80,28 @@ KERNEL_FN void iterate_unrolled(DirectPixel *pixel, const SliceParams *slice, in
     }
 }
 
-/* A typed formula's orbit may come back from outside, so every step is tested. */
+/* Where an orbit may come back from outside, or converge, every step is tested. Only states of the
+ * same phase are compared. */
 KERNEL_FN void iterate_periodic(DirectPixel *pixel, const SliceParams *slice, int until)
 {
     CycleWatch watch = watch_begin(pixel);
     while (!direct_escaped(pixel, slice) && pixel->n < until && !pixel->cycles) {
-        iterate_checked(pixel, slice, int_min(until, pixel->n + 4 * LONG_BLOCK));
-        watch_check(&watch, pixel, false);
+        int next_check = pixel->n + whole_rounds(LONG_BLOCK, traits_of(slice));
+        iterate_checked(pixel, slice, int_min(until, next_check));
+        if (pixel->n == next_check)
+            watch_check(&watch, pixel, slice, false);
     }
 }
 
-KERNEL_FN void direct_iterate(DirectPixel *pixel, const SliceParams *slice, bool tuned, int formula)
+KERNEL_FN void direct_iterate(DirectPixel *pixel, const SliceParams *slice, bool tuned)
 {
     int until = slice->steps_done + slice->steps;
-    pixel->formula = formula;
     if (!tuned)
         iterate_checked(pixel, slice, until);
-    else if (FAMILY == FAMILY_TYPED)
-        iterate_periodic(pixel, slice, until);
-    else
+    else if (traits_of(slice).escape_is_final)
         iterate_unrolled(pixel, slice, until);
+    else
+        iterate_periodic(pixel, slice, until);
 }
 
 /* Returns what direct_store does. */
@@ -116,21 +115,14 @@ KERNEL_FN Sample direct_pixel(const SliceParams *slice, const SliceBuffers *buff
          * registers, whose ports cannot feed three operands to every instruction. */
         pixel.parameter.c = complex_from(slice->c);
         pixel.half_c_im = scalar_from(slice->half_c_im);
-        direct_iterate(&pixel, slice, tuned, FORMULA_QUADRATIC);
+        direct_iterate(&pixel, slice, tuned);
     } else if (tuned && !WITH_DERIVATIVES && quadratic_known_interior(pixel.parameter.c) < 0) {
         pixel.cycles = true;
     } else {
-        direct_iterate(&pixel, slice, tuned, FORMULA_QUADRATIC);
-    }
-#elif FAMILY == FAMILY_OTHERS
-    /* Unrolled, this is a copy of the loop for each formula. */
-    UNROLL
-    for (int formula = FORMULA_UPRIGHT_SHIP; formula <= MAX_POWER; formula++) {
-        if (formula != FORMULA_QUADRATIC && formula == slice->formula)
-            direct_iterate(&pixel, slice, tuned, formula);
+        direct_iterate(&pixel, slice, tuned);
     }
 #else
-    direct_iterate(&pixel, slice, tuned, FORMULA_TYPED);
+    direct_iterate(&pixel, slice, tuned);
 #endif
     return direct_store(&pixel, slice, buffers);
 }

@@ -2,49 +2,95 @@
 #ifndef KERNELS_ITERATE_DIRECT_PIXEL_H
 #define KERNELS_ITERATE_DIRECT_PIXEL_H
 
-#include "kernels/iterate/orbit.h"
 #include "kernels/iterate/store.h"
 
-STATIC_ASSERT((int)sizeof(Orbit) == DIRECT_STATE_BYTES(REAL_BITS, DERIVATIVES));
+#if FAMILY == FAMILY_FORMULA
+#include "kernels/iterate/formula_step.h"
+#else
+#include "kernels/iterate/step.h"
+#endif
 
 typedef struct {
     Orbit orbit;
     Parameter parameter;
     real half_c_im;
-    int formula;
     int index;
     int n;       /* its count, less the slice's count_base */
     bool cycles; /* z came back to an earlier value exactly, so it never escapes */
+#if FAMILY == FAMILY_FORMULA
+    const SliceBuffers *buffers;
+    int phase;
+#endif
 } DirectPixel;
+
+/* Saves a pending pixel's state, or loads it. */
+KERNEL_FN void direct_copy_state(DirectPixel *pixel, const SliceParams *slice,
+                                 const SliceBuffers *buffers, bool save)
+{
+    int count = direct_state_numbers(traits_of(slice), DERIVATIVES);
+    GLOBAL real *stored = (GLOBAL real *)buffers->states + (i64)pixel->index * count;
+    real *numbers = (real *)&pixel->orbit;
+    UNROLL
+    for (int number = 0; number < ORBIT_NUMBERS; number++) {
+        if (number < count && save)
+            stored[number] = numbers[number];
+        else if (number < count)
+            numbers[number] = stored[number];
+    }
+}
 
 KERNEL_FN DirectPixel direct_begin(const SliceParams *slice, const SliceBuffers *buffers,
                                    int column, int row)
 {
     Complex point = grid_point(slice, (real)column, (real)row);
-    Parameter parameter = parameter_at(slice, point);
-#ifdef TYPED_PARAMETERS
-    UNROLL
-    for (int index = 0; index < TYPED_PARAMETERS; index++)
-        parameter.typed[index] = ((GLOBAL const real *)buffers->parameters)[index];
-#endif
-    DirectPixel pixel = {orbit_at(slice, point),
-                         parameter,
-                         parameter.c.im * 0.5F,
-                         FORMULA_QUADRATIC,
-                         row * slice->columns + column,
-                         slice->steps_done,
-                         false};
+    DirectPixel pixel;
+    pixel.orbit = orbit_at(slice, point);
+    pixel.parameter = parameter_at(slice, point);
+    pixel.half_c_im = pixel.parameter.c.im * 0.5F;
+    pixel.index = row * slice->columns + column;
+    pixel.n = slice->steps_done;
+    pixel.cycles = false;
     if (slice->steps_done > 0)
-        pixel.orbit = ((GLOBAL const Orbit *)buffers->states)[pixel.index];
+        direct_copy_state(&pixel, slice, buffers, false);
+#if FAMILY == FAMILY_FORMULA
+    pixel.buffers = buffers;
+    pixel.phase = formula_phase(slice, pixel.n);
+    if (slice->steps_done == 0 && formula_has_start(slice))
+        formula_step(&pixel.orbit, &pixel.parameter, slice, buffers, FORM_START, PHASE_OF_START);
+#endif
     return pixel;
+}
+
+KERNEL_FN void direct_step(DirectPixel *pixel, const SliceParams *slice)
+{
+#if FAMILY == FAMILY_FORMULA
+    formula_step(&pixel->orbit, &pixel->parameter, slice, pixel->buffers, FORM_DIRECT, pixel->phase);
+    pixel->phase = next_phase(pixel->phase, slice->traits);
+#else
+    (void)slice;
+    orbit_step(&pixel->orbit, &pixel->parameter);
+#endif
+    pixel->n++;
+}
+
+/* Of a copy of its orbit, in a block with no test. */
+KERNEL_FN void direct_two_steps(const DirectPixel *pixel, const SliceParams *slice, Orbit *orbit)
+{
+#if FAMILY == FAMILY_FORMULA
+    formula_step(orbit, &pixel->parameter, slice, pixel->buffers, FORM_UNCHECKED, 0);
+    formula_step(orbit, &pixel->parameter, slice, pixel->buffers, FORM_UNCHECKED, 0);
+#else
+    (void)slice;
+    orbit_two_steps(orbit, &pixel->parameter, pixel->half_c_im);
+#endif
 }
 
 KERNEL_FN bool direct_escaped(const DirectPixel *pixel, const SliceParams *slice)
 {
-    return norm_escapes(complex_norm(pixel->orbit.z), slice);
+    return orbit_ends(&pixel->orbit, slice);
 }
 
-KERNEL_FN Sample direct_store_count(const DirectPixel *pixel, const SliceParams *slice,
+KERNEL_FN Sample direct_store_count(DirectPixel *pixel, const SliceParams *slice,
                                     const SliceBuffers *buffers, i64 count, bool at_limit)
 {
     Sample sample = {SAMPLE_PENDING, 0, 0};
@@ -60,7 +106,7 @@ KERNEL_FN Sample direct_store_count(const DirectPixel *pixel, const SliceParams 
         store_min_norm(slice, buffers, pixel->index, (float)pixel->orbit.min_norm, 0);
 #endif
     } else {
-        ((GLOBAL Orbit *)buffers->states)[pixel->index] = pixel->orbit;
+        direct_copy_state(pixel, slice, buffers, true);
         store_pending(slice, buffers, pixel->index);
     }
     return sample;
@@ -68,7 +114,7 @@ KERNEL_FN Sample direct_store_count(const DirectPixel *pixel, const SliceParams 
 
 /* Most pixels take only a few steps, so 64-bit arithmetic here would show in a frame's time.
  * Returns the sample, though with the stored norm only for z^2 + c. */
-KERNEL_FN Sample direct_store(const DirectPixel *pixel, const SliceParams *slice,
+KERNEL_FN Sample direct_store(DirectPixel *pixel, const SliceParams *slice,
                               const SliceBuffers *buffers)
 {
     i64 count = slice->count_base + pixel->n;

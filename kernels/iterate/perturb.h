@@ -9,9 +9,14 @@
 #define KERNELS_ITERATE_PERTURB_H
 
 #include "kernels/iterate/direct.h"
-#include "kernels/iterate/perturb_trip.h"
 
-STATIC_ASSERT(sizeof(PerturbedState) <= PERTURBED_STATE_BYTES(REAL_BITS, DERIVATIVES));
+#if FAMILY == FAMILY_FORMULA
+#include "kernels/iterate/formula_trip.h"
+#else
+#include "kernels/iterate/quadratic_trip.h"
+#endif
+
+STATIC_ASSERT(sizeof(PerturbedState) <= PERTURBED_STATE_BYTES(REAL_BITS, DERIVATIVES, FAMILY));
 
 /* The table's entry for the longest BLA from the cursor that holds for this pixel, or 0. */
 KERNEL_FN int bla_find(const PerturbedPixel *pixel, const ReferenceBuffers *reference)
@@ -35,11 +40,12 @@ KERNEL_FN void perturbed_bla_step(PerturbedPixel *pixel, const SliceParams *slic
     if (entry <= 0)
         return;
     GLOBAL const Bla *bla = bla_entry(reference, entry);
-    perturbed_apply_bla(pixel, formula_of(slice), bla, true);
+    perturbed_apply_bla(pixel, traits_of(slice), bla, true);
     pixel->state.cursor = cursor_at(bla->range.end);
     pixel->state.steps_left -= bla->length;
 }
 
+#if FAMILY == FAMILY_QUADRATIC
 /* The table's entry for the longest period that suits this pixel, or -1. */
 KERNEL_FN int at_find(const PerturbedPixel *pixel, const SliceParams *slice,
                       const ReferenceBuffers *reference)
@@ -59,7 +65,7 @@ KERNEL_FN int at_find(const PerturbedPixel *pixel, const SliceParams *slice,
 KERNEL_FN int perturbed_at_run(PerturbedPixel *pixel, const SliceParams *slice,
                                const ReferenceBuffers *reference)
 {
-    if (FAMILY != FAMILY_QUADRATIC || !cursor_is_rebased(pixel->state.cursor, slice))
+    if (!cursor_is_rebased(pixel->state.cursor, slice))
         return 0;
     PerturbedState *state = &pixel->state;
     int entry = at_find(pixel, slice, reference);
@@ -69,7 +75,6 @@ KERNEL_FN int perturbed_at_run(PerturbedPixel *pixel, const SliceParams *slice,
     DirectPixel direct;
     perturbed_enter_at(pixel, at, &direct.orbit, &direct.parameter);
     direct.half_c_im = direct.parameter.c.im * 0.5F;
-    direct.formula = FORMULA_QUADRATIC;
     direct.n = 0;
     direct.cycles = at_known_interior(state->delta, direct.parameter.c);
     SliceParams bounds;
@@ -87,46 +92,49 @@ KERNEL_FN int perturbed_at_run(PerturbedPixel *pixel, const SliceParams *slice,
     perturbed_save(state, true);
     return 1;
 }
+#endif
 
-/* Returns the steps. */
+/* Returns the steps, which are 0 if plain floats cannot take the first. */
 KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *slice,
-                                   const ReferenceBuffers *reference, const PerturbedPoint *point)
+                                   const SliceBuffers *buffers, const PerturbedPoint *point)
 {
+    const ReferenceBuffers *reference = &buffers->reference;
     NativeRun run;
-    native_begin(&run, pixel, slice, point->reference, true);
+    NativeStep step;
+    native_begin(&run, pixel, slice, point->reference, perturbed_phase(point, slice), true);
     NO_UNROLL
     for (;;) {
         cursor_advance(&run.cursor, true);
-        NativeStep step = native_step(&run, slice, cursor_native(run.cursor, reference),
-                                      bla_threshold(reference, run.cursor));
+        step = native_step(&run, slice, buffers, cursor_native(run.cursor, reference),
+                           bla_threshold(reference, run.cursor));
         if (step.ends)
             break;
-        native_continue(&run, step, slice);
+        native_continue(&run, step, slice, buffers);
     }
-    native_end(&run, &pixel->state, true);
+    native_undo(&run, step, slice, true);
+    native_end(&run, &pixel->state, traits_of(slice), true);
     return run.steps;
 }
 
-/* Floatexp steps to the next stored point. Across a gap, the reference is computed on the way, and
- * a pixel that must stop there rebases. Returns the steps. */
-KERNEL_FN int perturbed_floatexp_run(PerturbedPixel *pixel, const SliceParams *slice,
-                                     const ReferenceBuffers *reference, PerturbedPoint point)
+/* Of a pending pixel. What the formula does not use is left as `unused` has it, so that it takes
+ * none of a GPU's registers. */
+KERNEL_FN PerturbedState state_in_use(PerturbedState state, const PerturbedState *unused,
+                                      FormulaTraits traits)
 {
-    PerturbedState *state = &pixel->state;
-    ComplexExp fold = perturbed_fold(state, slice, reference);
-    NO_UNROLL
-    for (int steps = 1;; steps++) {
-        perturbed_floatexp_step(pixel, formula_of(slice), &point, fold, true);
-        if (steps == point.gap) {
-            cursor_advance(&state->cursor, true);
-            return steps;
-        }
-        if (perturbed_replay(state, slice, &point, &fold)) {
-            perturbed_rebase(state, &point, slice, true);
-            return steps;
-        }
-        perturbed_visit(state, point.z, true);
+#if FAMILY == FAMILY_FORMULA
+    if (!traits.has_w) {
+        state.w = state.saved_w = unused->w;
+#if WITH_DERIVATIVES
+        state.w_derivatives[0] = state.w_derivatives[1] = unused->w;
+#endif
     }
+    if (!traits.keeps_move)
+        state.move = unused->move;
+#else
+    (void)unused;
+    (void)traits;
+#endif
+    return state;
 }
 
 /* Each trip round the main loop takes a BLA if one holds, and then one of three things: a run of
@@ -142,25 +150,25 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
     GLOBAL PerturbedState *stored = (GLOBAL PerturbedState *)buffers->states + index;
     PerturbedPixel pixel = perturbed_begin(slice, (real)column, (real)row);
     PerturbedState *state = &pixel.state;
+    const PerturbedState fresh = *state;
     if (slice->steps_done > 0)
-        *state = *stored;
+        *state = state_in_use(*stored, &fresh, traits_of(slice));
 
     NO_UNROLL
     for (int steps = 0; steps < slice->steps; steps += TRIP_COST) {
         perturbed_bla_step(&pixel, slice, reference);
-        PerturbedPoint point = perturbed_locate(state, reference);
-        Complex z = floatexp_plain(point.z);
-        if (perturbed_escapes(z, slice)) {
+        PerturbedPoint point = perturbed_locate(state, slice, buffers);
+        Complex z = perturbed_plain(state, &point, slice, buffers);
+        if (perturbed_ends(state, z, slice)) {
             Orbit last = perturbed_last(state, z);
             store_escape(slice, buffers, index, slice->limit - state->steps_left,
                          (const scalar *)&last);
             return;
         }
-        if (state->trips > 0)
+        if (perturbed_has_moved(state, slice))
             perturbed_visit(state, point.z, true);
-        if (perturbed_should_rebase(point.z, state->delta) || cursor_at_end(state->cursor, slice))
-            perturbed_rebase(state, &point, slice, true);
-        if (state->steps_left == 0 || perturbed_cycles(state)) {
+        perturbed_settle(state, &point, slice, buffers, true);
+        if (state->steps_left == 0 || perturbed_cycles(state, traits_of(slice))) {
             store_sample(slice, buffers, index,
                          state->steps_left == 0 ? SAMPLE_AT_LIMIT : SAMPLE_CYCLE,
                          slice->limit - state->steps_left, 0);
@@ -170,16 +178,19 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
             return;
         }
         perturbed_count_trip(state);
+#if FAMILY == FAMILY_QUADRATIC
         int periods = perturbed_at_run(&pixel, slice, reference);
+        steps += periods / AT_STEPS_PER_STEP;
         if (periods > 0)
-            steps += periods / AT_STEPS_PER_STEP;
-        else if (perturbed_fits_native(state, formula_of(slice), &point))
-            steps += perturbed_native_run(&pixel, slice, reference, &point);
-        else
-            steps +=
-                FLOATEXP_STEP_COST * (perturbed_floatexp_run(&pixel, slice, reference, point) - 1);
+            continue;
+#endif
+        bool fits = perturbed_fits_native(state, slice, &point);
+        int taken = fits ? perturbed_native_run(&pixel, slice, buffers, &point) : 0;
+        if (FAMILY == FAMILY_QUADRATIC ? !fits : taken == 0)
+            taken = perturbed_slow_run(&pixel, slice, buffers, point, true);
+        steps += taken;
     }
-    *stored = *state;
+    *stored = state_in_use(*state, &fresh, traits_of(slice));
     store_pending(slice, buffers, index);
 }
 

@@ -10,6 +10,12 @@ KERNEL_FN Complex quadratic_step(Complex z, Complex c)
                         real_fma(z.re + z.re, z.im, c.im));
 }
 
+/* In one direction, given those of z and c. */
+KERNEL_FN Complex quadratic_derivative(Complex z, Complex z_derivative, Complex c_derivative)
+{
+    return complex_fma(complex_scale(z, real_all(2)), z_derivative, c_derivative);
+}
+
 /* Two steps in seven instructions instead of eight. The first leaves half of Im z, which saves
  * its doubling. Halving is exact, so the roundings are those of quadratic_step. */
 KERNEL_FN Complex quadratic_two_steps(Complex z, Complex c, real half_c_im)

@@ -56,11 +56,4 @@ KERNEL_FN ComplexExp cursor_value(ReferenceCursor cursor, const ReferenceBuffers
                        integer_load(reference->info, cursor.index, exponent));
 }
 
-/* Im Z^2, for a formula that folds. */
-KERNEL_FN ComplexExp cursor_fold(ReferenceCursor cursor, const ReferenceBuffers *reference,
-                                 const SliceParams *slice)
-{
-    return cursor_value(cursor_at(slice->reference.critical_end + 1 + cursor.index), reference);
-}
-
 #endif

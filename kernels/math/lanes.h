@@ -16,11 +16,15 @@ typedef i64 Count;
 
 #define mask_all(truth) (truth)
 #define mask_not(mask) (!(mask))
+#define mask_any(mask) (mask)
 
 #define real_below(a, b) ((a) < (b))
 #define real_above_or_nan(a, b) (!((a) <= (b)))
 #define real_equal(a, b) ((a) == (b))
 #define real_choose(mask, yes, no) ((mask) ? (yes) : (no))
+#define real_sqrt scalar_math(sqrt)
+#define real_of_integer(x) ((real)(x))
+#define real_bits_apart(a, b) ((int)(scalar_to_bits(a) - scalar_to_bits(b)))
 #define real_to_single(x) ((float)(x))
 #define real_larger_exponent(a, b) int_max(scalar_exponent(a), scalar_exponent(b))
 #define real_norm_exponent norm_exponent
@@ -37,6 +41,7 @@ typedef i64 Count;
 #define integer_at_most(a, b) ((a) <= (b))
 #define integer_equal(a, b) ((a) == (b))
 #define integer_choose(mask, yes, no) ((mask) ? (yes) : (no))
+#define integer_in_first(mask, x) (x) /* an int, from the first of these lanes */
 #define integer_load(array, index, field) ((array)[index].field)
 
 #define natural_below(a, b) ((a) < (b))
@@ -60,6 +65,21 @@ KERNEL_FN Complex complex_load(GLOBAL const OrbitPoint *points, int index)
 KERNEL_FN Complex complex_choose(Mask mask, Complex yes, Complex no)
 {
     return complex_make(real_choose(mask, yes.re, no.re), real_choose(mask, yes.im, no.im));
+}
+
+KERNEL_FN real real_max(real a, real b)
+{
+    return real_choose(real_below(b, a), a, b);
+}
+
+KERNEL_FN Mask real_is_negative(real a)
+{
+    return real_below(a, real_all(0));
+}
+
+KERNEL_FN Mask integer_has(integer flags, int flag)
+{
+    return mask_not(integer_equal(flags & flag, 0));
 }
 
 KERNEL_FN Mask complex_equal(Complex a, Complex b)

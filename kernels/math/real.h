@@ -77,6 +77,19 @@ KERNEL_FN int normalising_shift(scalar a, scalar b)
     return int_min(int_max(scalar_exponent(a), scalar_exponent(b)), EXPONENT_BIAS - 1);
 }
 
+/* A constant of the kernel's type, for a compiler that may have no fp64. */
+#if REAL_BITS == 32
+#define LITERAL(number) number##F
+#else
+#define LITERAL(number) number
+#endif
+
+/* As constants, where the build fixes them. */
+KERNEL_FN FormulaTraits traits_of(const SliceParams *slice)
+{
+    return FAMILY == FAMILY_FORMULA ? slice->traits : quadratic_traits();
+}
+
 /* The mathematics is written in `real`: one scalar, unless a SIMD driver supplies a vector. */
 #ifndef REAL_IS_VECTOR
 typedef scalar real;
@@ -95,12 +108,6 @@ KERNEL_FN real real_min(real a, real b)
 KERNEL_FN real real_abs(real a)
 {
     return scalar_math(fabs)(a);
-}
-
-/* -a if `by` has the sign bit, and else a. */
-KERNEL_FN real real_flip(real a, real by)
-{
-    return a * scalar_math(copysign)((real)1, by);
 }
 #endif
 

@@ -27,6 +27,11 @@ void *xmalloc(size_t size)
     return xrealloc(NULL, size);
 }
 
+void *xcalloc(size_t count, size_t size)
+{
+    return memset(xmalloc(count * size), 0, count * size);
+}
+
 char *xstrdup(const char *string)
 {
     size_t size = strlen(string) + 1;

@@ -11,6 +11,7 @@ typedef void OutOfMemoryHandler(void);
 void memory_set_failure_handler(OutOfMemoryHandler *handler);
 
 void *xmalloc(size_t size);
+void *xcalloc(size_t count, size_t size);
 void *xrealloc(void *memory, size_t size);
 char *xstrdup(const char *string);
 

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "cli/clashes.h"
 #include "cli/settings.h"
+#include "deep/dynamics.h"
 #include "io/kernel_file.h"
 #include "io/last_view.h"
 #include "io/scene_file.h"
@@ -194,10 +195,13 @@ static bool apply_given(Scene *scene, const CliArgs *args, const Option *option,
 
 bool cli_args_override(const CliArgs *args, Scene *scene, Error *error)
 {
+    Formula before = scene->view.formula;
     for (const Option *option = SCENE_OPTIONS; option->name; option++) {
         if (!apply_given(scene, args, option, error))
             return false;
     }
+    if (!cli_args_has(args, "escape-radius"))
+        scene_suit_formula(scene, &before);
     return true;
 }
 
@@ -214,8 +218,23 @@ static bool apply_early_options(CliArgs *args, Error *error)
         if (early && !apply_given(&args->scene, args, option, error))
             return false;
     }
-    view_go_home(&args->scene.view);
+    Scene *scene = &args->scene;
+    if (!cli_args_has(args, "julia") && view_open_formula(&scene->view))
+        scene->view.julia &= !cli_args_has(args, "mandelbrot");
+    Formula quadratic = formula_of_power(2);
+    scene_suit_formula(scene, &quadratic);
+    view_go_home(&scene->view);
     return true;
+}
+
+/* A name that the formula lacks is likely a slip. */
+static bool check_formula(const CliArgs *args, Error *error)
+{
+    const View *view = &args->scene.view;
+    const char *unused = cli_args_has(args, "param") ? dynamics_unused_parameter(view) : NULL;
+    return dynamics_check(view, error) &&
+           (!unused || REFUSE(error, "--param: the formula does not name '%s'; correct it, or drop "
+                                     "a file's parameters with --param none", unused));
 }
 
 /* Defaults come first, then the file or the gallery's view, then the options. */
@@ -227,7 +246,7 @@ static bool build_scene(CliArgs *args, Error *error)
     if (args->command == COMMAND_VIEW)
         options_set_viewer_defaults(SCENE_OPTIONS, scene);
     if (!apply_early_options(args, error) || !load_start(args, error) ||
-        !cli_args_override(args, scene, error))
+        !cli_args_override(args, scene, error) || !check_formula(args, error))
         return false;
     if (args->command == COMMAND_BENCH && int_max(scene->width, scene->height) > MAX_BENCH_SIDE)
         return REFUSE(error, "--size: bench draws the image whole, so at most %d a side",

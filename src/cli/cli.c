@@ -9,7 +9,9 @@
 #include "cli/bench/ladder.h"
 #include "cli/bench/records.h"
 #include "cli/doctor.h"
+#include "cli/find.h"
 #include "cli/help.h"
+#include "cli/list.h"
 #include "cli/render.h"
 #include "cli/starter.h"
 #include "cli/video.h"
@@ -67,8 +69,9 @@ static bool run(CliArgs *args, const Frontend *frontend, Error *error)
     case COMMAND_DOCTOR:
         return command_doctor(args, frontend ? frontend->examine_graphics : NULL, error);
     case COMMAND_LIST:
-        help_list();
-        return true;
+        return command_list(args, error);
+    case COMMAND_FIND:
+        return command_find(args, error);
     default:
         return frontend ? frontend->view(args, error)
                         : REFUSE(error, "this program has no window; run `juliascope` for the "

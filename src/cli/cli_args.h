@@ -9,6 +9,7 @@ typedef enum {
     COMMAND_VIEW,
     COMMAND_RENDER,
     COMMAND_VIDEO,
+    COMMAND_FIND,
     COMMAND_BENCH,
     COMMAND_DOCTOR,
     COMMAND_LIST,
@@ -43,6 +44,7 @@ typedef struct {
     const char *from, *from_entry;
     View start; /* of the film, if `from` names it */
     double seconds, fps;
+    double fraction;
     int shard, shards;
     const char *bench_scene, *svg;
     const char **record_paths; /* files and folders */

@@ -3,7 +3,6 @@
 #include "cli/settings.h"
 #include "scene/option_help.h"
 #include "scene/options.h"
-#include "scene/presets.h"
 
 #include <string.h>
 
@@ -32,6 +31,19 @@ static void print_usage(Command command)
     printf("  juliascope %-37s %s\n", form, info->purpose);
 }
 
+static void print_formula_names(void)
+{
+    const int width = 80;
+    int column = printf("\nNamed formulas:");
+    NamedFormula named;
+    for (int index = 0; named_formula_at(formula_list(), index, &named); index++) {
+        if (column > width)
+            column = printf("\n ");
+        column += printf(" %.*s%s", (int)strlen(named.name) - named.has_power, named.name, named.has_power ? "N" : "");
+    }
+    printf("\n");
+}
+
 void help_print(Command command)
 {
     printf("Juliascope draws Julia sets and the Mandelbrot set, on a GPU or the CPU.\n\nUsage:\n");
@@ -46,19 +58,8 @@ void help_print(Command command)
     if (COMMANDS[command].takes_scene)
         printf("\nFILE is a scene (.json), a PNG that carries one, or a .kfr, .par or .xpf file.\n"
                "An option overrides it.\n");
+    if (COMMANDS[command].takes_scene)
+        print_formula_names();
     print_options("\nOptions:\n", SETTINGS, command);
     printf("\nExit status: 0 done, 1 the work failed, 2 bad usage or input.\n");
-}
-
-void help_list(void)
-{
-    printf("Views, for --gallery:\n");
-    Preset entry;
-    for (int index = 0; preset_at(GALLERY, index, &entry); index++)
-        printf("  %-14s %s\n", entry.name, entry.caption);
-    printf("\nPalettes, for --palette:\n");
-    for (const char *const *name = PALETTE_NAMES; *name; name++) {
-        const char *caption = palette_source(*name) + sizeof "#";
-        printf("  %-14s %.*s\n", *name, (int)strcspn(caption, "\n"), caption);
-    }
 }

@@ -5,7 +5,5 @@
 
 void help_print(Command command);
 
-/* The gallery's views and the palettes. */
-void help_list(void);
 
 #endif

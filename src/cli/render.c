@@ -33,7 +33,7 @@ static bool draw(const CliArgs *args, OfflineRenderer *offline, Error *error)
             args->scene.width, args->scene.height, device_label(status.device->kind),
             precision_name(status.precision), (long long)status.limit, job.render_seconds,
             job.encode_seconds);
-    if (status.compile_seconds > 0 && scene_family(&args->scene) >= FAMILY_TYPED)
+    if (status.compile_seconds > 0 && scene_family(&args->scene) != FAMILY_QUADRATIC)
         fprintf(stderr, "%.3f s of that was to compile the kernel\n", status.compile_seconds);
     return true;
 }

@@ -15,10 +15,11 @@ const CommandInfo COMMANDS[COMMAND_COUNT] = {
                         true},
     [COMMAND_VIDEO] = {"video", "[FILE] [options] -o OUT.mp4", "Draw a film that zooms to the view",
                        true},
+    [COMMAND_FIND] = {"find", "[FILE] [options]", "Print the options of the nearest minibrot", true},
     [COMMAND_BENCH] = {"bench", "[--records [FILE...]] [options]", "Time the CPU against the GPU",
                        false},
     [COMMAND_DOCTOR] = {"doctor", "[--json]", "Check this machine, and say how to mend it", false},
-    [COMMAND_LIST] = {"list", "", "Name the gallery's views and the palettes", false},
+    [COMMAND_LIST] = {"list", "[--json]", "Name the gallery's views, palettes and formulas", false},
     [COMMAND_KERNEL] = {"kernel", "[FILE] [options] -o OUT.cu",
                         "Write a CUDA kernel: a starter, or FILE's", false},
 };
@@ -74,6 +75,7 @@ enum {
     VIDEO = FOR(COMMAND_VIDEO),
     BENCH = FOR(COMMAND_BENCH),
     DRAWING = VIEWER | RENDER | VIDEO,
+    LOADING = DRAWING | FOR(COMMAND_FIND),
     COMPUTING = DRAWING | BENCH,
 };
 
@@ -112,14 +114,17 @@ const Option SETTINGS[] = {
     {"shard", OPTION_FIELD(OPTION_SHARD, int, shard), .max = MAX_FRAMES, .commands = VIDEO,
      .argument = "I/N", .help = "Draw only the I-th of every N frames"},
 
-    {"entry", NAME(entry, "an entry's name"), .commands = DRAWING,
+    {"fraction", REAL(fraction, 0, 1), .initial = "1", .commands = FOR(COMMAND_FIND),
+     .argument = "F", .help = "Stop this part of the way there, in log zoom (default {default})"},
+
+    {"entry", NAME(entry, "an entry's name"), .commands = LOADING,
      .argument = "NAME", .help = "Which entry of a Fractint .par FILE"},
 
-    {"resume", FLAG(resume), .commands = DRAWING,
+    {"resume", FLAG(resume), .commands = LOADING,
      .help = "Start from the view that the viewer showed last"},
 
     {"gallery", NAME(gallery, "a name from `juliascope list`"), .presets = GALLERY,
-     .commands = DRAWING,
+     .commands = LOADING,
      .argument = "NAME", .help = "Start from a view of `juliascope list`"},
 
     {"scene", NAME(bench_scene, "a scene's name"), .presets = BENCH_SCENES, .commands = BENCH,
@@ -140,7 +145,7 @@ const Option SETTINGS[] = {
     {"kernel", INPUT_FILE(kernel), .commands = COMPUTING,
      .argument = "FILE.cu", .help = "Draw with your own CUDA function; see `juliascope kernel`"},
 
-    {"no-kernel", FLAG(no_kernel), .commands = DRAWING,
+    {"no-kernel", FLAG(no_kernel), .commands = LOADING,
      .help = "Draw FILE's formula, and not the kernel that it carries"},
 
     {"example", CHOICE(example, EXAMPLE_NAMES), .initial = "julia", .commands = FOR(COMMAND_KERNEL),
@@ -150,7 +155,8 @@ const Option SETTINGS[] = {
      .commands = BENCH,
      .argument = "S", .help = "Slower runs are timed on every k-th row (default {default})"},
 
-    {"json", FLAG(json), .commands = BENCH | FOR(COMMAND_DOCTOR), .help = "Print JSON"},
+    {"json", FLAG(json), .commands = BENCH | FOR(COMMAND_DOCTOR) | FOR(COMMAND_LIST),
+     .help = "Print JSON"},
 
     {"device", OPTION_FIELD(OPTION_DEVICE, DeviceChoice, device), .choices = DEVICE_NAMES,
      .commands = COMPUTING, .group = GROUP_DEVICE,

@@ -99,8 +99,8 @@ static bool add_at(AtFinder *finder, const Segment *prefix, ComplexExp end, Erro
     Reference *reference = finder->reference;
     bool julia = reference->spec.view.julia;
     /* The step from 0 gives z^2 + delta_c, which the prefix then takes. */
-    ComplexExp a = prefix->a.straight;
-    ComplexExp b = floatexp_normal(floatexp_multiply(a, floatexp_add(a, prefix->b.straight)));
+    ComplexExp a = prefix->a[0][0].straight;
+    ComplexExp b = floatexp_normal(floatexp_multiply(a, floatexp_add(a, prefix->b[0].straight)));
     ComplexExp c = floatexp_multiply(a, end);
     double scale = floatexp_log2(a);
     double delta_radius = segment_linear_radius(prefix);

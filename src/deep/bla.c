@@ -10,17 +10,17 @@ enum {
 static bool publish(Reference *reference, const BlaRun *run, Error *error)
 {
     const Segment *segment = &run->segment;
-    if (segment->length < MIN_BLA_LENGTH ||
-        ((const OrbitInfo *)reference->info.items)[run->start].exponent < 0)
+    bool tiny = reference->spec.family == FAMILY_QUADRATIC &&
+                ((const OrbitInfo *)reference->info.items)[run->start].exponent < 0;
+    if (segment->length < MIN_BLA_LENGTH || tiny || segment->series_radius < FLOATEXP_ZERO / 2)
         return true;
     BlaIndex *start = (BlaIndex *)reference->bla_index.items + run->start;
-    int formula = reference->spec.view.formula.code;
-    int count = built_in_mirrors(formula) ? 2 : 1;
+    int count = bla_entries(reference->traits);
     Bla64 *entries = array_extend(&reference->bla_table, sizeof *entries, count);
     if (!entries)
         return reference_too_long(reference, error);
     for (int index = 0; index < count; index++)
-        entries[index] = segment_bla(segment, formula, index > 0);
+        entries[index] = segment_bla(segment, reference->traits, index);
     entries->range.end = run->end;
     entries->range.shorter = start->longest;
     start->longest = reference->bla_table.count - count;
@@ -47,7 +47,7 @@ int bla_next_cut(const double *sizes, int count, int min, int max)
 static void push(BlaBuilder *builder, int height, const BlaRun *run)
 {
     BlaLevel *level = &builder->levels[height];
-    level->sizes[level->count] = floatexp_log2(run->cut.z);
+    level->sizes[level->count] = run->size;
     level->runs[level->count++] = *run;
     builder->top = int_max(builder->top, height);
 }
@@ -55,13 +55,13 @@ static void push(BlaBuilder *builder, int height, const BlaRun *run)
 /* Merges a level's first runs into one of the next level. */
 static bool merge(BlaBuilder *builder, int height, Error *error)
 {
-    const ReferenceSpec *spec = &builder->reference->spec;
+    FormulaTraits traits = builder->reference->traits;
     BlaLevel *level = &builder->levels[height];
     int count = bla_next_cut(level->sizes, level->count, MIN_MERGED, MAX_MERGED);
     BlaRun merged = level->runs[0];
     for (const BlaRun *run = level->runs + 1; run < level->runs + count; run++) {
-        segment_add_steps(&merged.segment, spec, &run->cut, 1);
-        segment_append(&merged.segment, spec, &run->segment);
+        segment_append(&merged.segment, traits, &run->cut);
+        segment_append(&merged.segment, traits, &run->segment);
         merged.end = run->end;
     }
     level->count -= count;
@@ -93,8 +93,9 @@ Segment bla_prefix(const BlaBuilder *builder)
     for (int height = builder->top; height >= 0; height--) {
         const BlaLevel *level = &builder->levels[height];
         for (const BlaRun *run = level->runs; run < level->runs + level->count; run++) {
-            segment_add_steps(&prefix, &builder->reference->spec, &run->cut, first ? 0 : 1);
-            segment_append(&prefix, &builder->reference->spec, &run->segment);
+            if (!first)
+                segment_append(&prefix, builder->reference->traits, &run->cut);
+            segment_append(&prefix, builder->reference->traits, &run->segment);
             first = false;
         }
     }

@@ -17,7 +17,8 @@ enum {
 
 /* The steps from the point after a cut to the next cut. */
 typedef struct {
-    TracedPoint cut;
+    double size; /* log2 of how near the cut is to a critical point */
+    Segment cut; /* the step from it */
     Segment segment;
     int start, end; /* stored points */
 } BlaRun;

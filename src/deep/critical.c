@@ -10,7 +10,7 @@ enum {
 
 static double derivative_norm(const Map *map, Complex z, Complex c)
 {
-    Dual next = map_step(map, (Dual){z, {{1, 0}, {0, 1}}}, (Dual){.value = c});
+    MapState next = map_step(map, (MapState){z, .derivatives = {{1, 0}, {0, 1}}}, (Dual){.value = c});
     double norm = complex_norm(next.derivatives[0]) + complex_norm(next.derivatives[1]);
     return isnan(norm) ? INFINITY : norm;
 }
@@ -56,7 +56,7 @@ int critical_points_find(const Map *map, Complex c, Complex near, Complex *point
         {0.375, 1.5}, {-1.5, 0.75}, {-1.25, -1},  {0.625, -1.25}, {3, -0.5},       {-3, 0.25},
     };
     points[0] = starts[0];
-    if (map->formula != FORMULA_TYPED)
+    if (!map->program || map->program->traits.centred)
         return 1;
     int count = 0;
     for (int start = 0; start < LENGTH(starts); start++) {

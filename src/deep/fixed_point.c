@@ -28,11 +28,11 @@ static long bits_needed(const FixedOrbit *orbit, long bits)
     return whole_limbs(orbit->whole ? 1 : bits);
 }
 
-void fixed_begin(FixedOrbit *orbit, int formula, const Point *start, const Point *c, long bits)
+void fixed_begin(FixedOrbit *orbit, const Point *start, const Point *c, long bits)
 {
-    *orbit = (FixedOrbit){.formula = formula, .exact_c = c, .whole = is_whole(c)};
+    *orbit = (FixedOrbit){.exact_c = c, .whole = is_whole(c)};
     mpz_inits(orbit->z.re, orbit->z.im, orbit->c.re, orbit->c.im, orbit->mark.re, orbit->mark.im,
-              orbit->base.re, orbit->base.im, orbit->other.re, orbit->other.im, orbit->sum,
+              orbit->sum,
               orbit->difference, orbit->product, NULL);
     if (start)
         fixed_start_at(orbit, start, bits);
@@ -48,7 +48,7 @@ void fixed_end(FixedOrbit *orbit)
 {
     engines_close(&orbit->squarers);
     mpz_clears(orbit->z.re, orbit->z.im, orbit->c.re, orbit->c.im, orbit->mark.re, orbit->mark.im,
-               orbit->base.re, orbit->base.im, orbit->other.re, orbit->other.im, orbit->sum,
+               orbit->sum,
                orbit->difference, orbit->product, NULL);
 }
 
@@ -118,7 +118,7 @@ static bool square_by_engine(FixedOrbit *orbit, FixedPoint *z, long bits)
     Workspace *workspace =
         suits_engine(z, bits) ? engines_load(&orbit->squarers, z, NULL, working) : NULL;
     LeadingPoint leading;
-    if (!workspace || !orbit->squarers.choice.engine->step(workspace, working, false, &leading))
+    if (!workspace || !orbit->squarers.choice.engine->step(workspace, working, &leading))
         return false;
     workspace_read(workspace, z, bits + 1);
     rescale(z->re, z->re, bits - z->bits);
@@ -146,42 +146,6 @@ static void square(FixedOrbit *orbit, FixedPoint *z, long bits)
     z->bits = bits;
 }
 
-/* z b = ((z + b) / 2)^2 - ((z - b) / 2)^2. z must have at least the bits of b. */
-static void multiply_by_base(FixedOrbit *orbit, long bits)
-{
-    FixedPoint *z = &orbit->z, *other = &orbit->other;
-    const FixedPoint *base = &orbit->base;
-    rescale(orbit->sum, base->re, z->bits - base->bits);
-    rescale(orbit->difference, base->im, z->bits - base->bits);
-    mpz_sub(other->re, z->re, orbit->sum);
-    mpz_sub(other->im, z->im, orbit->difference);
-    mpz_add(z->re, z->re, orbit->sum);
-    mpz_add(z->im, z->im, orbit->difference);
-    other->bits = ++z->bits;
-    square(orbit, z, bits);
-    square(orbit, other, bits);
-    mpz_sub(z->re, z->re, other->re);
-    mpz_sub(z->im, z->im, other->im);
-}
-
-/* Only the last product drops bits that z had, since the later ones would magnify the loss. */
-static void raise_to_power(FixedOrbit *orbit, int power, long bits)
-{
-    long working = bits > orbit->z.bits ? bits : orbit->z.bits;
-    if (power & (power - 1)) {
-        mpz_set(orbit->base.re, orbit->z.re);
-        mpz_set(orbit->base.im, orbit->z.im);
-        orbit->base.bits = orbit->z.bits;
-    }
-    for (int bit = MAX_POWER / 2; bit > 0; bit /= 2) {
-        if (power < 2 * bit)
-            continue;
-        square(orbit, &orbit->z, bit == 1 && !(power & 1) ? bits : working);
-        if (power & bit)
-            multiply_by_base(orbit, bit == 1 ? bits : working);
-    }
-}
-
 /* In the Mandelbrot plane no step needs many more bits than the first. */
 bool fixed_extend_c(FixedOrbit *orbit, long bits)
 {
@@ -197,11 +161,7 @@ void fixed_step(FixedOrbit *orbit, long bits)
     FixedPoint *z = &orbit->z;
     bits = bits_needed(orbit, bits);
     fixed_extend_c(orbit, bits);
-    raise_to_power(orbit, built_in_degree(orbit->formula), bits);
-    if (built_in_folds(orbit->formula))
-        mpz_abs(z->im, z->im);
-    if (built_in_conjugates(orbit->formula))
-        mpz_neg(z->im, z->im);
+    square(orbit, z, bits);
     long dropped_limbs = (orbit->c.bits - bits) / GMP_NUMB_BITS;
     add_upper_limbs(z->re, orbit->c.re, dropped_limbs);
     add_upper_limbs(z->im, orbit->c.im, dropped_limbs);

@@ -1,4 +1,4 @@
-/* A built-in formula in fixed point, at a precision that may change with every step. */
+/* z^2 + c in fixed point, at a precision that may change with every step. */
 #ifndef DEEP_FIXED_POINT_H
 #define DEEP_FIXED_POINT_H
 
@@ -6,10 +6,7 @@
 #include "scene/decimal.h"
 
 typedef struct {
-    int formula;
     FixedPoint z;
-    FixedPoint base; /* z, while its power is formed */
-    FixedPoint other;
     FixedPoint c; /* converted again whenever more bits are asked for */
     FixedPoint mark;
     const Point *exact_c;
@@ -20,7 +17,7 @@ typedef struct {
 } FixedOrbit;
 
 /* `start` may be NULL for 0. `c` must outlive the orbit. */
-void fixed_begin(FixedOrbit *orbit, int formula, const Point *start, const Point *c, long bits);
+void fixed_begin(FixedOrbit *orbit, const Point *start, const Point *c, long bits);
 void fixed_start_at(FixedOrbit *orbit, const Point *start, long bits);
 void fixed_end(FixedOrbit *orbit);
 

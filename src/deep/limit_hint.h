@@ -2,6 +2,7 @@
 #ifndef DEEP_LIMIT_HINT_H
 #define DEEP_LIMIT_HINT_H
 
+#include "deep/dynamics.h"
 #include "scene/scene.h"
 
 /* A zeroed struct gives no hint. */
@@ -10,8 +11,9 @@ typedef struct {
     bool all_escape; /* the set is a Cantor dust, with no interior */
 } LimitHint;
 
-/* For a set whose critical orbit is neutral, this takes tens of milliseconds. */
-LimitHint limit_hint_of_set(const Scene *scene);
+/* For a set whose critical orbit is neutral, this takes tens of milliseconds. For z^2 + c the
+ * dynamics may be closed. */
+LimitHint limit_hint_of_set(const Scene *scene, const Dynamics *dynamics);
 
 /* The same, for a critical orbit that is known to escape at this count. */
 LimitHint limit_hint_of_escape(const Formula *formula, i64 count);

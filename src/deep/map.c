@@ -1,34 +1,54 @@
 #include "deep/map.h"
 
-#include "formula/graph.h"
+#include "base/memory.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
-_Static_assert(sizeof(Dual) == TAPE_OUTPUTS * sizeof(double), "a Dual is a program's z");
-
-void map_init(Map *map, const Formula *formula)
+void map_open(Map *map, const Program *program)
 {
-    map->formula = formula->code;
-    if (formula->code != FORMULA_TYPED)
-        return;
-    formula_tape(formula, false, &map->values);
-    formula_tape(formula, true, &map->derivatives);
+    *map = (Map){program, .phases = program ? program->traits.phases : 1};
+    size_t length = 0;
+    for (int line = 0; program && line < program->parsed.line_count; line++)
+        length += (size_t)program->direct[1][line].length;
+    if (program) {
+        map->values = xmalloc(length * sizeof *map->values);
+        map->factors = xmalloc(length * sizeof *map->factors);
+    }
 }
 
-static Dual run(const Tape *tape, Dual z, Dual c, const double *factors)
+void map_close(Map *map)
 {
-    double numbers[2][TAPE_OUTPUTS];
-    memcpy(numbers[0], &z, sizeof z);
-    memcpy(numbers[1], &c, sizeof c);
-    tape_run(tape, numbers[0], numbers[1], factors);
-    memcpy(&z, numbers[0], sizeof z);
-    return z;
+    free(map->values);
+    free(map->factors);
 }
 
-Dual map_typed_step(const Map *map, Dual z, Dual c)
+static const Tape *tape_of(const Map *map, int phase, bool with_derivatives)
 {
-    return run(&map->derivatives, z, c, NULL);
+    return &map->program->direct[with_derivatives][line_of_phase(&map->program->parsed, phase)];
+}
+
+static MapState run(const Map *map, const MapState *z, const Dual *c, bool with_derivatives,
+                    const double *factors)
+{
+    const Tape *tape = tape_of(map, z->phase, with_derivatives);
+    const Complex inputs[TAPE_INPUTS / 2] = {
+        {0, 0}, z->value, z->w.value, c->value,
+        z->derivatives[0], z->w.derivatives[0], c->derivatives[0],
+        z->derivatives[1], z->w.derivatives[1], c->derivatives[1],
+    };
+    tape_run(tape, (const double *)inputs, factors, map->values);
+    Complex next[3 * STATE_NUMBERS / 2] = {{0, 0}};
+    for (int output = OUTPUT_Z; output < tape->output_count; output += 2)
+        next[output / 2] =
+            complex_make(map->values[tape->outputs[output]], map->values[tape->outputs[output + 1]]);
+    return (MapState){next[0], {next[2], next[4]}, {next[1], {next[3], next[5]}},
+                      next_phase(z->phase, map->program->traits)};
+}
+
+MapState map_formula_step(const Map *map, const MapState *z, const Dual *c)
+{
+    return run(map, z, c, true, NULL);
 }
 
 /* From -1 to 1, by Knuth's linear congruential generator. */
@@ -52,32 +72,33 @@ static Complex rounding_of_c(Complex c)
 
 /* Stochastic arithmetic: the step is taken again with every operation's result a little off. So
  * cancellation, and large terms that the formula hides, count as they do in the kernels. */
-static Complex typed_rounding(const Tape *tape, Complex z, Complex c, uint64_t *seed)
+static Complex formula_rounding(const Map *map, const MapState *z, Complex c, uint64_t *seed)
 {
     const double roundoff = 0x1p-32;
-    double factors[MAX_OPERATIONS];
+    const Tape *tape = tape_of(map, z->phase, false);
     for (int index = 0; index < tape->length; index++) {
-        bool constant = tape->operations[index].kind == OP_CONSTANT;
-        factors[index] = 1 + roundoff * (constant ? constant_error(index) : random_error(seed));
+        bool uniform = tape->operations[index].kind == OP_UNIFORM;
+        map->factors[index] = 1 + roundoff * (uniform ? constant_error(index) : random_error(seed));
     }
     Dual rounded_c = {.value = complex_scale_add(rounding_of_c(c), roundoff, c)};
-    Complex exact = run(tape, (Dual){.value = z}, (Dual){.value = c}, NULL).value;
-    Complex rounded = run(tape, (Dual){.value = z}, rounded_c, factors).value;
+    Complex exact = run(map, z, &(Dual){.value = c}, false, NULL).value;
+    Complex rounded = run(map, z, &rounded_c, false, map->factors).value;
     return complex_scale(complex_scale_add(exact, -1, rounded), 1 / roundoff);
 }
 
-Complex map_rounding(const Map *map, Complex z, Complex c, uint64_t *seed)
+/* A power of z plus c has no hidden terms, and so needs no trial. */
+Complex map_rounding(const Map *map, const MapState *z, Complex c, uint64_t *seed)
 {
-    if (map->formula == FORMULA_TYPED)
-        return typed_rounding(&map->values, z, c, seed);
-    Complex power = formula_step(map->formula, z, complex_zero());
-    double size = sqrt((built_in_degree(map->formula) - 1) * complex_norm(power) + complex_norm(c));
+    if (map->program && !map->program->traits.escape_is_final)
+        return formula_rounding(map, z, c, seed);
+    double degree = map->program ? map->program->degree : 2;
+    double norm = complex_norm(z->value);
+    double size = sqrt((degree - 1) * (degree == 2 ? norm * norm : pow(norm, degree)) + complex_norm(c));
     double re = random_error(seed);
     return complex_scale_add(complex_make(re, random_error(seed)), size, rounding_of_c(c));
 }
 
 int map_cost(const Map *map)
 {
-    return map->formula == FORMULA_TYPED ? 1 + map->derivatives.length / 2
-                                         : built_in_degree(map->formula) / 2;
+    return map->program ? 1 + (int)(2 * tape_cost(tape_of(map, 0, true))) : 1;
 }

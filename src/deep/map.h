@@ -3,12 +3,13 @@
 #ifndef DEEP_MAP_H
 #define DEEP_MAP_H
 
+#include "deep/dynamics.h"
 #include "deep/floatexp.h"
-#include "scene/view.h"
 
 typedef struct {
-    int formula;
-    Tape values, derivatives; /* of a typed formula */
+    const Program *program; /* NULL for z^2 + c */
+    int phases;
+    double *values, *factors; /* room to run any of its tapes */
 } Map;
 
 /* A number, and how it changes in two directions. */
@@ -17,23 +18,35 @@ typedef struct {
     Complex derivatives[2];
 } Dual;
 
-void map_init(Map *map, const Formula *formula);
+/* The same for z, with the rest of an orbit's state. */
+typedef struct {
+    Complex value;
+    Complex derivatives[2];
+    Dual w;
+    int phase;
+} MapState;
 
-Dual map_typed_step(const Map *map, Dual z, Dual c);
+/* The program must outlive the map. */
+void map_open(Map *map, const Program *program);
+void map_close(Map *map);
 
-/* Inline, so that a derivative which the caller ignores costs nothing. */
-static inline Dual map_step(const Map *map, Dual z, Dual c)
+MapState map_formula_step(const Map *map, const MapState *z, const Dual *c);
+
+/* Inline, so that a derivative which the caller ignores costs z^2 + c nothing. */
+static inline MapState map_step(const Map *map, MapState z, Dual c)
 {
-    if (map->formula == FORMULA_TYPED)
-        return map_typed_step(map, z, c);
-    return (Dual){formula_step(map->formula, z.value, c.value),
-                  {formula_derivative(map->formula, z.value, z.derivatives[0], c.derivatives[0]),
-                   formula_derivative(map->formula, z.value, z.derivatives[1], c.derivatives[1])}};
+    if (map->program)
+        return map_formula_step(map, &(MapState){z.value, {z.derivatives[0], z.derivatives[1]}, z.w, z.phase},
+                                &(Dual){c.value, {c.derivatives[0], c.derivatives[1]}});
+    for (int index = 0; index < 2; index++)
+        z.derivatives[index] = quadratic_derivative(z.value, z.derivatives[index], c.derivatives[index]);
+    z.value = quadratic_step(z.value, c.value);
+    return z;
 }
 
 /* One random sample of the step's rounding error, for a unit roundoff of 1. Constants are rounded
  * alike at every step, so their part in it does not depend on the seed, which is advanced. */
-Complex map_rounding(const Map *map, Complex z, Complex c, uint64_t *seed);
+Complex map_rounding(const Map *map, const MapState *z, Complex c, uint64_t *seed);
 
 /* Roughly the time of a step, in steps of z^2 + c. */
 int map_cost(const Map *map);

@@ -1,187 +1,245 @@
-/* A nucleus of period n is a root of z_n(c). From a point c, Newton's step z_n / z_n' estimates how
- * far the nearest one is. Each n that brings it nearer than any before is a candidate. */
+/* A nucleus of period n is a root of z_n(c) - z_0(c). From a point c, Newton's step estimates how far
+ * the nearest one is. Each n that brings it nearer than any before is a candidate. The size and the
+ * skew are estimated as Claude Heiland-Allen does. */
 #include "deep/minibrot.h"
 
 #include "base/util.h"
-#include "deep/fixed_point.h"
+#include "deep/nucleus_orbit.h"
 
 #include <math.h>
 
 enum {
     MAX_PERIOD = 20000000,
+    MAX_FORMULA_PERIOD = 1000000,
     MAX_STARTS = 100,
     MAX_CANDIDATES = 40, /* from each start */
     MAX_NEWTON_STEPS = 64,
     GUARD_BITS = 96,
     SETTLED_OCTAVES = 36, /* the last step, below the minibrot's size */
+    SHAPE_OCTAVES = 10,   /* below that size, the step from which its shape is judged */
     MIN_DESCENT = 2,      /* octaves: a larger minibrot is the one already on the screen */
 };
 
-/* The orbit of 0, with its first two derivatives by c and by z_1. */
 typedef struct {
-    FixedOrbit fixed;
-    long bits;
-    int n;
-    ComplexExp z, by_c, by_cc, by_z, by_zc;
-    double nearest; /* log2 of the least Newton step before this one */
-} NewtonOrbit;
+    Dynamics dynamics;
+    Progress *progress;
+    CriticalForm form;
+    int period;
+    /* Of the orbit at that period, from the latest estimate of the nucleus: */
+    ComplexExp from_start;
+    Factor by_c, by_z;
+    double nearest; /* log2 of the least Newton step at a lower period */
+} Search;
 
-static ComplexExp floatexp_divide(ComplexExp a, ComplexExp b)
+static double newton_distance(ComplexExp from_start, Factor by_c)
 {
-    b = floatexp_normal(b);
-    Complex inverse =
-        complex_scale(complex_conjugate(b.mantissa), 1 / fmax(complex_norm(b.mantissa), 1));
-    return floatexp_normal(floatexp_multiply(a, floatexp_of(inverse, -b.exponent)));
+    return by_c.mirrored.exponent == FLOATEXP_ZERO
+               ? floatexp_log2(from_start) - floatexp_log2(by_c.straight)
+               : floatexp_log2(factor_apply(factor_inverse(by_c), from_start));
 }
 
-static double newton_distance(const NewtonOrbit *orbit)
+/* Returns false if the orbit escapes first. */
+static bool follow_period(Search *search, const Point *c, double depth)
 {
-    return floatexp_log2(orbit->z) - floatexp_log2(orbit->by_c);
+    NucleusOrbit orbit;
+    nucleus_orbit_begin(&orbit, &search->dynamics, &search->form, c, (long)fmax(depth, 0) + GUARD_BITS);
+    search->nearest = INFINITY;
+    bool inside = true;
+    while (inside && orbit.n < search->period) {
+        if (nucleus_orbit_in_phase(&orbit))
+            search->nearest = fmin(search->nearest, newton_distance(orbit.from_start, orbit.by_c));
+        inside = nucleus_orbit_step(&orbit) && !progress_cancelled(search->progress);
+    }
+    search->from_start = orbit.from_start;
+    search->by_c = orbit.by_c;
+    search->by_z = orbit.by_z;
+    nucleus_orbit_end(&orbit);
+    return inside;
 }
 
-static void newton_orbit_begin(NewtonOrbit *orbit, const Point *c, double depth)
+/* log2 of the zoom by which the minibrot is smaller than the set of z^degree + c. */
+static double minibrot_depth(const Search *search)
 {
-    *orbit = (NewtonOrbit){.bits = (long)fmax(depth, 0) + GUARD_BITS, .n = 1, .nearest = INFINITY};
-    fixed_begin(&orbit->fixed, FORMULA_QUADRATIC, NULL, c, orbit->bits);
-    fixed_step(&orbit->fixed, orbit->bits);
-    orbit->z = fixed_value(&orbit->fixed);
-    orbit->by_c = orbit->by_z = floatexp_make(1, 0, 0);
-    orbit->by_cc = orbit->by_zc = floatexp_zero();
+    double gain = factor_scale(search->by_z) + floatexp_log2(search->form.coefficient);
+    return gain / (search->form.degree - 1) + factor_scale(search->by_c);
 }
 
-/* Returns false once the orbit has escaped. */
-static bool newton_orbit_step(NewtonOrbit *orbit)
+static void move_part(Decimal *part, double mantissa, int exponent, long last_place)
 {
-    orbit->nearest = fmin(orbit->nearest, newton_distance(orbit));
-    ComplexExp z = floatexp_twice(orbit->z);
-    ComplexExp derivative = floatexp_twice(orbit->by_c);
-    orbit->by_zc = floatexp_fma(z, orbit->by_zc, floatexp_multiply(derivative, orbit->by_z));
-    orbit->by_cc = floatexp_fma(z, orbit->by_cc, floatexp_multiply(derivative, orbit->by_c));
-    orbit->by_z = floatexp_normal(floatexp_multiply(z, orbit->by_z));
-    orbit->by_c = floatexp_fma(z, orbit->by_c, floatexp_make(1, 0, 0));
-    fixed_step(&orbit->fixed, orbit->bits);
-    orbit->z = fixed_value(&orbit->fixed);
-    orbit->n++;
-    return orbit->z.exponent < 16;
-}
-
-/* The size estimate: the minibrot is the whole set times this. */
-static ComplexExp minibrot_scale(const NewtonOrbit *orbit)
-{
-    return floatexp_divide(floatexp_make(1, 0, 0), floatexp_multiply(orbit->by_z, orbit->by_c));
-}
-
-/* A measure of a component's shape that is near 0 for a cardioid, and near 1 for a disc. */
-static bool is_cardioid(const NewtonOrbit *orbit)
-{
-    ComplexExp bend = floatexp_add(floatexp_divide(orbit->by_cc, floatexp_twice(orbit->by_c)),
-                                   floatexp_divide(orbit->by_zc, orbit->by_z));
-    return floatexp_log2(floatexp_multiply(bend, minibrot_scale(orbit))) < -1;
-}
-
-static void subtract_part(Decimal *from, double mantissa, int exponent, long last_place)
-{
-    MPFR_DECL_INIT(part, 64);
-    mpfr_set_d(part, mantissa, MPFR_RNDN);
-    mpfr_mul_2si(part, part, exponent, MPFR_RNDN);
+    MPFR_DECL_INIT(amount, 64);
+    mpfr_set_d(amount, mantissa, MPFR_RNDN);
+    mpfr_mul_2si(amount, amount, exponent, MPFR_RNDN);
     Decimal step;
     decimal_init(&step);
-    decimal_from_mpfr(&step, part, last_place);
-    decimal_add(from, from, -1, &step);
+    decimal_from_mpfr(&step, amount, last_place);
+    decimal_add(part, part, 1, &step);
     decimal_destroy(&step);
 }
 
+static void move_point(Point *point, ComplexExp by, double depth)
+{
+    long last_place = -(long)((depth + 2 * SETTLED_OCTAVES) / log2(10));
+    move_part(&point->re, by.mantissa.re, by.exponent, last_place);
+    move_part(&point->im, by.mantissa.im, by.exponent, last_place);
+}
+
+/* after before^-1, less 1 */
+static Factor relative_change(Factor before, Factor after)
+{
+    return factor_compose(true, after, factor_inverse(before), factor_of(floatexp_make(-1, 0, 0)));
+}
+
+/* Across a minibrot the derivatives hardly change, but across a disc on the side of a larger part
+ * they change by as much as they are. */
+static bool is_cardioid(const Search *search, const Point *nucleus)
+{
+    double depth = minibrot_depth(search);
+    Point beside;
+    point_init(&beside);
+    point_copy(&beside, nucleus);
+    int exponent = (int)floor(factor_scale(search->by_c) - depth) - SHAPE_OCTAVES;
+    move_point(&beside, factor_apply(factor_inverse(search->by_c), floatexp_make(1, 0.25, exponent)), depth);
+    Search there = *search;
+    bool inside = follow_period(&there, &beside, depth + SETTLED_OCTAVES);
+    point_destroy(&beside);
+    Factor of_z = relative_change(search->by_z, there.by_z);
+    Factor of_c = relative_change(search->by_c, there.by_c);
+    ComplexExp bend = floatexp_add(floatexp_scale(of_c.straight, 0.5),
+                                   floatexp_scale(of_z.straight, 1 / (search->form.degree - 1)));
+    return inside && floatexp_log2(bend) - exponent + factor_scale(search->by_c) - depth < -1;
+}
+
 /* The derivative has only a double's digits, so each step gains about 40 bits. */
-static bool find_nucleus(View *view, int period, ComplexExp *scale, Progress *progress)
+static bool find_nucleus(Search *search, View *view)
 {
     double start = view_depth(view);
     double depth = start;
     double previous = INFINITY;
     for (int stalls = 0; stalls < MAX_NEWTON_STEPS && depth < MAX_ZOOM_POWER * log2(10);) {
-        NewtonOrbit orbit;
-        newton_orbit_begin(&orbit, &view->center, depth + SETTLED_OCTAVES);
-        while (orbit.n < period && !progress_cancelled(progress) && newton_orbit_step(&orbit)) {
-        }
-        fixed_end(&orbit.fixed);
-        if (orbit.n < period || orbit.nearest < newton_distance(&orbit) + 1)
-            return false; /* it escaped, or is heading for a lower period */
-        *scale = minibrot_scale(&orbit);
-        double distance = newton_distance(&orbit);
-        bool precise = -floatexp_log2(*scale) < depth + SETTLED_OCTAVES;
-        depth = -floatexp_log2(*scale);
+        if (!follow_period(search, &view->center, depth + SETTLED_OCTAVES))
+            return false;
+        double distance = newton_distance(search->from_start, search->by_c);
+        if (!(search->nearest >= distance + 1) || distance > 8 - start)
+            return false; /* it is heading for a lower period, or far away */
+        bool precise = minibrot_depth(search) < depth + SETTLED_OCTAVES;
+        depth = minibrot_depth(search);
         if (precise && distance < -depth - SETTLED_OCTAVES)
-            return is_cardioid(&orbit);
-        ComplexExp step = floatexp_divide(orbit.z, orbit.by_c);
-        long last_place = -(long)((fmax(depth, start) + 2 * SETTLED_OCTAVES) / log2(10));
-        subtract_part(&view->center.re, step.mantissa.re, step.exponent, last_place);
-        subtract_part(&view->center.im, step.mantissa.im, step.exponent, last_place);
+            return is_cardioid(search, &view->center);
+        ComplexExp step = factor_apply(factor_inverse(search->by_c), search->from_start);
+        move_point(&view->center, floatexp_scale(step, -1), fmax(depth, start));
         stalls += distance > previous - 8;
         previous = distance;
-        progress_report(progress,
+        progress_report(search->progress,
                         clamp((-distance - start) / (depth + SETTLED_OCTAVES - start), 0, 1));
     }
     return false;
 }
 
-static bool try_period(View *view, const Point *start, int period, Progress *progress)
+/* The inverse of by_c takes the copy to the plane. It lengthens most the direction in which its two
+ * terms agree. */
+static void undo_skew(View *view, Factor by_c)
+{
+    Factor to_plane = factor_inverse(by_c);
+    Complex straight = floatexp_in_units(to_plane.straight, int_max(to_plane.straight.exponent, to_plane.mirrored.exponent));
+    Complex mirrored = floatexp_in_units(to_plane.mirrored, int_max(to_plane.straight.exponent, to_plane.mirrored.exponent));
+    double a = sqrt(complex_norm(straight)), b = sqrt(complex_norm(mirrored));
+    double stretch = round(fmin(sqrt((a + b) / fabs(a - b)), MAX_STRETCH) * 1e4) / 1e4;
+    double axis = (atan2(straight.im, straight.re) + atan2(mirrored.im, mirrored.re)) * 90 / PI;
+    view->stretch = stretch;
+    view->stretch_angle = stretch == 1 ? 0 : round((axis - view->rotate) * 1e9) / 1e9;
+}
+
+/* Framed as the whole set is at home, with room for what surrounds it. A square's copy lies mostly to
+ * one side of its nucleus. */
+static void frame(const Search *search, View *view)
+{
+    undo_skew(view, search->by_c);
+    view_set_depth(view, minibrot_depth(search) - 0.5);
+    if (search->form.degree != 2)
+        return;
+    Factor gain = factor_product(search->by_z, factor_of(search->form.coefficient));
+    Complex tail = factor_apply(factor_inverse(search->by_c), factor_apply(factor_inverse(gain), floatexp_one())).mantissa;
+    Offset away = matrix_apply(view_to_screen(view), (Offset){tail.re, tail.im});
+    double heights = -0.1 / hypot(away.x, away.y);
+    view_point_at(view, (Offset){away.x * heights, away.y * heights}, &view->center);
+}
+
+static bool try_period(Search *search, View *view, const Point *start, double fraction)
 {
     const double max_heights_away = 2;
     View found;
     view_init(&found);
     view_copy(&found, view);
     point_copy(&found.center, start);
-    ComplexExp scale = floatexp_zero();
-    bool ok = find_nucleus(&found, period, &scale, progress);
+    bool ok = find_nucleus(search, &found);
     Offset away = view_offset_of(view, &found.center);
-    ok = ok && -floatexp_log2(scale) > view_depth(view) + MIN_DESCENT &&
-         hypot(away.x, away.y) < max_heights_away;
-    if (ok) {
-        /* Framed as the whole set is at home, with room for what surrounds it. */
-        view_set_depth(&found, -floatexp_log2(scale) - 0.5);
-        Offset tail =
-            matrix_apply(view_to_screen(&found), (Offset){scale.mantissa.re, scale.mantissa.im});
-        double heights = -0.1 / hypot(scale.mantissa.re, scale.mantissa.im);
-        view_point_at(&found, (Offset){tail.x * heights, tail.y * heights}, &found.center);
+    double descent = ok ? minibrot_depth(search) - view_depth(view) : 0;
+    ok = descent > MIN_DESCENT && hypot(away.x, away.y) < max_heights_away;
+    if (ok && fraction < 1)
+        view_set_depth(&found, view_depth(view) + fraction * (descent - 0.5));
+    else if (ok)
+        frame(search, &found);
+    if (ok)
         view_copy(view, &found);
-    }
     view_destroy(&found);
     return ok;
 }
 
-static bool find_period_from(View *view, Offset offset, int *period, Progress *progress)
+static bool find_period_from(Search *search, View *view, Offset offset, double fraction)
 {
-    double radius = 1 - view_depth(view);
+    double nearest = 1 - view_depth(view) + log2(view_elongation(view));
     Point start;
     point_init(&start);
     view_point_at(view, offset, &start);
-    NewtonOrbit orbit;
-    newton_orbit_begin(&orbit, &start, 2 * view_depth(view));
+    search->form = critical_form_at(&search->dynamics, &start);
+    NucleusOrbit orbit;
+    nucleus_orbit_begin(&orbit, &search->dynamics, &search->form, &start, (long)fmax(2 * view_depth(view), 0) + GUARD_BITS);
+    int max_period = search->dynamics.program ? MAX_FORMULA_PERIOD : MAX_PERIOD;
     bool found = false;
-    for (int tried = 0; !found && tried < MAX_CANDIDATES && orbit.n < MAX_PERIOD &&
-                        orbit.by_z.exponent > -orbit.bits && !progress_cancelled(progress) &&
-                        newton_orbit_step(&orbit);) {
-        if (newton_distance(&orbit) < fmin(radius, orbit.nearest)) {
-            found = try_period(view, &start, orbit.n, progress);
+    for (int tried = 0; !found && search->form.degree > 1 && tried < MAX_CANDIDATES && orbit.n < max_period &&
+                        factor_stretch(true, orbit.by_z) > (double)-orbit.bits && !progress_cancelled(search->progress);) {
+        double distance = nucleus_orbit_in_phase(&orbit) ? newton_distance(orbit.from_start, orbit.by_c) : INFINITY;
+        if (distance < nearest && orbit.n > 1) {
+            search->period = orbit.n;
+            found = try_period(search, view, &start, fraction);
             tried++;
         }
+        nearest = fmin(nearest, distance);
+        if (!nucleus_orbit_step(&orbit))
+            break;
     }
-    *period = orbit.n;
-    fixed_end(&orbit.fixed);
+    nucleus_orbit_end(&orbit);
     point_destroy(&start);
     return found;
 }
 
 /* A start inside the set, or far from it, may find nothing; so the starts spiral outwards. */
-bool minibrot_find(View *view, int *period, Progress *progress, Error *error)
+static bool search_around(Search *search, View *view, Offset near, double fraction, Error *error)
 {
     const double golden_angle = PI * (3 - sqrt(5));
-    if (view->formula.code != FORMULA_QUADRATIC)
-        return REFUSE(error, "the search for minibrots knows only z^2+c");
-    for (int start = 0; start < MAX_STARTS && !progress_cancelled(progress); start++) {
+    if (search->dynamics.program && search->dynamics.program->traits.has_w)
+        return REFUSE(error, "a formula with a second variable has no critical point, and so no minibrots");
+    for (int start = 0; start < MAX_STARTS && !progress_cancelled(search->progress); start++) {
         double reach = 0.6 * start / MAX_STARTS;
-        Offset offset = {reach * cos(start * golden_angle), reach * sin(start * golden_angle)};
-        if (find_period_from(view, offset, period, progress))
+        Offset offset = {near.x + reach * cos(start * golden_angle), near.y + reach * sin(start * golden_angle)};
+        if (find_period_from(search, view, offset, fraction))
             return true;
     }
-    return FAIL(error, "no smaller copy was found here; bring the edge of the set into view");
+    return search->form.degree > 1
+               ? FAIL(error, "no smaller copy was found here; bring the edge of the set into view")
+               : REFUSE(error, "minibrots need orbits that start at a critical point; try --start critical");
+}
+
+bool minibrot_find(View *view, Offset near, double fraction, int *period, Progress *progress,
+                   Error *error)
+{
+    if (view->julia)
+        return REFUSE(error, "minibrots lie in the parameter plane, and this is a Julia set");
+    Search search = {.progress = progress};
+    bool ok = (view_is_quadratic(view) || dynamics_open(&search.dynamics, view, error)) &&
+              search_around(&search, view, near, fraction, error);
+    *period = search.period;
+    dynamics_close(&search.dynamics);
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+    return ok;
 }

@@ -1,7 +1,7 @@
 #include "deep/point_orbit.h"
 
 #include "deep/fixed_point.h"
-#include "formula/graph.h"
+#include "deep/long_orbit.h"
 
 #include <math.h>
 
@@ -14,62 +14,72 @@ enum {
     MIN_SEARCH = 20000, /* steps in which to look for a cycle, however low the limit */
 };
 
-/* A built-in formula is followed in fixed point, and a typed one in fp64. */
+/* z^2 + c is followed in fixed point, which is faster. */
 typedef struct {
-    bool typed;
     long depth;
     FixedOrbit fixed;
-    Tape tape;
-    double z[TAPE_OUTPUTS], c[TAPE_OUTPUTS];
-    Complex mark;
+    Dynamics dynamics; /* closed for z^2 + c */
+    LongOrbit general;
+    LongState mark;
+    int marked_phase;
 } Path;
 
-static void path_begin(Path *path, const View *view, const Point *point)
+static bool path_begin(Path *path, const View *view, const Point *point)
 {
-    const Point *c = view->julia ? &view->c : point;
-    int code = view->formula.code;
-    *path = (Path){
-        .typed = code == FORMULA_TYPED,
-        .z = {view->julia ? decimal_to_double(&point->re) : 0,
-              view->julia ? decimal_to_double(&point->im) : 0},
-        .c = {decimal_to_double(&c->re), decimal_to_double(&c->im)},
-    };
-    if (path->typed) {
-        formula_tape(&view->formula, false, &path->tape);
+    *path = (Path){.depth = (long)(fmax(view_depth(view), 0) * (view->julia ? fmin(view->formula.degree, 8) : 1))};
+    if (view_is_quadratic(view)) {
+        fixed_begin(&path->fixed, view->julia ? point : NULL, view->julia ? &view->c : point,
+                    path->depth + WORKING_BITS);
+        return true;
+    }
+    Error ignored; /* drawing the view reports it */
+    if (!dynamics_open(&path->dynamics, view, &ignored))
+        return false;
+    long_state_init(&path->mark);
+    long_orbit_init(&path->general, &path->dynamics, false);
+    long_orbit_start(&path->general, point, path->depth + WORKING_BITS);
+    return true;
+}
+
+static void path_end(Path *path)
+{
+    if (!path->dynamics.program) {
+        fixed_end(&path->fixed);
         return;
     }
-    path->depth = (long)fmax(view_depth(view), 0) * (view->julia ? built_in_degree(code) : 1);
-    fixed_begin(&path->fixed, code, view->julia ? point : NULL, c, path->depth + WORKING_BITS);
+    long_state_destroy(&path->mark);
+    long_orbit_destroy(&path->general);
+    dynamics_close(&path->dynamics);
 }
 
 static void path_step(Path *path)
 {
-    if (path->typed)
-        tape_run(&path->tape, path->z, path->c, NULL);
+    if (path->dynamics.program)
+        long_orbit_step(&path->general);
     else
         fixed_step(&path->fixed, path->depth + WORKING_BITS);
 }
 
 static Complex path_value(const Path *path)
 {
-    return path->typed ? complex_make(path->z[0], path->z[1])
-                       : floatexp_in_units(fixed_value(&path->fixed), 0);
+    return floatexp_plain(path->dynamics.program ? long_state_value(&path->general.state, LONG_Z)
+                                                 : fixed_value(&path->fixed));
 }
 
 static void path_mark(Path *path)
 {
-    if (path->typed)
-        path->mark = path_value(path);
+    path->marked_phase = path->general.phase;
+    if (path->dynamics.program)
+        long_state_copy(&path->mark, &path->general.state);
     else
         fixed_mark(&path->fixed);
 }
 
 static bool path_is_at_mark(Path *path, int bits)
 {
-    ComplexExp apart = path->typed
-                           ? floatexp_from(complex_scale_add(path->mark, -1, path_value(path)), 0)
-                           : fixed_from_mark(&path->fixed);
-    return apart.exponent < -path->depth - bits;
+    ComplexExp apart = path->dynamics.program ? long_state_apart(&path->general.state, &path->mark)
+                                              : fixed_from_mark(&path->fixed);
+    return apart.exponent < -path->depth - bits && path->marked_phase == path->general.phase;
 }
 
 static i64 least_period(Path *path, i64 multiple)
@@ -86,16 +96,22 @@ static i64 least_period(Path *path, i64 multiple)
 bool point_orbit_compute(PointOrbit *orbit, const Progress *progress)
 {
     Path path;
-    path_begin(&path, &orbit->view, &orbit->point);
     orbit->count = -1;
     orbit->period = orbit->kept = 0;
+    orbit->converges = false;
+    if (!path_begin(&path, &orbit->view, &orbit->point))
+        return false;
+    double tolerance = view_tolerance(&orbit->view, 64);
+    Complex before = {INFINITY, 0};
     i64 marked_at = 0;
     for (i64 n = 0; n <= i64_max(orbit->limit, MIN_SEARCH) && !progress_cancelled(progress); n++) {
         Complex z = path_value(&path);
         double norm = complex_norm(z);
         if (orbit->kept < POINT_ORBIT_POINTS && isfinite(norm))
             orbit->orbit[orbit->kept++] = (Offset){z.re, z.im};
-        if (!(norm <= orbit->escape_radius * orbit->escape_radius)) {
+        orbit->converges = complex_norm(complex_subtract(z, before)) < tolerance * tolerance;
+        before = z;
+        if (!(norm <= orbit->escape_radius * orbit->escape_radius) || orbit->converges) {
             orbit->count = n <= orbit->limit ? n : -1;
             break;
         }
@@ -109,7 +125,6 @@ bool point_orbit_compute(PointOrbit *orbit, const Progress *progress)
         }
         path_step(&path);
     }
-    if (!path.typed)
-        fixed_end(&path.fixed);
+    path_end(&path);
     return !progress_cancelled(progress);
 }

@@ -16,12 +16,13 @@ typedef struct {
     double escape_radius;
 
     i64 count;  /* -1 if it does not escape within the limit */
+    bool converges; /* at that count, and does not escape */
     i64 period; /* of the cycle that it settles on; 0 if none was found */
     int kept;
     Offset orbit[POINT_ORBIT_POINTS]; /* its first values of z */
 } PointOrbit;
 
-/* Returns false if it was cancelled. */
+/* Returns false if it was cancelled, or if the formula is refused. */
 bool point_orbit_compute(PointOrbit *orbit, const Progress *progress);
 
 #endif

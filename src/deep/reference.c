@@ -5,6 +5,9 @@
 #include <stdlib.h>
 
 enum {
+    PIXEL_OCTAVES = 17, /* from a view's radius to a pixel of the largest image */
+    MAX_AUTOMATIC_ORBIT = 1 << 24,
+    MAX_AUTOMATIC_FORMULA_ORBIT = 1 << 21,
     REUSE_OCTAVES = 5, /* each costs a pixel one bit of its mantissa */
     MAX_FP32_STEPS_PER_OCTAVE = 2048,
     ALWAYS_FP32_STEPS = 1 << 19,
@@ -22,6 +25,7 @@ ReferenceSpec reference_spec(const Scene *scene, int bits)
         .radius_exponent = height.exponent + exponent,
         .limit = scene->iterations,
         .escape_radius = scene->escape_radius,
+        .family = view_family(&scene->view),
         .bits = bits,
         .plain_steps = PLAIN_ORBIT_STEPS,
     };
@@ -30,7 +34,7 @@ ReferenceSpec reference_spec(const Scene *scene, int bits)
 static bool same_kind(const ReferenceSpec *a, const ReferenceSpec *b)
 {
     return view_same_set(&a->view, &b->view) && a->escape_radius == b->escape_radius &&
-           a->bits == b->bits && a->plain_steps == b->plain_steps;
+           a->family == b->family && a->bits == b->bits && a->plain_steps == b->plain_steps;
 }
 
 bool reference_spec_equal(const ReferenceSpec *a, const ReferenceSpec *b)
@@ -60,9 +64,31 @@ bool reference_spec_takes_fp64(const ReferenceSpec *spec, i64 steps)
     return spec->bits == AUTOMATIC ? lingers || steps >= spec->plain_steps : spec->bits == 64;
 }
 
+bool reference_takes_fp64(const Reference *reference)
+{
+    return reference_spec_takes_fp64(&reference->spec,
+                                     i64_max(reference->centre_steps, reference->critical_steps));
+}
+
+/* The pixels beside a critical point leave it closer together than the view's edges do, by the
+ * degree-th power of their ratio. Its orbit must go on until a float's mantissa can tell those apart
+ * too. */
+int critical_orbit_spread(double min_spread, double arriving_spread, double degree)
+{
+    double beside = degree * (fmin(arriving_spread, 0) - PIXEL_OCTAVES) + FLT_MANT_DIG;
+    return (int)floor(fmax(fmin(min_spread, beside), FLOATEXP_ZERO / 4));
+}
+
+i64 reference_spec_max_steps(const ReferenceSpec *spec)
+{
+    return spec->limit != AUTOMATIC            ? spec->limit
+           : spec->family == FAMILY_QUADRATIC ? MAX_AUTOMATIC_ORBIT
+                                              : MAX_AUTOMATIC_FORMULA_ORBIT;
+}
+
 void reference_init(Reference *reference, const ReferenceSpec *spec)
 {
-    *reference = (Reference){.spec = *spec};
+    *reference = (Reference){.spec = *spec, .traits = quadratic_traits()};
     view_init(&reference->spec.view);
     view_copy(&reference->spec.view, &spec->view);
 }
@@ -75,6 +101,9 @@ void reference_destroy(Reference *reference)
     free(reference->bla_index.items);
     free(reference->bla_table.items);
     free(reference->at_table.items);
+    free(reference->mantissas.items);
+    free(reference->exponents.items);
+    free(reference->links.items);
 }
 
 void reference_copy_layout(Reference *to, const Reference *from)
@@ -82,6 +111,7 @@ void reference_copy_layout(Reference *to, const Reference *from)
     View own = to->spec.view;
     *to = *from;
     to->points = to->info = to->bla_index = to->bla_table = to->at_table = (Array){0};
+    to->mantissas = to->exponents = to->links = (Array){0};
     to->spec.view = own;
     view_copy(&to->spec.view, &from->spec.view);
 }
@@ -89,8 +119,8 @@ void reference_copy_layout(Reference *to, const Reference *from)
 bool reference_too_long(const Reference *reference, Error *error)
 {
     return FAIL(error, "the reference orbit is too long for memory (%d stored points); %s",
-                reference->points.count,
-                reference->spec.bits == 32 ? "use f64, in which it is compressed"
+                reference->bla_index.count,
+                reference->spec.bits == 32 && reference->spec.family == FAMILY_QUADRATIC ? "use f64, in which it is compressed"
                                            : "lower the limit, or centre the view on a minibrot");
 }
 
@@ -113,6 +143,9 @@ const void *reference_array(const Reference *reference, int index, size_t *size)
         {&reference->bla_index, sizeof(BlaIndex)},
         {&reference->bla_table, f32 ? sizeof(Bla32) : sizeof(Bla64)},
         {&reference->at_table, sizeof(At)},
+        {&reference->mantissas, f32 ? sizeof(OrbitPoint32) : sizeof(OrbitPoint64)},
+        {&reference->exponents, sizeof(ExponentPair)},
+        {&reference->links, sizeof(PointLinks)},
     };
     *size = (size_t)arrays[index].array->count * arrays[index].item_size;
     return arrays[index].array->items;

@@ -11,7 +11,6 @@
 enum {
     MAX_STORED_POINTS = 1 << 27,
     PLAIN_ORBIT_STEPS = 1 << 23,   /* the rest of an orbit is compressed */
-    MAX_AUTOMATIC_ORBIT = 1 << 24, /* under an automatic limit */
 };
 
 /* All that a reference depends on. */
@@ -20,6 +19,7 @@ typedef struct {
     int radius_exponent; /* every pixel is within 2^this of the centre */
     i64 limit;           /* may be AUTOMATIC */
     double escape_radius;
+    int family;
     int bits; /* AUTOMATIC for 32, unless the orbit turns out to need 64 */
     int plain_steps;
 } ReferenceSpec;
@@ -31,8 +31,10 @@ typedef struct {
     const OrbitEngine *engine;
     int bits;
     /* As in ReferenceBuffers, in that number type. The first BLA is unused. */
-    Array points, info, bla_index, bla_table, at_table;
+    Array points, info, bla_index, bla_table, at_table, mantissas, exponents, links;
     ReferenceLayout layout;
+    FormulaTraits traits;
+    Offset shift; /* of the orbit from the centre, in units of 2^radius_exponent */
     i64 centre_steps;      /* after which the centre's orbit ends, or would without AT */
     i64 critical_steps;    /* of a Julia set */
     bool critical_escapes; /* at that count */
@@ -49,6 +51,16 @@ bool reference_serves(const Reference *reference, const ReferenceSpec *wanted);
 
 /* Whether pixels are to follow an orbit of this length in fp64. */
 bool reference_spec_takes_fp64(const ReferenceSpec *spec, i64 steps);
+
+/* The same, once its orbits have been traced. */
+bool reference_takes_fp64(const Reference *reference);
+
+/* The longest that an orbit may be, also under an automatic limit. */
+i64 reference_spec_max_steps(const ReferenceSpec *spec);
+
+/* In a Julia set: log2 of the spread with which to trace the orbit of a critical point of this
+ * degree, given the least that pixels have had, and that with which they come there. */
+int critical_orbit_spread(double min_spread, double arriving_spread, double degree);
 
 void reference_init(Reference *reference, const ReferenceSpec *spec);
 void reference_destroy(Reference *reference);

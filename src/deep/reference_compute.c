@@ -1,6 +1,7 @@
 #include "deep/reference_compute.h"
 
 #include "base/system.h"
+#include "deep/formula_orbits.h"
 #include "deep/reference_orbit.h"
 
 #include <float.h>
@@ -37,14 +38,20 @@ static void narrow_at_table(Array *table)
 }
 
 /* To fp32, in place: each entry moves down, never onto one that is still to be read. */
+static void narrow_points(const Array *points)
+{
+    for (int index = 0; index < points->count; index++) {
+        OrbitPoint64 f64;
+        memcpy(&f64, (const OrbitPoint64 *)points->items + index, sizeof f64);
+        OrbitPoint32 f32 = narrow_point(f64);
+        memcpy((OrbitPoint32 *)points->items + index, &f32, sizeof f32);
+    }
+}
+
 static void narrow(Reference *reference)
 {
-    for (int index = 0; index < reference->points.count; index++) {
-        OrbitPoint64 f64;
-        memcpy(&f64, (const OrbitPoint64 *)reference->points.items + index, sizeof f64);
-        OrbitPoint32 f32 = narrow_point(f64);
-        memcpy((OrbitPoint32 *)reference->points.items + index, &f32, sizeof f32);
-    }
+    narrow_points(&reference->points);
+    narrow_points(&reference->mantissas);
     for (int index = 0; index < reference->bla_index.count; index++) {
         unsigned *threshold = &((BlaIndex *)reference->bla_index.items)[index].threshold;
         int exponent = (int)(*threshold >> (DBL_MANT_DIG - 1 - 32)) - (DBL_MAX_EXP - 1);
@@ -77,10 +84,14 @@ static int rebase_exponent(const Array *at_table)
 bool reference_compute(Reference *reference, Progress *progress, Error *error)
 {
     double start = clock_now();
-    if (!reference_orbit_compute(reference, progress, error))
+    Bla64 *unused = array_extend(&reference->bla_table, sizeof *unused, 1);
+    if (!unused)
+        return OUT_OF_MEMORY(error);
+    *unused = (Bla64){0};
+    if (!(reference->spec.family == FAMILY_QUADRATIC ? reference_orbit_compute
+                                                     : formula_orbits_compute)(reference, progress, error))
         return false;
-    i64 steps = i64_max(reference->centre_steps, reference->critical_steps);
-    reference->bits = reference_spec_takes_fp64(&reference->spec, steps) ? 64 : 32;
+    reference->bits = reference_takes_fp64(reference) ? 64 : 32;
     if (reference->bits == 32)
         narrow(reference);
     reference->layout.at_count = reference->at_table.count;

@@ -8,13 +8,11 @@
 #include "deep/trace.h"
 #include "deep/waypoints.h"
 
-#include <float.h>
 #include <limits.h>
 #include <math.h>
 #include <string.h>
 
 enum {
-    PIXEL_OCTAVES = 17, /* from a view's radius to a pixel of the largest image */
     /* The most points to a run; the least is half. A compressed orbit has longer runs, which grow
      * with it, so that its table stays small. */
     PLAIN_RUN = 32,
@@ -36,9 +34,9 @@ typedef struct {
     TracedPoint points[WINDOW]; /* from the last cut on */
     double sizes[WINDOW];
     double min_spread, last_spread;
-} Builder;
+} OrbitBuilder;
 
-static int max_run(const Builder *builder)
+static int max_run(const OrbitBuilder *builder)
 {
     i64 times_plain = builder->cut_step / builder->reference->spec.plain_steps;
     if (times_plain == 0)
@@ -47,12 +45,14 @@ static int max_run(const Builder *builder)
 }
 
 /* `candidates` are the points, from the last cut on, at which the next may be. */
-static bool take_run(Builder *builder, int candidates, int max, Error *error)
+static bool take_run(OrbitBuilder *builder, int candidates, int max, Error *error)
 {
     Reference *reference = builder->reference;
     const TracedPoint *points = builder->points + builder->first;
     int steps = bla_next_cut(builder->sizes + builder->first, candidates, max / 2, max);
-    BlaRun run = {points[0], segment_empty(), reference->points.count, 0};
+    BlaRun run = {builder->sizes[builder->first], segment_empty(), segment_empty(), reference->points.count, 0};
+    if (builder->cut_step > 0) /* no BLA takes an orbit's first step */
+        segment_add_steps(&run.cut, &reference->spec, points, 1);
     bool compress = max > PLAIN_RUN && reference->spec.bits != 32;
     if (!waypoints_add(&builder->waypoints, points + 1, steps, compress, error))
         return false;
@@ -65,7 +65,7 @@ static bool take_run(Builder *builder, int candidates, int max, Error *error)
             at_visit_cut(&builder->at, &builder->bla, points[steps].z, steps == candidates, error));
 }
 
-static void push(Builder *builder, const TracedPoint *point)
+static void push(OrbitBuilder *builder, const TracedPoint *point)
 {
     if (builder->end == WINDOW) {
         size_t kept = (size_t)(builder->end - builder->first);
@@ -82,12 +82,12 @@ static void push(Builder *builder, const TracedPoint *point)
 }
 
 /* The orbit's last point is no candidate, since no step starts there. */
-static int candidates_for_cut(const Builder *builder)
+static int candidates_for_cut(const OrbitBuilder *builder)
 {
     return builder->end - builder->first - 1;
 }
 
-static SinkReply add_points(Builder *builder, const TracedPoint *points, int count, Error *error)
+static SinkReply add_points(OrbitBuilder *builder, const TracedPoint *points, int count, Error *error)
 {
     if (builder->end == 0 && !waypoints_add(&builder->waypoints, points, 1, false, error))
         return SINK_FAILED;
@@ -111,14 +111,14 @@ static SinkReply add_points(Builder *builder, const TracedPoint *points, int cou
 
 static SinkReply take_points(void *context, const TracedPoint *points, int count, Error *error)
 {
-    Builder *builder = context;
+    OrbitBuilder *builder = context;
     double start = clock_now();
     SinkReply reply = add_points(builder, points, count, error);
     builder->reference->table_seconds += clock_now() - start;
     return reply;
 }
 
-static bool finish_orbit(Builder *builder, Error *error)
+static bool finish_orbit(OrbitBuilder *builder, Error *error)
 {
     while (candidates_for_cut(builder) > 0) {
         if (!take_run(builder, candidates_for_cut(builder), max_run(builder), error))
@@ -129,20 +129,20 @@ static bool finish_orbit(Builder *builder, Error *error)
     return bla_finish(&builder->bla, error);
 }
 
-static void begin_orbit(Builder *builder, Reference *reference, Array *folds, bool critical)
+static void begin_orbit(OrbitBuilder *builder, Reference *reference, bool critical)
 {
     const View *view = &reference->spec.view;
     Complex c = complex_of_point(view->julia ? &view->c : &view->center);
     memset(builder, 0, sizeof *builder);
     builder->reference = builder->bla.reference = reference;
-    builder->waypoints = (Waypoints){reference, folds, sqrt(complex_norm(c)), 0};
+    builder->waypoints = (Waypoints){reference, sqrt(complex_norm(c)), 0};
     builder->at = at_finder(reference);
-    builder->finds_at = critical && view->formula.code == FORMULA_QUADRATIC;
+    builder->finds_at = critical;
     builder->min_spread = INFINITY;
 }
 
 /* Appends the orbit of `start`, or of 0 if it is NULL, for pixels within 2^radius_exponent. */
-static TraceEnd append_orbit(Builder *builder, const Point *start, int radius_exponent,
+static TraceEnd append_orbit(OrbitBuilder *builder, const Point *start, int radius_exponent,
                              Progress *progress, Error *error)
 {
     Reference *reference = builder->reference;
@@ -153,7 +153,7 @@ static TraceEnd append_orbit(Builder *builder, const Point *start, int radius_ex
         .threads = reference->threads,
         .kept = reference->kept,
         .radius_exponent = radius_exponent,
-        .limit = own->limit == AUTOMATIC ? MAX_AUTOMATIC_ORBIT : own->limit,
+        .limit = reference_spec_max_steps(own),
         .escape_radius = own->escape_radius,
         .engine = reference->engine,
     };
@@ -162,22 +162,13 @@ static TraceEnd append_orbit(Builder *builder, const Point *start, int radius_ex
     return end != TRACE_FAILED && finish_orbit(builder, error) ? end : TRACE_FAILED;
 }
 
-/* The pixels beside 0 leave it closer together than the view's edges do, by the degree-th power of
- * their ratio. The critical orbit must go on until a float's mantissa can tell those apart too. */
-static int critical_spread(const Builder *centre)
-{
-    int degree = built_in_degree(centre->reference->spec.view.formula.code);
-    double beside_zero = degree * (fmin(centre->last_spread, 0) - PIXEL_OCTAVES) + FLT_MANT_DIG;
-    return (int)floor(fmin(centre->min_spread, beside_zero));
-}
-
 /* A Julia set's centre is traced first, since it tells how closely pixels will pass by 0. */
-static bool append_orbits(Builder *builder, Reference *reference, Array *folds, Progress *progress,
+static bool append_orbits(OrbitBuilder *builder, Reference *reference, Progress *progress,
                           Error *error)
 {
     const View *view = &reference->spec.view;
     ReferenceLayout *layout = &reference->layout;
-    begin_orbit(builder, reference, folds, !view->julia);
+    begin_orbit(builder, reference, !view->julia);
     if (append_orbit(builder, view->julia ? &view->center : NULL, reference->spec.radius_exponent,
                      progress, error) == TRACE_FAILED)
         return false;
@@ -185,8 +176,8 @@ static bool append_orbits(Builder *builder, Reference *reference, Array *folds, 
     layout->centre_end = layout->critical_end = reference->points.count - 1;
     if (!view->julia)
         return true;
-    int radius_exponent = critical_spread(builder);
-    begin_orbit(builder, reference, folds, true);
+    int radius_exponent = critical_orbit_spread(builder->min_spread, builder->last_spread, 2);
+    begin_orbit(builder, reference, true);
     TraceEnd end = append_orbit(builder, NULL, radius_exponent, progress, error);
     reference->critical_escapes = end == TRACE_ESCAPED;
     reference->critical_steps = builder->cut_step;
@@ -197,15 +188,9 @@ static bool append_orbits(Builder *builder, Reference *reference, Array *folds, 
 
 bool reference_orbit_compute(Reference *reference, Progress *progress, Error *error)
 {
-    Builder *builder = malloc(sizeof *builder);
-    Bla64 *unused = array_extend(&reference->bla_table, sizeof *unused, 1);
-    if (unused)
-        *unused = (Bla64){0};
-    Array folds = {0};
-    bool ok = ((builder && unused) || OUT_OF_MEMORY(error)) &&
-              append_orbits(builder, reference, &folds, progress, error) &&
-              waypoints_append_folds(reference, &folds, error);
-    free(folds.items);
+    OrbitBuilder *builder = malloc(sizeof *builder);
+    bool ok = (builder || OUT_OF_MEMORY(error)) &&
+              append_orbits(builder, reference, progress, error);
     free(builder);
     return ok;
 }

@@ -42,7 +42,7 @@ void kept_orbits_close(KeptOrbits *kept)
 
 bool reuse_applies(const TraceSpec *spec)
 {
-    return spec->kept && spec->view->formula.code == FORMULA_QUADRATIC &&
+    return spec->kept &&
            spec->radius_exponent <= -MIN_DEPTH;
 }
 

@@ -26,42 +26,6 @@ static bool fixed_in_range(const FixedPoint *z)
     return leading_in_range(&point);
 }
 
-/* As a real number. */
-static LeadingPoint leading_part(const Stepper *stepper, bool imaginary)
-{
-    LeadingPoint point;
-    if (stepper->active) {
-        RadixPoint z = stepper->active->z;
-        z.re = z.im = imaginary ? z.im : z.re;
-        point = radix_leading(&z);
-    } else {
-        FixedPoint z = stepper->orbit.z;
-        *z.re = *z.im = imaginary ? *z.im : *z.re;
-        point = leading_of_fixed(&z);
-    }
-    point.im = (Int128){0};
-    return point;
-}
-
-/* Im z^2 must be right however near z is to an axis, so each part is rounded by itself. */
-static void round_for_fold(Stepper *stepper, int least_exponent)
-{
-    LeadingPoint re = leading_part(stepper, false), im = leading_part(stepper, true);
-    ComplexExp x = leading_round(&re, least_exponent), y = leading_round(&im, least_exponent);
-    stepper->z = floatexp_normal(floatexp_add(x, floatexp_make(0, y.mantissa.re, y.exponent)));
-    stepper->fold = floatexp_normal(floatexp_twice(floatexp_multiply(x, y)));
-    stepper->mirrored =
-        built_in_conjugates(stepper->orbit.formula) != ((re.re.high ^ im.re.high) < 0);
-}
-
-static inline void round_point(Stepper *stepper, const LeadingPoint *z, int least_exponent)
-{
-    if (built_in_folds(stepper->orbit.formula))
-        round_for_fold(stepper, least_exponent);
-    else
-        stepper->z = leading_round(z, least_exponent);
-}
-
 static void stop_keeping(Stepper *stepper)
 {
     free(stepper->ahead.middling_points);
@@ -79,16 +43,13 @@ static void keep(Stepper *stepper, const MiddlingPoint *z, int error)
 void stepper_begin(Stepper *stepper, const TraceSpec *spec, KeptOrbit *kept, long bits,
                    int least_exponent, const Progress *progress)
 {
-    int formula = spec->view->formula.code;
     const Point *c = trace_constant(spec);
-    *stepper = (Stepper){.fold = floatexp_zero(),
-                         .mirrored = built_in_conjugates(formula),
-                         .engines.barred = spec->barred_engines,
+    *stepper = (Stepper){.engines.barred = spec->barred_engines,
                          .kept = kept,
                          .ahead.spare_bits = MIN_SPARE_BITS};
     stepper->ahead.points = xmalloc(BATCH_POINTS * sizeof(LeadingPoint));
     FixedOrbit *orbit = &stepper->orbit;
-    fixed_begin(orbit, formula, NULL, c, bits);
+    fixed_begin(orbit, NULL, c, bits);
     orbit->progress = progress;
     orbit->squarers.barred = spec->barred_engines;
     if (spec->start)
@@ -96,12 +57,12 @@ void stepper_begin(Stepper *stepper, const TraceSpec *spec, KeptOrbit *kept, lon
     mpz_inits(stepper->ahead.start.re, stepper->ahead.start.im, stepper->upper.re,
               stepper->upper.im, NULL);
     double c_size = fmax(decimal_log2(&c->re), decimal_log2(&c->im));
-    if (orbit->whole || built_in_degree(formula) > 2 || c_size > RANGE_EXPONENT - 0.01)
+    if (orbit->whole || c_size > RANGE_EXPONENT - 0.01)
         stepper->engines.barred = ~0U;
-    else if (formula == FORMULA_QUADRATIC)
+    else
         stepper->offered = spec->engine;
     LeadingPoint z = leading_of_fixed(&orbit->z);
-    round_point(stepper, &z, least_exponent);
+    stepper->z = leading_round(&z, least_exponent);
     if (kept && !progress_cancelled(progress)) {
         stepper->ahead.middling_points = xmalloc(BATCH_POINTS * sizeof(MiddlingPoint));
         MiddlingPoint start = middling_of_fixed(&orbit->z);
@@ -134,7 +95,7 @@ static int run_engine(Stepper *stepper, long bits, long spare_bits)
     LeadingPoint *points = stepper->ahead.points;
     int most = spare_bits > 0 ? CPU_BATCH_POINTS : 1, count = 0;
     bits += spare_bits;
-    while (count < most && engine->step(stepper->active, bits, stepper->mirrored, &points[count])) {
+    while (count < most && engine->step(stepper->active, bits, &points[count])) {
         int length = points[count].exponent + MAX_LEADING_BITS;
         if (stepper->kept) {
             workspace_read(stepper->active, &stepper->upper,
@@ -152,7 +113,7 @@ static int run_engine(Stepper *stepper, long bits, long spare_bits)
 static void run_on_cpu(Stepper *stepper, long bits)
 {
     Lookahead *ahead = &stepper->ahead;
-    bool batched = bits < MAX_BATCHED_BITS && !built_in_folds(stepper->orbit.formula);
+    bool batched = bits < MAX_BATCHED_BITS;
     long spare_bits = batched ? CPU_SPARE_BITS : 0, working = bits + spare_bits;
     if (!stepper->active || working < stepper->engines.choice.min_bits ||
         working > stepper->engines.choice.max_bits || stepper->z.exponent >= RANGE_EXPONENT ||
@@ -266,6 +227,6 @@ bool stepper_step(Stepper *stepper, long bits, int least_exponent)
         stop_keeping(stepper); /* as an escaping orbit may have dropped bits */
     if (stepper->kept)
         keep(stepper, &ahead->middling_points[ahead->next], ahead->error);
-    round_point(stepper, &ahead->points[ahead->next++], least_exponent);
+    stepper->z = leading_round(&ahead->points[ahead->next++], least_exponent);
     return true;
 }

@@ -20,8 +20,7 @@ typedef struct {
 } Lookahead;
 
 typedef struct {
-    ComplexExp z, fold; /* as in TracedPoint */
-    bool mirrored;      /* whether the next step turns the plane over */
+    ComplexExp z; /* in normal form */
 
     FixedOrbit orbit;
     Workspace *active; /* holds the long z; while it is NULL, the orbit does */

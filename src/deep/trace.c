@@ -28,7 +28,6 @@ static const Size OCTAVE = 1 << SIZE_POINT;
 
 typedef struct {
     const TraceSpec *spec;
-    int formula;
     bool reuses;
     union {
         Stepper stepper;
@@ -66,13 +65,11 @@ static inline int least_exponent(const Trace *trace)
     return (int)(i64_min(trace->last_spread, 0) >> SIZE_POINT);
 }
 
-static inline void multiply_spread(Trace *trace, ComplexExp factor, bool mirrored)
+static inline void multiply_spread(Trace *trace, ComplexExp factor)
 {
     Complex a = factor.mantissa, d = trace->spread.mantissa;
     ComplexExp spread = floatexp_make(a.re * d.re - a.im * d.im, a.re * d.im + a.im * d.re,
                                       factor.exponent + trace->spread.exponent);
-    if (mirrored)
-        spread = floatexp_conjugate(spread);
     if (trace->added > spread.exponent + LOOSE_OCTAVES)
         spread = floatexp_of(floatexp_in_units(spread, trace->added), trace->added);
     spread.mantissa.re += scalar_power_of_two(trace->added - spread.exponent);
@@ -97,8 +94,8 @@ static inline void track_spread(Trace *trace, const TracedPoint *point, Size siz
     if (point->z.exponent == FLOATEXP_ZERO && !trace->spec->start) {
         trace->spread = floatexp_make(1, 0, trace->spec->radius_exponent);
     } else {
-        ComplexExp factor = floatexp_power_derivative(built_in_degree(trace->formula), point->z);
-        multiply_spread(trace, factor, step_mirrors(trace->formula, point->fold));
+        ComplexExp factor = floatexp_of(complex_add(point->z.mantissa, point->z.mantissa), point->z.exponent);
+        multiply_spread(trace, factor);
         multiply_stretch(trace, factor);
         trace->nearest = i64_min(trace->nearest, size);
     }
@@ -121,7 +118,7 @@ static inline bool ends_on_cycle(Trace *trace, Size size)
     }
     lately[0] = i64_min(lately[0], size);
     if (size_of(trace->stretch, trace->stretch_exponent) <
-        built_in_degree(trace->formula) * trace->nearest - ATTRACTION_BITS * OCTAVE)
+        2 * trace->nearest - ATTRACTION_BITS * OCTAVE)
         trace->attracted_at = trace->n;
     return false;
 }
@@ -139,7 +136,6 @@ static inline bool next_point(Trace *trace, TracedPoint *point, TraceEnd *end)
 {
     const TraceSpec *spec = trace->spec;
     point->z = trace->reuses ? trace->perturbed.z : trace->stepper.z;
-    point->fold = trace->reuses ? floatexp_zero() : trace->stepper.fold;
     point->spread = (double)trace->last_spread / (double)OCTAVE;
     Size size = size_of(norm_of(point->z.mantissa), point->z.exponent);
     if (escapes(trace, point->z)) {
@@ -189,7 +185,6 @@ static Trace trace_at_start(const TraceSpec *spec, Progress *progress)
 {
     return (Trace){
         .spec = spec,
-        .formula = spec->view->formula.code,
         .progress = progress,
         .spread = floatexp_make(1, 0, spec->radius_exponent),
         .stretch = 1,

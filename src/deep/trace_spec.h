@@ -1,4 +1,4 @@
-/* Which orbit is to be traced, and where its points go. */
+/* Which orbit of z^2 + c is to be traced, and where its points go. */
 #ifndef DEEP_TRACE_SPEC_H
 #define DEEP_TRACE_SPEC_H
 
@@ -8,7 +8,7 @@
 #include "scene/view.h"
 
 typedef struct {
-    const View *view;    /* gives the formula and c: its centre, unless it is a Julia set */
+    const View *view;    /* gives c: its centre, unless it is a Julia set */
     const Point *start;  /* NULL for the critical point, 0 */
     int radius_exponent; /* the pixels that will follow the orbit start within 2^this of it */
     i64 limit;
@@ -27,7 +27,6 @@ static inline const Point *trace_constant(const TraceSpec *spec)
 
 typedef struct {
     ComplexExp z;    /* in normal form */
-    ComplexExp fold; /* Im Z^2, if the formula folds */
     double spread;   /* log2 of how far from Z, to first order, those pixels have moved */
 } TracedPoint;
 

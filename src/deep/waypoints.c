@@ -30,12 +30,7 @@ static bool store(Waypoints *waypoints, const TracedPoint *point, Error *error)
         return reference_too_long(reference, error);
     bool tiny = point->z.exponent < NATIVE_FLOOR;
     *index = (BlaIndex){tiny ? UINT_MAX : reference_threshold(64, 2 * NATIVE_FLOOR), 0};
-    if (!built_in_folds(reference->spec.view.formula.code))
-        return true;
-    ComplexExp *fold = array_extend(waypoints->folds, sizeof *fold, 1);
-    if (fold)
-        *fold = point->fold;
-    return fold || reference_too_long(reference, error);
+    return true;
 }
 
 static void leave_out(Reference *reference)
@@ -47,25 +42,18 @@ static void leave_out(Reference *reference)
 
 /* The error after a step from a point of this modulus. It is a bound, not the host's own result,
  * so that it holds on every device. */
-static double error_after_step(int degree, double modulus, double error, double c_modulus)
+static double error_after_step(double modulus, double error, double c_modulus)
 {
-    double power = modulus;
-    for (int factors = 2; factors < degree; factors++)
-        power *= modulus;
-    return degree * power * (error + 0x1p-53 * modulus) + 0x1p-52 * c_modulus;
+    return 2 * modulus * (error + 0x1p-53 * modulus) + 0x1p-52 * c_modulus;
 }
 
 bool waypoints_add(Waypoints *waypoints, const TracedPoint *points, int count, bool compress,
                    Error *error)
 {
-    const View *view = &waypoints->reference->spec.view;
-    int formula = view->formula.code;
     for (int index = 0; index < count; index++) {
         Complex z = floatexp_in_units(points[index].z, 0);
         double modulus = compress ? sqrt(complex_norm(z)) : 0;
-        /* A fold needs the relative precision of each part. */
-        double needed = built_in_folds(formula) ? fmin(fabs(z.re), fabs(z.im)) : modulus;
-        if (compress && index > 0 && index < count - 1 && waypoints->error < TOLERANCE * needed &&
+        if (compress && index > 0 && index < count - 1 && waypoints->error < TOLERANCE * modulus &&
             points[index].z.exponent >= NATIVE_FLOOR) {
             leave_out(waypoints->reference);
         } else {
@@ -74,17 +62,8 @@ bool waypoints_add(Waypoints *waypoints, const TracedPoint *points, int count, b
             waypoints->error = 0x1p-53 * modulus;
         }
         if (compress)
-            waypoints->error = error_after_step(built_in_degree(formula), modulus, waypoints->error,
+            waypoints->error = error_after_step(modulus, waypoints->error,
                                                 waypoints->c_modulus);
-    }
-    return true;
-}
-
-bool waypoints_append_folds(Reference *reference, const Array *folds, Error *error)
-{
-    for (int index = 0; index < folds->count; index++) {
-        if (!store_number(reference, ((const ComplexExp *)folds->items)[index]))
-            return reference_too_long(reference, error);
     }
     return true;
 }

@@ -9,7 +9,6 @@
 
 typedef struct {
     Reference *reference;
-    Array *folds; /* of ComplexExp: Im Z^2 at each stored point, if the formula folds */
     double c_modulus;
     double error; /* a bound on that of the next point, if a pixel computes it */
 } Waypoints;
@@ -17,8 +16,5 @@ typedef struct {
 /* Unless `compress` is set, all are stored. The first and the last always are. */
 bool waypoints_add(Waypoints *waypoints, const TracedPoint *points, int count, bool compress,
                    Error *error);
-
-/* After the last orbit: moves the folds to their place behind the points. */
-bool waypoints_append_folds(Reference *reference, const Array *folds, Error *error);
 
 #endif

@@ -5,9 +5,9 @@
 
 #include "device/choice.h"
 #include "device/rung.h"
+#include "formula/program.h"
 #include "kernels/interface/fft_orbit.h"
 #include "kernels/layout.h"
-#include "kernels/math/tape.h"
 
 #include <stddef.h>
 
@@ -28,7 +28,8 @@ typedef struct {
     bool with_derivatives;
     bool skip_end_event; /* another launch follows at once, so this one need not be timed */
     Rung rung;           /* runs in the kernel's place */
-    const Tape *tapes;   /* of FAMILY_TYPED: one without derivatives, and one with */
+    bool interpreted;    /* on the CPU, even if the formula is among those that are precompiled */
+    const Program *program; /* of FAMILY_FORMULA */
     const char *user_source, *user_name; /* of FAMILY_USER: the CUDA C, and its file's name */
     union {
         SliceParams slice;
@@ -119,11 +120,6 @@ typedef struct {
 } LaunchGrid;
 
 LaunchGrid launch_grid(const Launch *launch);
-
-static inline const Tape *launch_tape(const Launch *launch)
-{
-    return &launch->tapes[launch->with_derivatives];
-}
 
 /* DEVICE_AUTO takes CUDA, or else an OpenCL GPU, and then `error` says why not CUDA. It never gives
  * the CPU: that fallback is the renderer's. */

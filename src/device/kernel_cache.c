@@ -1,22 +1,19 @@
 #include "device/kernel_cache.h"
 
+#include "base/hash.h"
 #include "base/system.h"
-#include "device/source.h"
 
 #include <string.h>
 
 static uint64_t key_of(const Launch *launch)
 {
     if (launch->user_source)
-        return source_hash(HASH_START, launch->user_source, strlen(launch->user_source));
-    if (launch->family != FAMILY_TYPED)
-        return 0;
-    /* Constants come from the parameter buffer, so a change of one compiles nothing. */
-    const Tape *tape = launch_tape(launch);
-    uint64_t hash = source_hash(HASH_START, tape, offsetof(Tape, operations));
-    for (int index = 0; index < tape->length; index++)
-        hash = source_hash(hash, &tape->operations[index], offsetof(Operation, value));
-    return hash;
+        return hash_bytes(HASH_START, launch->user_source, strlen(launch->user_source));
+    /* Parameters are uniforms, so a change of one compiles nothing. */
+    return launch->family == FAMILY_FORMULA
+               ? program_hash(launch->program, launch->kernel == KERNEL_PERTURBED,
+                              launch->with_derivatives)
+               : 0;
 }
 
 static struct CacheEntry *entry_for(KernelCache *kernel_cache, const Launch *launch)

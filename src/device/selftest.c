@@ -25,7 +25,6 @@ static Launch tile_launch(void *samples)
                          .safe_norm = {15},
                          .stride_u = 1,
                          .stride_v = 1,
-                         .formula = FORMULA_QUADRATIC,
                          .julia = true,
                          .columns = SIDE,
                          .end = SIDE,

@@ -1,6 +1,7 @@
 #include "device/source.h"
 
 #include "base/assets.h"
+#include "formula/emit.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -36,44 +37,58 @@ static void add_file(Text *text, Written *written, const char *name, int name_le
     text_add(text, "%s", rest);
 }
 
-static void add_typed_step(Text *text, const Tape *tape)
+static void add_line(Text *text, const Launch *launch, TapeForm form, int line)
 {
-    text_add(text,
-             "KERNEL_FN void typed_step(real *z, const real *c, const real *parameters)\n{\n");
-    int parameter = 0;
-    for (int input = 0; input < tape->output_count; input++)
-        text_add(text, "real v%d = z[%d], v%d = c[%d];\n", INPUT_Z + input, input, INPUT_C + input,
-                 input);
-    for (int index = 0; index < tape->length; index++) {
-        const Operation *operation = &tape->operations[index];
-        const int *from = operation->operands;
-        text_add(text, "real v%d = ", TAPE_INPUTS + index);
-        if (operation->kind != OP_CONSTANT)
-            text_add(text, "eval_op(%d, v%d, v%d, v%d);\n", operation->kind, from[0], from[1],
-                     from[2]);
-        else
-            text_add(text, "parameters[%d];\n", parameter++);
+    const ParsedFormula *parsed = &launch->program->parsed;
+    text_add(text, "if (form == %d && (0", (int)form);
+    for (int phase = PHASE_OF_START; phase < parsed->phases; phase++) {
+        if (line_of_phase(parsed, phase) == line)
+            text_add(text, " || phase == %d", phase);
     }
-    for (int output = 0; output < tape->output_count; output++)
-        text_add(text, "z[%d] = v%d;\n", output, tape->outputs[output]);
+    text_add(text, ")) {\n");
+    emit_tape(text, program_tape(launch->program, form, launch->with_derivatives, line),
+              form == FORM_FLOATEXP);
     text_add(text, "}\n");
+}
+
+static void add_forms(Text *text, const Launch *launch, TapeForm first, TapeForm last)
+{
+    for (TapeForm form = first; form <= last; form++) {
+        for (int line = 0; line < launch->program->parsed.line_count; line++) {
+            if (program_runs_line(launch->program, form, launch->kernel == KERNEL_PERTURBED, line))
+                add_line(text, launch, form, line);
+        }
+    }
+    text_add(text, "}\n");
+}
+
+/* The two functions that kernels/iterate/tape.h declares. */
+static void add_steps(Text *text, const Launch *launch)
+{
+    const char *const common = "const SliceBuffers *buffers, const TapeMemory *memory";
+    text_add(text,
+             "KERNEL_FN void tape_step(%s, TapeForm form, int phase, const real *inputs, "
+             "real *outputs)\n{\n",
+             common);
+    add_forms(text, launch, FORM_START, FORM_NATIVE);
+    text_add(text,
+             "KERNEL_FN void tape_step_floatexp(%s, int phase, const RealExp *inputs, "
+             "RealExp *outputs)\n{\nTapeForm form = FORM_FLOATEXP;\n",
+             common);
+    add_forms(text, launch, FORM_FLOATEXP, FORM_FLOATEXP);
 }
 
 void source_write(Text *text, const char *file, const Launch *launch)
 {
     text_add(text, "#define REAL_BITS %d\n#define WITH_DERIVATIVES %d\n#define FAMILY %d\n",
              launch->bits == 64 ? 64 : 32, launch->with_derivatives, launch->family);
-    if (launch->family == FAMILY_TYPED)
-        text_add(text, "#define TYPED_PARAMETERS %d\n", tape_parameter_count(launch_tape(launch)));
+    if (launch->family == FAMILY_FORMULA) {
+        FormulaTraits traits = launch->program->traits;
+        text_add(text, "#define TRAITS {%d, %d, %d, %d, %d, %d, %d}\n", traits.phases, traits.has_w,
+                 traits.converges, traits.keeps_move, traits.escape_is_final, traits.centred, traits.mirrors);
+    }
     Written written = {0};
     add_file(text, &written, file, (int)strlen(file));
-    if (launch->family == FAMILY_TYPED)
-        add_typed_step(text, launch_tape(launch));
-}
-
-uint64_t source_hash(uint64_t hash, const void *bytes, size_t size)
-{
-    for (size_t index = 0; index < size; index++)
-        hash = (hash ^ ((const unsigned char *)bytes)[index]) * 0x100000001b3U;
-    return hash;
+    if (launch->family == FAMILY_FORMULA)
+        add_steps(text, launch);
 }

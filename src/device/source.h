@@ -6,12 +6,7 @@
 #include "device/device.h"
 
 /* A file of kernels/, built as the launch needs, with the files that it includes written out.
- * A typed formula's step follows it, written from its tape: the user's text is not there. */
+ * A formula's steps follow it. */
 void source_write(Text *text, const char *file, const Launch *launch);
-
-#define HASH_START 0xcbf29ce484222325U
-
-/* FNV-1a, to tell one source from another. */
-uint64_t source_hash(uint64_t hash, const void *bytes, size_t size);
 
 #endif

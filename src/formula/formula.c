@@ -1,92 +1,143 @@
 #include "formula/formula.h"
 
 #include "base/ascii.h"
+#include "base/assets.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "base/util.h"
 #include "formula/match_builtin.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* In the order of their codes. */
-static const struct {
-    const char *name, *expression;
-} NAMED[] = {
-    {"upright-ship", "(abs(re(z))-i*abs(im(z)))^2+c"},
-    {"burning-ship", "(abs(re(z))+i*abs(im(z)))^2+c"},
-    {"tricorn", "conj(z)^2+c"},
-};
+static const char *const CANONICAL_NAMES[] = {"burning-ship", "upright-ship", "tricorn"};
 
-Formula formula_built_in(int code)
+const char *formula_list(void)
 {
-    Formula formula = {code, built_in_degree(code), ""};
-    if (built_in_mirrors(code))
-        snprintf(formula.text, sizeof formula.text, "%s", NAMED[code - FORMULA_UPRIGHT_SHIP].name);
-    else
-        snprintf(formula.text, sizeof formula.text, "z^%d+c", code);
+    return asset_find("formulas.txt")->data;
+}
+
+const char *formula_expression(const Formula *formula, NamedFormula *named)
+{
+    return named_formula_find(formula_list(), formula->text, named) ? named->expression
+                                                                    : formula->text;
+}
+
+Formula formula_of_power(int power)
+{
+    Formula formula = {power, .power = power, .centred = true, .unicritical = true};
+    snprintf(formula.text, sizeof formula.text, "z^%d+c", power);
     return formula;
 }
 
-/* "Burning Ship" is burning-ship. */
-static bool is_name(const char *text, const char *name)
+static Program *compile(const char *expression, Error *error)
 {
-    const char *const gaps = " \t\r\n-_";
-    for (;; text++, name++) {
-        text += strspn(text, gaps);
-        name += strspn(name, gaps);
-        if (ascii_to_lower(*text) != *name || !*name)
-            return !*text && !*name;
-    }
+    return program_compile(&(FormulaSource){expression, "0", .binds_all = true}, error);
 }
 
-static const char *expression_of(const char *text)
+/* Whether a round of the phases takes a point far out further still. */
+static bool infinity_attracts(const Program *program)
 {
-    for (int index = 0; index < LENGTH(NAMED); index++) {
-        if (is_name(text, NAMED[index].name))
-            return NAMED[index].expression;
+    const double far = 1e5;
+    double inputs[TAPE_INPUTS] = {[INPUT_Z] = 0.8 * far, 0.6 * far, [INPUT_C] = 0.3, 0.4};
+    for (int phase = 0; phase < program->traits.phases; phase++) {
+        const Tape *tape = &program->direct[0][line_of_phase(&program->parsed, phase)];
+        double *values = xmalloc((size_t)tape->length * sizeof *values);
+        tape_run(tape, inputs, NULL, values);
+        for (int number = 0; number < STATE_NUMBERS; number++)
+            inputs[INPUT_Z + number] = values[tape->outputs[OUTPUT_Z + number]];
+        free(values);
     }
-    return text;
+    return !(hypot(inputs[INPUT_Z], inputs[INPUT_Z + 1]) <= 1.001 * far);
 }
 
-void formula_tape(const Formula *formula, bool with_derivatives, Tape *tape)
+static bool has_fold(const Tape *tape)
 {
-    double degree = 0;
-    Error none; /* it has been compiled before */
-    formula_compile(tape, &degree, expression_of(formula->text), with_derivatives, &none);
+    bool folds = false;
+    for (int index = 0; index < tape->length; index++)
+        folds |= tape->operations[index].kind == OP_ABS;
+    return folds;
+}
+
+static void describe(Formula *formula, const Program *program, const NamedFormula *named,
+ const char *text)
+{
+    unsigned kind = program->uses & (USES_DIVISION | USES_FUNCTION);
+    *formula = (Formula){
+        .degree = program->degree,
+        .centred = program->traits.centred,
+        .unicritical = program->traits.escape_is_final && !has_fold(&program->direct[0][1]),
+        .converges = named->converges[0] || (kind == USES_DIVISION && !infinity_attracts(program)),
+    };
+    /* An orbit that converges may first go far out. */
+    formula->escape_radius = formula->converges ? MAX_ESCAPE_RADIUS : (double)strtol(named->radius, NULL, 10);
+    char line[sizeof formula->text];
+    snprintf(line, sizeof line, "%s", named->name[0] ? named->name : text);
+    for (char *at = line; *at; at++)
+        *at = (char)(ascii_is_space(*at) ? ' ' : *at);
+    snprintf(formula->text, sizeof formula->text, "%s", string_trim(line));
+}
+
+Formula formula_named(const char *name)
+{
+    NamedFormula named;
+    named_formula_find(formula_list(), name, &named);
+    Error none; /* a test compiles them all */
+    Program *program = compile(named.expression, &none);
+    Formula formula;
+    describe(&formula, program, &named, name);
+    program_destroy(program);
+    return formula;
+}
+
+static bool computes(const Formula *formula, const Tape *tape)
+{
+    NamedFormula named;
+    Error none;
+    Program *program = compile(formula_expression(formula, &named), &none);
+    bool same = tapes_agree(tape, &program->direct[0][1]);
+    program_destroy(program);
+    return same;
+}
+
+static bool find_canonical(Formula *formula, const Program *program)
+{
+    const Tape *tape = &program->direct[0][1];
+    if (program->parsed.line_count > 2 || program->traits.has_w || program->parsed.uses_pixel ||
+        !tape_is_piecewise_polynomial(tape))
+        return false;
+    for (int index = -LENGTH(CANONICAL_NAMES); index <= MAX_CANONICAL_POWER - 2; index++) {
+        *formula = index < 0 ? formula_named(CANONICAL_NAMES[-1 - index]) : formula_of_power(index + 2);
+        if (computes(formula, tape))
+            return true;
+    }
+    return false;
 }
 
 bool formula_parse(Formula *formula, const char *text, Error *error)
 {
-    const double max_degree = 1 << 16;
-    Tape tape;
-    Tape other;
-    double degree = 0;
-    if (!formula_compile(&other, &degree, expression_of(text), true, error) ||
-        !formula_compile(&tape, &degree, expression_of(text), false, error))
+    NamedFormula named;
+    bool is_named = named_formula_find(formula_list(), text, &named);
+    Program *program = compile(is_named ? named.expression : text, error);
+    if (!program)
         return false;
-    for (int code = FORMULA_UPRIGHT_SHIP; code <= MAX_POWER; code++) {
-        *formula = formula_built_in(code);
-        formula_tape(formula, false, &other);
-        if (tapes_agree(&tape, &other))
-            return true;
-    }
-    char line[sizeof formula->text];
-    snprintf(line, sizeof line, "%s", text);
-    for (char *at = line; *at; at++)
-        *at = (char)(ascii_is_space(*at) ? ' ' : *at);
-    *formula = (Formula){FORMULA_TYPED, degree > 2 ? clamp(degree, 2, max_degree) : 2, ""};
-    snprintf(formula->text, sizeof formula->text, "%s", string_trim(line));
-    return true;
+    bool ok = program->uses & (USES_Z | USES_C) || program->parsed.symbol_count == 1 ||
+              REFUSE(error, "column 1: it is not a named formula, and has no z or c; see "
+                            "`juliascope list`");
+    if (ok && !find_canonical(formula, program))
+        describe(formula, program, &named, text);
+    program_destroy(program);
+    return ok;
 }
 
 bool formula_equal(const Formula *a, const Formula *b)
 {
-    return a->code == b->code && strcmp(a->text, b->text) == 0;
+    return formula_is(a, b->text);
 }
 
-int formula_family(const Formula *formula)
+bool formula_is(const Formula *formula, const char *name)
 {
-    return formula->code == FORMULA_QUADRATIC ? FAMILY_QUADRATIC
-           : formula->code == FORMULA_TYPED   ? FAMILY_TYPED
-                                              : FAMILY_OTHERS;
+    return strcmp(formula->text, name) == 0;
 }

@@ -1,27 +1,39 @@
-/* The formula of a set: a built-in one, or an expression that the user typed. */
+/* The formula of a set, as text: a name, or an expression. */
 #ifndef FORMULA_FORMULA_H
 #define FORMULA_FORMULA_H
 
-#include "formula/parse.h"
-#include "kernels/layout.h"
+#include "formula/named.h"
+#include "formula/program.h"
+
+#define MAX_ESCAPE_RADIUS 1e9
 
 typedef struct {
-    int code;      /* a FORMULA_ constant, or the power n of z^n+c */
-    double degree; /* at least 2; the smooth count follows it */
+    double degree;    /* at least 2; the smooth count follows it */
+    double escape_radius; /* its default; 0 for the usual one */
+    int power;        /* n if it is z^n + c, up to MAX_CANONICAL_POWER; else 0 */
+    bool centred;     /* as in FormulaTraits */
+    bool unicritical; /* it is centred, and has no fold: a power of z or of conj(z), plus c */
+    bool converges;   /* by default: it is rational and infinity does not attract, or the list says so */
     char text[MAX_FORMULA_BYTES + 1];
 } Formula;
 
-Formula formula_built_in(int code);
+/* z^n + c, from 2 to MAX_CANONICAL_POWER. */
+Formula formula_of_power(int power);
 
-/* A name, or an expression. One that equals a built-in formula becomes that. */
+/* A name, or an expression. One that equals z^n + c, a ship or the tricorn becomes that. Any
+ * parameter is accepted: it need have a value only when the formula is drawn. */
 bool formula_parse(Formula *formula, const char *text, Error *error);
 
+/* For a name that the list has. */
+Formula formula_named(const char *name);
+
 bool formula_equal(const Formula *a, const Formula *b);
+bool formula_is(const Formula *formula, const char *name);
 
-/* Which build of the kernels draws it. */
-int formula_family(const Formula *formula);
+/* The text of assets/formulas.txt. */
+const char *formula_list(void);
 
-/* Compiles any formula, a built-in one too. */
-void formula_tape(const Formula *formula, bool with_derivatives, Tape *tape);
+/* Returns its expression, and gives its entry in the list, which is empty if it is not named. */
+const char *formula_expression(const Formula *formula, NamedFormula *named);
 
 #endif

@@ -1,271 +1,258 @@
 #include "formula/graph.h"
 
-#define REAL_BITS 64
-#define WITH_DERIVATIVES 0
-#define FAMILY FAMILY_TYPED
-#include "kernels/math/eval_op.h"
+#include "base/memory.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-Graph graph_begin(Tape *tape)
-{
-    memset(tape, 0, sizeof *tape);
-    return (Graph){tape, false};
-}
+enum {
+    MAX_WHOLE_EXPONENT = 1 << 16,
+    EXPONENTIAL_DEGREE = 16, /* stands for a growth beyond any power */
+    NODES_AT_A_TIME = 64,
+};
 
-const Operation *tape_operation(const Tape *tape, int value)
+static int append(Graph *graph, Node node)
 {
-    return value < TAPE_INPUTS ? NULL : &tape->operations[value - TAPE_INPUTS];
-}
-
-static const Operation *made_by(const Tape *tape, int value, OperationKind kind)
-{
-    const Operation *operation = tape_operation(tape, value);
-    return operation && operation->kind == (int)kind ? operation : NULL;
-}
-
-bool tape_constant(const Tape *tape, int value, double *constant)
-{
-    const Operation *operation = made_by(tape, value, OP_CONSTANT);
-    *constant = operation ? operation->value : NAN;
-    return operation != NULL;
-}
-
-static bool equals(const Graph *graph, int value, double number)
-{
-    double constant = 0;
-    return tape_constant(graph->tape, value, &constant) && constant == number;
-}
-
-int operation_arity(int kind)
-{
-    return kind == OP_CONSTANT ? 0 : kind < OP_ADD ? 1 : kind < OP_FMA ? 2 : 3;
-}
-
-static int append(Graph *graph, Operation wanted)
-{
-    Tape *tape = graph->tape;
-    for (int index = 0; index < tape->length; index++) {
-        const Operation *made = &tape->operations[index];
-        if (made->kind == wanted.kind && made->value == wanted.value &&
-            memcmp(made->operands, wanted.operands, sizeof wanted.operands) == 0)
-            return TAPE_INPUTS + index;
+    for (int index = 0; index < graph->length; index++) {
+        const Node *made = &graph->nodes[index];
+        if (made->direct.re == node.direct.re && made->direct.im == node.direct.im)
+            return index;
     }
-    graph->full |= tape->length == MAX_OPERATIONS;
-    if (graph->full)
+    graph->builder.full |= graph->length == MAX_NODES;
+    if (graph->builder.full)
+        return NODE_ZERO;
+    if (graph->length % NODES_AT_A_TIME == 0)
+        graph->nodes =
+            xrealloc(graph->nodes, (size_t)(graph->length + NODES_AT_A_TIME) * sizeof node);
+    graph->nodes[graph->length] = node;
+    return graph->length++;
+}
+
+void graph_init(Graph *graph)
+{
+    *graph = (Graph){0};
+    builder_init(&graph->builder);
+    graph_constant(graph, 0, 0);
+}
+
+void graph_destroy(Graph *graph)
+{
+    builder_destroy(&graph->builder);
+    free(graph->nodes);
+}
+
+int graph_uniform(Graph *graph, Pair value)
+{
+    return append(graph, (Node){NODE_CONSTANT, .direct = value});
+}
+
+int graph_constant(Graph *graph, double re, double im)
+{
+    return graph_uniform(graph, lower_constant(&graph->builder, re, im));
+}
+
+Pair node_lower(Builder *builder, NodeKind kind, const Pair *operands, bool for_reference)
+{
+    Pair a = operands[0];
+    Pair b = operands[1];
+    switch (kind) {
+    case NODE_NEGATE:
+        return lower_negate(builder, a);
+    case NODE_CONJUGATE:
+        return lower_conjugate(builder, a);
+    case NODE_REAL:
+        return pair_real(a.re);
+    case NODE_IMAGINARY:
+        return pair_real(a.im);
+    case NODE_MODULUS:
+        return pair_real(lower_modulus(builder, a));
+    case NODE_EXP:
+        return lower_exp(builder, a);
+    case NODE_LOG:
+        return for_reference ? lower_continued_log(builder, a) : lower_log(builder, a);
+    case NODE_SQRT:
+        return lower_sqrt(builder, a);
+    case NODE_SINH:
+        return lower_sinh(builder, a);
+    case NODE_COSH:
+        return lower_cosh(builder, a);
+    case NODE_TANH:
+        if (!for_reference)
+            return lower_tanh(builder, a);
+        b = lower_cosh(builder, a);
+        return lower_divide(builder, lower_sinh(builder, a), b);
+    case NODE_ADD:
+        return lower_add(builder, a, b);
+    case NODE_MULTIPLY:
+        return lower_multiply(builder, a, b);
+    case NODE_DIVIDE:
+        return lower_divide(builder, a, b);
+    case NODE_UNLESS_ZERO:
+        return lower_if_negative(builder, lower_nonzero_test(builder, a), b, (Pair){0});
+    case NODE_IF_NEGATIVE:
+        return lower_if_negative(
+            builder, for_reference ? builder_unary(builder, OP_SIDE, a.re) : a.re, b, operands[2]);
+    default:
+        return lower_input(builder, (for_reference ? INPUT_LONG_Z : INPUT_Z) + 2 * ((int)kind - NODE_Z));
+    }
+}
+
+static unsigned own_uses(NodeKind kind, const Node *a, const Node *b)
+{
+    switch (kind) {
+    case NODE_Z:
+    case NODE_W:
+    case NODE_C:
+        return (unsigned)USES_Z << (kind - NODE_Z);
+    case NODE_NEGATE:
+    case NODE_ADD:
+    case NODE_MULTIPLY:
         return 0;
-    tape->operations[tape->length] = wanted;
-    return TAPE_INPUTS + tape->length++;
-}
-
-int graph_constant(Graph *graph, double value)
-{
-    return append(graph, (Operation){OP_CONSTANT, {0}, value + 0.0}); /* never -0 */
-}
-
-int graph_make(Graph *graph, OperationKind kind, int a, int b, int c)
-{
-    Operation wanted = {(int)kind, {a, b, c}, 0};
-    double known[3] = {0};
-    bool constant = true;
-    for (int index = 0; index < operation_arity(wanted.kind); index++)
-        constant &= tape_constant(graph->tape, wanted.operands[index], &known[index]);
-    if (constant && kind == OP_SATURATE)
-        return a;
-    if (constant)
-        return graph_constant(graph, eval_op(wanted.kind, known[0], known[1], known[2]));
-    if (kind == OP_DIVIDE && (equals(graph, a, 0) || equals(graph, b, 1)))
-        return a;
-    return kind == OP_IF_NEGATIVE && b == c ? b : append(graph, wanted);
-}
-
-static int negate_once(Graph *graph, int a)
-{
-    const Operation *negation = made_by(graph->tape, a, OP_NEGATE);
-    return negation ? negation->operands[0] : graph_make(graph, OP_NEGATE, a, 0, 0);
-}
-
-/* The sign goes inside a product, which can then still be fused. */
-int graph_negate(Graph *graph, int a)
-{
-    const Operation *product = made_by(graph->tape, a, OP_MULTIPLY);
-    return product ? graph_make(graph, OP_MULTIPLY, negate_once(graph, product->operands[0]),
-                                product->operands[1], 0)
-                   : negate_once(graph, a);
-}
-
-int graph_multiply(Graph *graph, int a, int b)
-{
-    if (equals(graph, a, 0) || equals(graph, b, 1))
-        return a;
-    if (equals(graph, b, 0) || equals(graph, a, 1))
-        return b;
-    return graph_make(graph, OP_MULTIPLY, a, b, 0);
-}
-
-static int fuse(Graph *graph, const Operation *product, int addend)
-{
-    return graph_make(graph, OP_FMA, product->operands[0], product->operands[1], addend);
-}
-
-int graph_add(Graph *graph, int a, int b)
-{
-    const Tape *tape = graph->tape;
-    if (equals(graph, a, 0) || equals(graph, b, 0))
-        return equals(graph, a, 0) ? b : a;
-    const int addends[] = {a, b};
-    for (int first = 0; first < 2; first++) {
-        const Operation *product = made_by(tape, addends[first], OP_MULTIPLY);
-        if (product)
-            return fuse(graph, product, addends[!first]);
+    case NODE_CONJUGATE:
+    case NODE_REAL:
+    case NODE_IMAGINARY:
+        return USES_CONJUGATE;
+    case NODE_MODULUS:
+        return USES_CONJUGATE | (pair_is_real(a->direct) ? 0U : USES_FUNCTION);
+    case NODE_DIVIDE:
+        return b->uses ? USES_DIVISION : 0U;
+    default:
+        return USES_FUNCTION;
     }
-    for (int first = 0; first < 2; first++) {
-        const Operation *sum = made_by(tape, addends[first], OP_FMA);
-        const Operation *inner = sum ? made_by(tape, sum->operands[2], OP_MULTIPLY) : NULL;
-        if (inner)
-            return fuse(graph, sum, fuse(graph, inner, addends[!first]));
+}
+
+static double degree_of(NodeKind kind, const Node *a, const Node *b, const Node *c)
+{
+    switch (kind) {
+    case NODE_Z:
+        return 1;
+    case NODE_EXP:
+    case NODE_SINH:
+    case NODE_COSH:
+        return a->degree > 0 ? EXPONENTIAL_DEGREE : 0;
+    case NODE_LOG:
+    case NODE_TANH:
+        return 0;
+    case NODE_SQRT:
+        return a->degree / 2;
+    case NODE_ADD:
+        return fmax(a->degree, b->degree);
+    case NODE_MULTIPLY:
+        return a->degree + b->degree;
+    case NODE_DIVIDE:
+        return a->degree - b->degree;
+    case NODE_IF_NEGATIVE:
+        return fmax(b->degree, c->degree);
+    default:
+        return a->degree;
     }
-    return graph_make(graph, OP_ADD, a, b, 0);
+}
+
+/* A derivative vanishes without cancellation only if all its terms do at once, as they do for a
+ * function that is homogeneous in one base. */
+static void find_base(Node *node, const Node *a, const Node *b)
+{
+    NodeKind kind = node->kind;
+    bool a_varies = a->uses & USES_STATE;
+    bool b_varies = b->uses & USES_STATE;
+    bool combines = kind >= NODE_ADD && kind <= NODE_DIVIDE;
+    if (combines && a_varies && b_varies &&
+        (a->base != b->base || (kind == NODE_ADD && a->power != b->power))) {
+        node->uses |= USES_CANCELLATION;
+    } else if (kind == NODE_MULTIPLY || kind == NODE_DIVIDE) {
+        node->base = a_varies ? a->base : b->base;
+        node->power = (a_varies ? a->power : 0) +
+                      (b_varies ? b->power : 0) * (kind == NODE_MULTIPLY ? 1 : -1);
+    } else if ((kind >= NODE_NEGATE && kind <= NODE_MODULUS) ||
+               (kind == NODE_ADD && a_varies && b_varies)) {
+        node->base = a->base;
+        node->power = a->power;
+    }
+}
+
+int graph_make(Graph *graph, NodeKind kind, int a, int b, int c)
+{
+    const Node *operands[] = {&graph->nodes[a], &graph->nodes[b], &graph->nodes[c]};
+    const Pair values[] = {operands[0]->direct, operands[1]->direct, operands[2]->direct};
+    Node node = {
+        kind,
+        {a, b, c},
+        node_lower(&graph->builder, kind, values, false),
+        .uses = own_uses(kind, operands[0], operands[1]) | operands[0]->uses | operands[1]->uses |
+                operands[2]->uses,
+        .degree = degree_of(kind, operands[0], operands[1], operands[2]),
+        .base = graph->length,
+        .power = 1,
+    };
+    const Operation *made = graph->builder.operations;
+    if (!((made[node.direct.re].depends | made[node.direct.im].depends) & DEPENDS_ON_PIXEL))
+        return graph_uniform(graph, node.direct);
+    find_base(&node, operands[0], operands[1]);
+    bool shifts = kind == NODE_ADD && !(operands[0]->uses & operands[1]->uses & USES_Z);
+    node.centred = shifts || kind == NODE_NEGATE || kind == NODE_CONJUGATE
+                       ? operands[0]->centred || operands[1]->centred
+                       : node.power > 1 && graph->nodes[node.base].kind == NODE_Z;
+    return append(graph, node);
 }
 
 int graph_subtract(Graph *graph, int a, int b)
 {
-    return graph_add(graph, a, graph_negate(graph, b));
+    return graph_binary(graph, NODE_ADD, a, graph_unary(graph, NODE_NEGATE, b));
 }
 
-static void drop_unused(Tape *tape)
+static int whole_power(Graph *graph, int base, int exponent)
 {
-    int renamed[MAX_VALUES] = {0};
-    bool used[MAX_VALUES] = {false};
-    for (int output = 0; output < tape->output_count; output++)
-        used[tape->outputs[output]] = true;
-    for (int index = tape->length - 1; index >= 0; index--) {
-        for (int operand = 0; used[TAPE_INPUTS + index] && operand < 3; operand++)
-            used[tape->operations[index].operands[operand]] = true;
+    int one = graph_constant(graph, 1, 0);
+    int result = one;
+    for (int bit = MAX_WHOLE_EXPONENT; bit > 0; bit /= 2) {
+        result = result == one ? one : graph_binary(graph, NODE_MULTIPLY, result, result);
+        result = abs(exponent) & bit ? graph_binary(graph, NODE_MULTIPLY, result, base) : result;
     }
-    for (int input = 0; input < TAPE_INPUTS; input++)
-        renamed[input] = input;
-    int kept = 0;
-    for (int index = 0; index < tape->length; index++) {
-        Operation operation = tape->operations[index];
-        tape->operations[index] = (Operation){0};
-        if (!used[TAPE_INPUTS + index])
-            continue;
-        for (int operand = 0; operand < 3; operand++)
-            operation.operands[operand] = renamed[operation.operands[operand]];
-        renamed[TAPE_INPUTS + index] = TAPE_INPUTS + kept;
-        tape->operations[kept++] = operation;
+    return exponent < 0 ? graph_binary(graph, NODE_DIVIDE, one, result) : result;
+}
+
+int graph_power(Graph *graph, int base, int exponent)
+{
+    Node given = graph->nodes[exponent];
+    Operation re = graph->builder.operations[given.direct.re];
+    if (re.kind == OP_CONSTANT && pair_is_real(given.direct) && re.value == floor(re.value) &&
+        fabs(re.value) <= MAX_WHOLE_EXPONENT)
+        return whole_power(graph, base, (int)re.value);
+    int product = graph_binary(graph, NODE_MULTIPLY, exponent, graph_unary(graph, NODE_LOG, base));
+    int exponential = graph_unary(graph, NODE_EXP, product);
+    int power = graph_binary(graph, NODE_UNLESS_ZERO, base, exponential);
+    double degree = graph->nodes[base].degree;
+    if (graph->nodes[power].kind == NODE_UNLESS_ZERO)
+        graph->nodes[power].degree =
+            given.uses ? fmax(graph->nodes[exponential].degree, degree) : re.value * degree;
+    return power;
+}
+
+bool *graph_needs(const Graph *graph, Line line)
+{
+    bool *needed = xcalloc((size_t)graph->length, sizeof *needed);
+    needed[line.z] = needed[line.w] = true;
+    for (int index = graph->length - 1; index > 0; index--) {
+        for (int operand = 0; needed[index] && operand < 3; operand++)
+            needed[graph->nodes[index].operands[operand]] = true;
     }
-    tape->length = kept;
-    for (int output = 0; output < tape->output_count; output++)
-        tape->outputs[output] = renamed[tape->outputs[output]];
+    return needed;
 }
 
-/* a b + c d */
-static int two_products(Graph *graph, int a, int b, int c, int d)
+Pair *graph_lower_reference(Graph *graph, Line line)
 {
-    int first = graph_multiply(graph, a, b);
-    return graph_add(graph, first, graph_multiply(graph, c, d));
-}
-
-/* The derivative of atan2(y, x). One factor of each product is scaled, so that none overflows. */
-static int angle_derivative(Graph *graph, int y, int x, int dy, int dx)
-{
-    int unit = graph_make(graph, OP_SCALE, x, y, 0);
-    int scaled_x = graph_multiply(graph, x, unit);
-    int scaled_y = graph_multiply(graph, y, unit);
-    int numerator = two_products(graph, dy, scaled_x, graph_negate(graph, dx), scaled_y);
-    return graph_make(graph, OP_DIVIDE, numerator, two_products(graph, y, scaled_y, x, scaled_x),
-                      0);
-}
-
-/* Forward-mode differentiation: the derivative of a value, from those of the values before it. */
-static int differentiate(Graph *graph, int value, const int *derivatives)
-{
-    static const OperationKind differentiated[] = {
-        [OP_SIN] = OP_COS, [OP_COS] = OP_SIN, [OP_SINH] = OP_COSH, [OP_COSH] = OP_SINH};
-    Operation operation = *tape_operation(graph->tape, value);
-    int a = operation.operands[0];
-    int b = operation.operands[1];
-    int da = derivatives[a];
-    int db = derivatives[b];
-    int dc = derivatives[operation.operands[2]];
-    switch (operation.kind) {
-    case OP_CONSTANT:
-    case OP_SCALE:
-        return graph_constant(graph, 0);
-    case OP_SATURATE:
-        return da;
-    case OP_NEGATE:
-        return graph_negate(graph, da);
-    case OP_ABS:
-        return graph_make(graph, OP_IF_NEGATIVE, a, graph_negate(graph, da), da);
-    case OP_SQRT:
-        return graph_make(graph, OP_DIVIDE, da, graph_add(graph, value, value), 0);
-    case OP_EXP:
-        return graph_multiply(graph, value, da);
-    case OP_LOG:
-        return graph_make(graph, OP_DIVIDE, da, a, 0);
-    case OP_ADD:
-        return graph_add(graph, da, db);
-    case OP_MULTIPLY:
-        return two_products(graph, da, b, a, db);
-    case OP_FMA:
-        return graph_add(graph, two_products(graph, da, b, a, db), dc);
-    case OP_IF_NEGATIVE:
-        return graph_make(graph, OP_IF_NEGATIVE, a, db, dc);
-    case OP_DIVIDE:
-        da = graph_subtract(graph, da, graph_multiply(graph, db, value));
-        return graph_make(graph, OP_DIVIDE, da, b, 0);
-    case OP_ATAN2:
-        return angle_derivative(graph, a, b, da, db);
-    default:
-        da = operation.kind == OP_COS ? graph_negate(graph, da) : da;
-        return graph_multiply(graph, da,
-                              graph_make(graph, differentiated[operation.kind], a, 0, 0));
+    bool *needed = graph_needs(graph, line);
+    Pair *values = xcalloc((size_t)graph->length, sizeof *values);
+    for (int index = 0; index < graph->length; index++) {
+        const Node *node = &graph->nodes[index];
+        const int *from = node->operands;
+        const Pair operands[] = {values[from[0]], values[from[1]], values[from[2]]};
+        if (needed[index])
+            values[index] = node->kind == NODE_CONSTANT
+                                ? node->direct
+                                : node_lower(&graph->builder, node->kind, operands, true);
     }
-}
-
-void graph_finish(Graph *graph, int re, int im, bool with_derivatives)
-{
-    Tape *tape = graph->tape;
-    tape->outputs[0] = re;
-    tape->outputs[1] = im;
-    tape->output_count = 2;
-    drop_unused(tape);
-    int values = TAPE_INPUTS + tape->length;
-    for (int first = 2; with_derivatives && first < TAPE_OUTPUTS; first += 2) {
-        int derivatives[MAX_VALUES] = {
-            INPUT_Z + first, INPUT_Z + first + 1, [INPUT_C] = INPUT_C + first, INPUT_C + first + 1};
-        for (int value = TAPE_INPUTS; value < values; value++)
-            derivatives[value] = differentiate(graph, value, derivatives);
-        for (int part = 0; part < 2; part++)
-            tape->outputs[tape->output_count++] = derivatives[tape->outputs[part]];
-    }
-    drop_unused(tape);
-}
-
-/* Whether the operation's result may be rounded. */
-static bool rounds(int kind)
-{
-    return kind == OP_CONSTANT || (kind > OP_ABS && kind != OP_SCALE && kind != OP_IF_NEGATIVE);
-}
-
-void tape_run(const Tape *tape, double *z, const double *c, const double *factors)
-{
-    double values[MAX_VALUES];
-    memcpy(values + INPUT_Z, z, TAPE_OUTPUTS * sizeof *z);
-    memcpy(values + INPUT_C, c, TAPE_OUTPUTS * sizeof *c);
-    for (int index = 0; index < tape->length; index++) {
-        const Operation *operation = &tape->operations[index];
-        const int *from = operation->operands;
-        double value = operation->kind == OP_CONSTANT ? operation->value
-                                                      : eval_op(operation->kind, values[from[0]],
-                                                                values[from[1]], values[from[2]]);
-        values[TAPE_INPUTS + index] =
-            factors && rounds(operation->kind) ? value * factors[index] : value;
-    }
-    for (int output = 0; output < tape->output_count; output++)
-        z[output] = values[tape->outputs[output]];
+    free(needed);
+    return values;
 }

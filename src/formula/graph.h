@@ -1,36 +1,109 @@
-/* Builds a Tape from a graph of real operations. A value is named by its index. Constants are
- * folded, a product and a sum are fused into an FMA, and equal operations are made only once. */
+/* A formula as a graph of complex operations, with what can be told of each node from its shape. A
+ * node is named by its index, and equal nodes are made only once. */
 #ifndef FORMULA_GRAPH_H
 #define FORMULA_GRAPH_H
 
-#include "kernels/math/tape.h"
+#include "formula/lower.h"
+
+typedef enum {
+    NODE_CONSTANT, /* anything that depends on none of the next three */
+    NODE_Z,
+    NODE_W,
+    NODE_C,
+
+    NODE_NEGATE,
+    NODE_CONJUGATE,
+    NODE_REAL,
+    NODE_IMAGINARY,
+    NODE_MODULUS,
+    NODE_EXP,
+    NODE_LOG,
+    NODE_SQRT,
+    NODE_SINH,
+    NODE_COSH,
+    NODE_TANH,
+
+    NODE_ADD,
+    NODE_MULTIPLY,
+    NODE_DIVIDE,
+    NODE_UNLESS_ZERO, /* b, but 0 where a is 0 */
+
+    NODE_IF_NEGATIVE, /* Re a < 0 ? b : c */
+} NodeKind;
+
+/* A node has each of these if it or any node below it does. */
+enum {
+    USES_Z = 1 << 0,
+    USES_W = 1 << 1,
+    USES_C = 1 << 2,
+    USES_CONJUGATE = 1 << 3, /* it is not holomorphic */
+    USES_FUNCTION = 1 << 4,  /* beyond sums, products, quotients and the abs of a real number */
+    USES_DIVISION = 1 << 5,  /* by more than a constant */
+    USES_CANCELLATION = 1 << 6, /* its derivative by z is a sum, whose terms may cancel */
+    USES_STATE = USES_Z | USES_W,
+};
+
+enum {
+    NODE_ZERO = 0,
+    MAX_NODES = 1 << 13,
+};
 
 typedef struct {
-    Tape *tape;
-    bool full; /* there were more than MAX_OPERATIONS, and the tape is unusable */
+    NodeKind kind;
+    int operands[3]; /* NODE_ZERO where it has fewer */
+    Pair direct;     /* its value for a directly iterated pixel */
+    unsigned uses;
+    double degree; /* for large z, it grows as |z| to this power */
+    /* If it uses the state, it is homogeneous in the node `base`, of this degree. */
+    int base;
+    double power;
+    bool centred; /* it is homogeneous in z, of a degree above 1, but for terms without z */
+} Node;
+
+typedef struct {
+    Builder builder;
+    Node *nodes;
+    int length;
 } Graph;
 
-Graph graph_begin(Tape *tape);
+/* The nodes of the next z and w. */
+typedef struct {
+    int z, w;
+} Line;
 
-int graph_constant(Graph *graph, double value);
-int graph_add(Graph *graph, int a, int b);
+void graph_init(Graph *graph);
+void graph_destroy(Graph *graph);
+
+int graph_constant(Graph *graph, double re, double im);
+
+/* Of values that depend only on symbols. */
+int graph_uniform(Graph *graph, Pair value);
+
+/* Operands that it does not take are NODE_ZERO. Past MAX_NODES, it marks the builder as full. */
+int graph_make(Graph *graph, NodeKind kind, int a, int b, int c);
+
+static inline int graph_unary(Graph *graph, NodeKind kind, int a)
+{
+    return graph_make(graph, kind, a, NODE_ZERO, NODE_ZERO);
+}
+
+static inline int graph_binary(Graph *graph, NodeKind kind, int a, int b)
+{
+    return graph_make(graph, kind, a, b, NODE_ZERO);
+}
+
 int graph_subtract(Graph *graph, int a, int b);
-int graph_multiply(Graph *graph, int a, int b);
-int graph_negate(Graph *graph, int a);
 
-/* Any other operation. Operands that it does not take are 0. */
-int graph_make(Graph *graph, OperationKind kind, int a, int b, int c);
+/* A whole exponent multiplies out. Any other gives the principal value. */
+int graph_power(Graph *graph, int base, int exponent);
 
-/* Sets the outputs, adds their derivatives if asked, and drops what they do not need. */
-void graph_finish(Graph *graph, int re, int im, bool with_derivatives);
+/* An operation's value, from those of its operands. For a reference orbit, functions are exact
+ * however large their argument, and each jump goes by an OP_SIDE. */
+Pair node_lower(Builder *builder, NodeKind kind, const Pair *operands, bool for_reference);
 
-/* The operation that makes this value; NULL for an input. */
-const Operation *tape_operation(const Tape *tape, int value);
-bool tape_constant(const Tape *tape, int value, double *constant);
-int operation_arity(int kind);
-
-/* One step in fp64 on the host. z and c have TAPE_OUTPUTS numbers each. `factors` is NULL, or
- * has one for each operation, by which its result is multiplied to imitate rounding. */
-void tape_run(const Tape *tape, double *z, const double *c, const double *factors);
+/* For each node: whether the line needs it, and its value on a reference orbit if so. The caller
+ * frees these. */
+bool *graph_needs(const Graph *graph, Line line);
+Pair *graph_lower_reference(Graph *graph, Line line);
 
 #endif

@@ -1,247 +1,186 @@
-/* Each operation is made in a statement of its own. C leaves the order of arguments open, and the
- * same text must give the same tape from every compiler. */
 #include "formula/lower.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-enum {
-    MAX_WHOLE_EXPONENT = 1 << 16,
-    EXPONENTIAL_DEGREE = 16, /* stands for a growth beyond any power */
-};
-
-static int unary(Graph *graph, OperationKind kind, int a)
-{
-    return graph_make(graph, kind, a, 0, 0);
-}
-
-static int divide(Graph *graph, int a, int b)
-{
-    return graph_make(graph, OP_DIVIDE, a, b, 0);
-}
-
-static int scale(Graph *graph, int a, double factor)
-{
-    return graph_multiply(graph, graph_constant(graph, factor), a);
-}
-
-static bool is_real(const Graph *graph, ComplexNode a)
-{
-    double im = 0;
-    return tape_constant(graph->tape, a.im, &im) && im == 0;
-}
-
-static ComplexNode real_node(Graph *graph, int re, double degree)
-{
-    return (ComplexNode){re, graph_constant(graph, 0), degree};
-}
-
-static int dot(Graph *graph, ComplexNode a, ComplexNode b)
-{
-    int re_product = graph_multiply(graph, a.re, b.re);
-    return graph_add(graph, re_product, graph_multiply(graph, a.im, b.im));
-}
+#include "base/util.h"
 
 /* |a|^2 overflows long before a does. So a is first brought near 1, by a power of two, which
  * rounds nothing. */
-static int scale_of(Graph *graph, ComplexNode a)
+static int scale_of(Builder *builder, Pair a)
 {
-    return graph_make(graph, OP_SCALE, a.re, a.im, 0);
+    return builder_make(builder, OP_SCALE, a.re, a.im, 0);
 }
 
-static ComplexNode normalised(Graph *graph, ComplexNode a)
+static Pair times_real(Builder *builder, Pair a, int factor)
 {
-    int factor = scale_of(graph, a);
-    int re = graph_multiply(graph, a.re, factor);
-    return (ComplexNode){re, graph_multiply(graph, a.im, factor), 0};
+    int re = builder_multiply(builder, a.re, factor);
+    return (Pair){re, builder_multiply(builder, a.im, factor)};
 }
 
-ComplexNode lower_constant(Graph *graph, double re, double im)
+Pair lower_constant(Builder *builder, double re, double im)
 {
-    int real_part = graph_constant(graph, re);
-    return (ComplexNode){real_part, graph_constant(graph, im), 0};
+    int real_part = builder_constant(builder, re);
+    return (Pair){real_part, builder_constant(builder, im)};
 }
 
-static ComplexNode conjugate(Graph *graph, ComplexNode a)
+Pair lower_input(Builder *builder, int first)
 {
-    return (ComplexNode){a.re, graph_negate(graph, a.im), a.degree};
+    int re = builder_input(builder, first);
+    return (Pair){re, builder_input(builder, first + 1)};
 }
 
-ComplexNode lower_negate(Graph *graph, ComplexNode a)
+int lower_pi(Builder *builder)
 {
-    a.re = graph_negate(graph, a.re);
-    return conjugate(graph, a);
+    return builder_symbol(builder, 2 * SYMBOL_PI, PI);
 }
 
-ComplexNode lower_add(Graph *graph, ComplexNode a, ComplexNode b)
+Pair lower_conjugate(Builder *builder, Pair a)
 {
-    int re = graph_add(graph, a.re, b.re);
-    return (ComplexNode){re, graph_add(graph, a.im, b.im), fmax(a.degree, b.degree)};
+    return (Pair){a.re, builder_negate(builder, a.im)};
 }
 
-ComplexNode lower_multiply(Graph *graph, ComplexNode a, ComplexNode b)
+Pair lower_negate(Builder *builder, Pair a)
 {
-    int re = graph_multiply(graph, a.re, b.re);
-    re = graph_subtract(graph, re, graph_multiply(graph, a.im, b.im));
+    a.re = builder_negate(builder, a.re);
+    return lower_conjugate(builder, a);
+}
+
+Pair lower_add(Builder *builder, Pair a, Pair b)
+{
+    int re = builder_add(builder, a.re, b.re);
+    return (Pair){re, builder_add(builder, a.im, b.im)};
+}
+
+Pair lower_subtract(Builder *builder, Pair a, Pair b)
+{
+    return lower_add(builder, a, lower_negate(builder, b));
+}
+
+Pair lower_scale(Builder *builder, Pair a, double factor)
+{
+    return times_real(builder, a, builder_constant(builder, factor));
+}
+
+Pair lower_multiply(Builder *builder, Pair a, Pair b)
+{
+    int re = builder_multiply(builder, a.re, b.re);
+    re = builder_subtract(builder, re, builder_multiply(builder, a.im, b.im));
     if (a.re == b.re && a.im == b.im)
-        return (ComplexNode){re, graph_multiply(graph, scale(graph, a.re, 2), a.im), 2 * a.degree};
-    int im = graph_multiply(graph, a.re, b.im);
-    im = graph_add(graph, im, graph_multiply(graph, a.im, b.re));
-    return (ComplexNode){re, im, a.degree + b.degree};
+        return (Pair){re, builder_multiply(builder, builder_scale(builder, a.re, 2), a.im)};
+    int im = builder_multiply(builder, a.re, b.im);
+    return (Pair){re, builder_add(builder, im, builder_multiply(builder, a.im, b.re))};
 }
 
-ComplexNode lower_divide(Graph *graph, ComplexNode a, ComplexNode b)
+Pair lower_fma(Builder *builder, Pair a, Pair b, Pair c)
 {
-    bool real = is_real(graph, b);
-    ComplexNode factor = real ? b : normalised(graph, b);
-    ComplexNode numerator = real ? a : lower_multiply(graph, a, conjugate(graph, factor));
-    int denominator = real ? b.re : dot(graph, b, factor);
-    int re = divide(graph, numerator.re, denominator);
-    return (ComplexNode){re, divide(graph, numerator.im, denominator), a.degree - b.degree};
+    return lower_add(builder, lower_multiply(builder, a, b), c);
 }
 
-static ComplexNode real_part(Graph *graph, ComplexNode a)
+int lower_dot(Builder *builder, Pair a, Pair b)
 {
-    return real_node(graph, a.re, a.degree);
+    int re_product = builder_multiply(builder, a.re, b.re);
+    return builder_add(builder, re_product, builder_multiply(builder, a.im, b.im));
 }
 
-static ComplexNode imaginary_part(Graph *graph, ComplexNode a)
+Pair lower_divide(Builder *builder, Pair a, Pair b)
 {
-    return real_node(graph, a.im, a.degree);
+    bool real = pair_is_real(b);
+    Pair factor = real ? b : times_real(builder, b, scale_of(builder, b));
+    Pair numerator = real ? a : lower_multiply(builder, a, lower_conjugate(builder, factor));
+    int denominator = real ? b.re : lower_dot(builder, b, factor);
+    int re = builder_divide(builder, numerator.re, denominator);
+    return (Pair){re, builder_divide(builder, numerator.im, denominator)};
 }
 
-static ComplexNode modulus(Graph *graph, ComplexNode a)
+Pair lower_if_negative(Builder *builder, int test, Pair yes, Pair no)
 {
-    if (is_real(graph, a))
-        return real_node(graph, unary(graph, OP_ABS, a.re), a.degree);
-    ComplexNode scaled = normalised(graph, a);
-    int size = unary(graph, OP_SQRT, dot(graph, scaled, scaled));
-    return real_node(graph, divide(graph, size, scale_of(graph, a)), a.degree);
+    int re = builder_if_negative(builder, test, yes.re, no.re);
+    return (Pair){re, builder_if_negative(builder, test, yes.im, no.im)};
+}
+
+int lower_modulus(Builder *builder, Pair a)
+{
+    if (pair_is_real(a))
+        return builder_unary(builder, OP_ABS, a.re);
+    int unit = scale_of(builder, a);
+    Pair scaled = times_real(builder, a, unit);
+    return builder_divide(builder, builder_unary(builder, OP_SQRT, lower_dot(builder, scaled, scaled)),
+                          unit);
+}
+
+int lower_nonzero_test(Builder *builder, Pair a)
+{
+    int re = builder_unary(builder, OP_ABS, a.re);
+    return builder_negate(builder, builder_add(builder, re, builder_unary(builder, OP_ABS, a.im)));
 }
 
 /* f(a) g(b) */
-static int product_of(Graph *graph, OperationKind f, int a, OperationKind g, int b)
+static int product_of(Builder *builder, OperationKind f, int a, OperationKind g, int b)
 {
-    int first = unary(graph, f, a);
-    return graph_multiply(graph, first, unary(graph, g, b));
+    int first = builder_unary(builder, f, a);
+    return builder_multiply(builder, first, builder_unary(builder, g, b));
 }
 
 /* f(Re a) cos(Im a) + i g(Re a) sin(Im a) */
-static ComplexNode exponential_form(Graph *graph, OperationKind f, OperationKind g, ComplexNode a)
+static Pair exponential_form(Builder *builder, OperationKind f, OperationKind g, Pair a)
 {
-    a.re = unary(graph, OP_SATURATE, a.re);
-    int re = product_of(graph, f, a.re, OP_COS, a.im);
-    return (ComplexNode){re, product_of(graph, g, a.re, OP_SIN, a.im),
-                         a.degree > 0 ? EXPONENTIAL_DEGREE : 0};
+    a.re = builder_unary(builder, OP_SATURATE, a.re);
+    int re = product_of(builder, f, a.re, OP_COS, a.im);
+    return (Pair){re, product_of(builder, g, a.re, OP_SIN, a.im)};
 }
 
-static ComplexNode exponential(Graph *graph, ComplexNode a)
+Pair lower_exp(Builder *builder, Pair a)
 {
-    return exponential_form(graph, OP_EXP, OP_EXP, a);
+    return exponential_form(builder, OP_EXP, OP_EXP, a);
 }
 
-static ComplexNode hyperbolic_sine(Graph *graph, ComplexNode a)
+Pair lower_sinh(Builder *builder, Pair a)
 {
-    return exponential_form(graph, OP_SINH, OP_COSH, a);
+    return exponential_form(builder, OP_SINH, OP_COSH, a);
 }
 
-static ComplexNode hyperbolic_cosine(Graph *graph, ComplexNode a)
+Pair lower_cosh(Builder *builder, Pair a)
 {
-    return exponential_form(graph, OP_COSH, OP_SINH, a);
+    return exponential_form(builder, OP_COSH, OP_SINH, a);
 }
 
-/* i conj(a), which turns the hyperbolic functions into the circular ones. */
-static ComplexNode swapped(ComplexNode a)
-{
-    return (ComplexNode){a.im, a.re, a.degree};
-}
-
-static ComplexNode sine(Graph *graph, ComplexNode a)
-{
-    return swapped(hyperbolic_sine(graph, swapped(a)));
-}
-
-static ComplexNode cosine(Graph *graph, ComplexNode a)
-{
-    return conjugate(graph, hyperbolic_cosine(graph, swapped(a)));
-}
-
-/* Far from the real axis the tangent is i or -i, but the sine and cosine would overflow. So the
- * imaginary part is clamped to 20 first. */
-static ComplexNode tangent(Graph *graph, ComplexNode a)
+/* Far from the imaginary axis it is 1 or -1, but sinh and cosh would overflow. So the real part is
+ * clamped to 20 first. */
+Pair lower_tanh(Builder *builder, Pair a)
 {
     for (int sign = -1; sign <= 1; sign += 2) {
-        int bound = graph_constant(graph, sign * 20);
-        int beyond = scale(graph, graph_subtract(graph, bound, a.im), sign);
-        a.im = graph_make(graph, OP_IF_NEGATIVE, beyond, bound, a.im);
+        int bound = builder_constant(builder, sign * 20);
+        int beyond = builder_scale(builder, builder_subtract(builder, bound, a.re), sign);
+        a.re = builder_if_negative(builder, beyond, bound, a.re);
     }
-    ComplexNode numerator = sine(graph, a);
-    return lower_divide(graph, numerator, cosine(graph, a));
+    Pair numerator = lower_sinh(builder, a);
+    return lower_divide(builder, numerator, lower_cosh(builder, a));
 }
 
-static ComplexNode logarithm(Graph *graph, ComplexNode a)
+Pair lower_log(Builder *builder, Pair a)
 {
-    int re = unary(graph, OP_LOG, modulus(graph, a).re);
-    return (ComplexNode){re, graph_make(graph, OP_ATAN2, a.im, a.re, 0), 0};
+    int re = builder_unary(builder, OP_LOG, lower_modulus(builder, a));
+    return (Pair){re, builder_make(builder, OP_ATAN2, a.im, a.re, 0)};
 }
 
-/* `value`, but 0 where `size`, which is never negative, is 0. */
-static int unless_zero(Graph *graph, int size, int value)
+/* On the left, the angle is that of -a plus or minus pi. */
+Pair lower_continued_log(Builder *builder, Pair a)
 {
-    int negated = graph_negate(graph, size);
-    return graph_make(graph, OP_IF_NEGATIVE, negated, value, graph_constant(graph, 0));
+    int re = builder_unary(builder, OP_LOG, lower_modulus(builder, a));
+    Pair right = lower_if_negative(builder, a.re, lower_negate(builder, a), a);
+    int angle = builder_make(builder, OP_ATAN2, right.im, right.re, 0);
+    int side = builder_unary(builder, OP_SIDE, a.im);
+    int half_turn = builder_multiply(builder, side, lower_pi(builder));
+    return (Pair){re, builder_add(builder, angle,
+                                  builder_if_negative(builder, a.re, half_turn, VALUE_ZERO))};
 }
 
 /* The larger part comes from a sum with no cancellation, and the smaller from the larger. */
-static ComplexNode square_root(Graph *graph, ComplexNode a)
+Pair lower_sqrt(Builder *builder, Pair a)
 {
-    int size = modulus(graph, a).re;
-    int sum = graph_add(graph, size, unary(graph, OP_ABS, a.re));
-    int large = unary(graph, OP_SQRT, scale(graph, sum, 0.5));
-    int small = unless_zero(graph, large, divide(graph, a.im, scale(graph, large, 2)));
-    int re = graph_make(graph, OP_IF_NEGATIVE, a.re, unary(graph, OP_ABS, small), large);
-    int signed_large = graph_make(graph, OP_IF_NEGATIVE, a.im, graph_negate(graph, large), large);
-    return (ComplexNode){re, graph_make(graph, OP_IF_NEGATIVE, a.re, signed_large, small),
-                         a.degree / 2};
+    int size = lower_modulus(builder, a);
+    int sum = builder_add(builder, size, builder_unary(builder, OP_ABS, a.re));
+    int large = builder_unary(builder, OP_SQRT, builder_scale(builder, sum, 0.5));
+    int quotient = builder_divide(builder, a.im, builder_scale(builder, large, 2));
+    int small = builder_if_negative(builder, builder_negate(builder, large), quotient, VALUE_ZERO);
+    Pair left = times_real(builder, (Pair){small, large}, builder_unary(builder, OP_SIDE, a.im));
+    return lower_if_negative(builder, a.re, left, (Pair){large, small});
 }
-
-static ComplexNode whole_power(Graph *graph, ComplexNode base, int exponent)
-{
-    ComplexNode one = lower_constant(graph, 1, 0);
-    ComplexNode result = one;
-    for (int bit = MAX_WHOLE_EXPONENT; bit > 0; bit /= 2) {
-        result = lower_multiply(graph, result, result);
-        result = abs(exponent) & bit ? lower_multiply(graph, result, base) : result;
-    }
-    return exponent < 0 ? lower_divide(graph, one, result) : result;
-}
-
-ComplexNode lower_power(Graph *graph, ComplexNode base, ComplexNode exponent)
-{
-    double re = 0;
-    bool known = tape_constant(graph->tape, exponent.re, &re);
-    if (known && is_real(graph, exponent) && re == floor(re) && fabs(re) <= MAX_WHOLE_EXPONENT)
-        return whole_power(graph, base, (int)re);
-    ComplexNode power = exponential(graph, lower_multiply(graph, exponent, logarithm(graph, base)));
-    int size = modulus(graph, base).re;
-    power.re = unless_zero(graph, size, power.re);
-    power.im = unless_zero(graph, size, power.im);
-    power.degree = known ? re * base.degree : fmax(power.degree, base.degree);
-    return power;
-}
-
-const FormulaFunction FORMULA_FUNCTIONS[] = {
-    {"conj", conjugate},
-    {"abs", modulus},
-    {"re", real_part},
-    {"im", imaginary_part},
-    {"exp", exponential},
-    {"log", logarithm},
-    {"sqrt", square_root},
-    {"sin", sine},
-    {"cos", cosine},
-    {"tan", tangent},
-    {"sinh", hyperbolic_sine},
-    {"cosh", hyperbolic_cosine},
-    {0},
-};

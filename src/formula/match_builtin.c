@@ -2,41 +2,41 @@
  * So the tapes are run in exact fractions, at such a point in each quadrant of z and of c. */
 #include "formula/match_builtin.h"
 
-#include "formula/graph.h"
+#include "base/memory.h"
 
 #include <gmp.h>
+#include <stdlib.h>
 
 enum {
     MAX_DEGREE = 32, /* keeps the fractions short */
+    MAX_LENGTH = 512,
     QUADRANTS = 16,
 };
 
-static bool is_piecewise_polynomial(const Tape *tape)
+bool tape_is_piecewise_polynomial(const Tape *tape)
 {
-    int degrees[MAX_VALUES] = {0};
-    bool is_sum[MAX_VALUES] = {false}; /* so its sign may change inside a quadrant */
-    for (int input = 0; input < TAPE_INPUTS; input++)
-        degrees[input] = 1;
-    for (int value = TAPE_INPUTS; value < TAPE_INPUTS + tape->length; value++) {
-        const Operation *operation = tape_operation(tape, value);
+    int degrees[MAX_LENGTH] = {0};
+    bool is_sum[MAX_LENGTH] = {false}; /* so its sign may change inside a quadrant */
+    for (int value = 0; value < tape->length && value < MAX_LENGTH; value++) {
+        const Operation *operation = &tape->operations[value];
         const int *from = operation->operands;
         int kind = operation->kind;
-        double divisor = 0;
         bool multiplies = kind == OP_MULTIPLY || kind == OP_FMA;
+        degrees[value] = kind == OP_INPUT;
         for (int operand = 0; operand < operation_arity(kind); operand++) {
             degrees[value] = multiplies && operand == 1
                                  ? degrees[value] + degrees[from[1]]
                                  : int_max(degrees[value], degrees[from[operand]]);
             is_sum[value] |= is_sum[from[operand]] || kind == OP_ADD || kind == OP_FMA;
         }
-        bool allowed =
-            multiplies || kind == OP_CONSTANT || kind == OP_NEGATE || kind == OP_ADD ||
-            (kind == OP_ABS && !is_sum[value]) ||
-            (kind == OP_DIVIDE && tape_constant(tape, from[1], &divisor) && divisor != 0);
+        const Operation *divisor = &tape->operations[from[1]];
+        bool allowed = multiplies || kind <= OP_INPUT || kind == OP_NEGATE || kind == OP_ADD ||
+                       (kind == OP_ABS && !is_sum[value]) ||
+                       (kind == OP_DIVIDE && divisor->kind == OP_CONSTANT && divisor->value != 0);
         if (!allowed || degrees[value] > MAX_DEGREE)
             return false;
     }
-    return true;
+    return tape->length <= MAX_LENGTH;
 }
 
 static void eval_op_exactly(mpq_t result, const Operation *operation, mpq_t *values)
@@ -65,29 +65,35 @@ static void eval_op_exactly(mpq_t result, const Operation *operation, mpq_t *val
     }
 }
 
+static double input_in(int quadrant, int input)
+{
+    int part = input < INPUT_C ? input - INPUT_Z : input - INPUT_C + 2;
+    uint64_t digits = (uint64_t)(4 * quadrant + part + 1) * 0x9e3779b97f4a7c15U;
+    digits = (digits ^ digits >> 31) * 0xd6e8feb86659fd93U >> 11;
+    return (double)digits * (quadrant >> part & 1 ? -1 : 1);
+}
+
 static void run_exactly(const Tape *tape, int quadrant, mpq_t *result)
 {
-    static const int inputs[] = {INPUT_Z, INPUT_Z + 1, INPUT_C, INPUT_C + 1};
-    mpq_t values[MAX_VALUES];
-    int count = TAPE_INPUTS + tape->length;
-    for (int value = 0; value < count; value++)
+    mpq_t *values = xmalloc((size_t)tape->length * sizeof *values);
+    for (int value = 0; value < tape->length; value++) {
+        const Operation *operation = &tape->operations[value];
         mpq_init(values[value]);
-    for (int part = 0; part < 4; part++) {
-        uint64_t digits = (uint64_t)(4 * quadrant + part + 1) * 0x9e3779b97f4a7c15U;
-        digits = (digits ^ digits >> 31) * 0xd6e8feb86659fd93U >> 11;
-        mpq_set_d(values[inputs[part]], (double)digits * (quadrant >> part & 1 ? -1 : 1));
+        if (operation->kind == OP_INPUT)
+            mpq_set_d(values[value], input_in(quadrant, operation->index));
+        else
+            eval_op_exactly(values[value], operation, values);
     }
-    for (int value = TAPE_INPUTS; value < count; value++)
-        eval_op_exactly(values[value], tape_operation(tape, value), values);
     for (int part = 0; part < 2; part++)
-        mpq_set(result[part], values[tape->outputs[part]]);
-    for (int value = 0; value < count; value++)
+        mpq_set(result[part], values[tape->outputs[OUTPUT_Z + part]]);
+    for (int value = 0; value < tape->length; value++)
         mpq_clear(values[value]);
+    free(values);
 }
 
 bool tapes_agree(const Tape *a, const Tape *b)
 {
-    bool agree = is_piecewise_polynomial(a) && is_piecewise_polynomial(b);
+    bool agree = true;
     mpq_t results[4];
     mpq_inits(results[0], results[1], results[2], results[3], NULL);
     for (int quadrant = 0; agree && quadrant < QUADRANTS; quadrant++) {

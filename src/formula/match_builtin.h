@@ -1,10 +1,13 @@
 #ifndef FORMULA_MATCH_BUILTIN_H
 #define FORMULA_MATCH_BUILTIN_H
 
-#include "kernels/math/tape.h"
+#include "formula/tape.h"
 
-/* Whether two tapes compute the same function, rounding aside. It can tell only for those that
- * are one polynomial in each quadrant, and says no for any other. */
+/* Whether a direct tape is one polynomial in each quadrant, of a low degree and with exact
+ * coefficients. */
+bool tape_is_piecewise_polynomial(const Tape *tape);
+
+/* Whether two such tapes compute the same z, rounding aside. */
 bool tapes_agree(const Tape *a, const Tape *b);
 
 #endif

@@ -1,11 +1,13 @@
 #include "render/pipeline.h"
 
+#include "base/memory.h"
 #include "base/system.h"
 #include "base/util.h"
 #include "kernels/colour/paint.h"
 #include "render/style.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 void pipeline_init(Pipeline *pipeline, Device *device, ReferenceCache *references, bool watched)
 {
@@ -31,11 +33,11 @@ void pipeline_destroy(Pipeline *pipeline)
 {
     Device *device = pipeline->device;
     device->ops->cancel(device);
-    release_pixels(pipeline);
+    release_pixels(pipeline); /* which waits for the device */
     for (int index = 0; index < REFERENCE_ARRAYS; index++)
         buffer_release(&pipeline->reference[index], device);
-    for (int index = 0; index < LENGTH(pipeline->parameters); index++)
-        buffer_release(&pipeline->parameters[index], device);
+    buffer_release(&pipeline->uniforms, device);
+    dynamics_close(&pipeline->dynamics);
     buffer_release(&pipeline->tables, device);
     prepass_close(&pipeline->prepass, device);
     scene_destroy(&pipeline->scene);
@@ -63,6 +65,8 @@ void pipeline_prepare(Pipeline *pipeline, const Scene *scene, RenderOptions opti
     if (!view_same_set(&scene->view, &pipeline->scene.view) ||
         scene->escape_radius != pipeline->scene.escape_radius)
         pipeline->knows_limit_hint = false;
+    if (!view_same_set(&scene->view, &pipeline->scene.view) || !pipeline->dynamics.program)
+        pipeline->uniform_bits = 0;
     scene_copy(&pipeline->scene, scene);
     const DeviceInfo *info = options.precision_of ? options.precision_of : &pipeline->device->info;
     pipeline->precision = options.precision ? *options.precision : precision_choose(scene, info);
@@ -128,15 +132,16 @@ int pipeline_pixels(const Pipeline *pipeline)
 
 static int family_of(const Pipeline *pipeline)
 {
-    return pipeline->options.typed ? FAMILY_TYPED : scene_family(&pipeline->scene);
+    return pipeline->options.typed ? FAMILY_FORMULA : scene_family(&pipeline->scene);
 }
 
 static Launch launch_for(const Pipeline *pipeline, const SampleGrid *grid)
 {
     Precision precision = pipeline->precision;
     /* The tuned kernel's blocks assume that no orbit comes back, which takes a radius of 2. */
-    bool plain = (pipeline->options.plain || pipeline->scene.escape_radius < 2) &&
-                 pipeline->scene.view.formula.code != FORMULA_TYPED;
+    const Program *program = pipeline->dynamics.program;
+    bool plain = pipeline->options.plain ||
+                 (pipeline->scene.escape_radius < 2 && (!program || program->traits.escape_is_final));
     const Buffer *reference = pipeline->reference;
     Launch launch = {
         .kernel = precision.perturbed ? KERNEL_PERTURBED
@@ -145,15 +150,16 @@ static Launch launch_for(const Pipeline *pipeline, const SampleGrid *grid)
         .bits = precision.bits,
         .family = family_of(pipeline),
         .rung = pipeline->options.rung,
-        .tapes = pipeline->tapes,
+        .interpreted = pipeline->options.typed,
+        .program = program,
         .user_source = pipeline->scene.kernel,
         .user_name = pipeline->scene.kernel_name,
         .params.slice =
-            sample_grid_params(grid, &pipeline->scene, precision, &pipeline->orbit_layout),
-        .buffers.slice = {.parameters = pipeline->parameters[0].memory,
+            sample_grid_params(grid, &pipeline->scene, precision, &pipeline->dynamics, &pipeline->orbit_layout),
+        .buffers.slice = {.parameters = pipeline->uniforms.memory,
                           .reference = {reference[0].memory, reference[1].memory,
                                         reference[2].memory, reference[3].memory,
-                                        reference[4].memory}},
+                                        reference[4].memory, reference[5].memory, reference[6].memory, reference[7].memory}},
     };
     launch.params.slice.limit = pipeline->limit;
     launch.params.slice.angle_gradient = pipeline->options.angle_gradient;
@@ -179,34 +185,33 @@ static bool upload_reference(Pipeline *pipeline, Error *error)
     return true;
 }
 
-static bool upload_parameters(Buffer *buffer, Device *device, const Tape *tape, int bits,
-                              Error *error)
+static bool upload_uniforms(Pipeline *pipeline, Error *error)
 {
-    float f32[MAX_OPERATIONS] = {0};
-    double f64[MAX_OPERATIONS] = {0};
-    int count = 0;
-    for (int index = 0; index < tape->length; index++) {
-        if (tape->operations[index].kind == OP_CONSTANT) {
-            f64[count] = tape->operations[index].value;
-            f32[count++] = (float)tape->operations[index].value;
-        }
-    }
-    return buffer_fill(buffer, device, bits == 32 ? (void *)f32 : f64,
-                       (size_t)(tape_parameter_count(tape) * bits / 8), error);
+    const Program *program = pipeline->dynamics.program;
+    int bits = pipeline->precision.bits;
+    if (!program || pipeline->uniform_bits == bits)
+        return true;
+    size_t count = (size_t)program->uniform_count;
+    float *f32 = xmalloc(count * sizeof *f32);
+    for (size_t index = 0; index < count; index++)
+        f32[index] = (float)program->uniforms[index];
+    bool ok = buffer_fill(&pipeline->uniforms, pipeline->device, bits == 32 ? (void *)f32 : program->uniforms,
+                          count * (size_t)bits / 8, error);
+    free(f32);
+    pipeline->uniform_bits = ok ? bits : 0;
+    return ok;
 }
 
-/* The device is idle now, so no launch still reads the old ones. */
-static bool write_tapes(Pipeline *pipeline, Error *error)
+/* The device is idle now, so no launch still reads the old program. */
+static bool open_dynamics(Pipeline *pipeline, Error *error)
 {
-    if (family_of(pipeline) != FAMILY_TYPED)
-        return true;
-    for (int index = 0; index < LENGTH(pipeline->tapes); index++) {
-        formula_tape(&pipeline->scene.view.formula, index, &pipeline->tapes[index]);
-        if (!upload_parameters(&pipeline->parameters[index], pipeline->device,
-                               &pipeline->tapes[index], pipeline->precision.bits, error))
-            return false;
-    }
-    return true;
+    Dynamics *dynamics = &pipeline->dynamics;
+    bool wanted = family_of(pipeline) == FAMILY_FORMULA;
+    if (!wanted || pipeline->uniform_bits == 0)
+        dynamics_close(dynamics);
+    return !wanted || ((dynamics->program || dynamics_open(dynamics, &pipeline->scene.view, error)) &&
+                       (!pipeline->precision.perturbed || program_perturb(dynamics->program, error)) &&
+                       upload_uniforms(pipeline, error));
 }
 
 /* Changes the spec to the orbit that a film used for this frame, if that serves it. */
@@ -227,7 +232,7 @@ static bool use_graded_orbit(const Scene *scene, ReferenceSpec *spec)
 static Work obtain_reference(Pipeline *pipeline, double deadline, Error *error)
 {
     if (!pipeline->precision.perturbed)
-        return write_tapes(pipeline, error) ? WORK_DONE : WORK_FAILED;
+        return WORK_DONE;
     Precision *precision = &pipeline->precision;
     ReferenceSpec spec =
         reference_spec(&pipeline->scene, precision->may_widen ? AUTOMATIC : precision->bits);
@@ -240,7 +245,7 @@ static Work obtain_reference(Pipeline *pipeline, double deadline, Error *error)
         return work;
     precision->bits = pipeline->references->newest.bits;
     pipeline->exact_orbit = reference_spec_equal(&pipeline->references->newest.spec, &spec);
-    return upload_reference(pipeline, error) ? WORK_DONE : WORK_FAILED;
+    return upload_uniforms(pipeline, error) && upload_reference(pipeline, error) ? WORK_DONE : WORK_FAILED;
 }
 
 /* The reference knows more of a long c than fp64 does. Few pixels escape before it ends. */
@@ -248,7 +253,7 @@ static LimitHint prepass_limit_hint(Pipeline *pipeline)
 {
     const Reference *orbit = &pipeline->orbit_layout;
     if (!pipeline->knows_limit_hint)
-        pipeline->limit_hint = limit_hint_of_set(&pipeline->scene);
+        pipeline->limit_hint = limit_hint_of_set(&pipeline->scene, &pipeline->dynamics);
     pipeline->knows_limit_hint = true;
     LimitHint hint = pipeline->limit_hint;
     if (pipeline->precision.perturbed) {
@@ -274,7 +279,7 @@ static bool begin_prepass(Pipeline *pipeline, Error *error)
     Launch launch = launch_for(pipeline, &grid);
     if (scene->iterations == AUTOMATIC)
         launch.params.slice.limit = orbit && orbit->unfinished
-                                        ? MAX_AUTOMATIC_ORBIT
+                                        ? reference_spec_max_steps(&orbit->spec)
                                         : prepass_max_limit(orbit ? orbit->centre_steps : 0);
     return prepass_begin(&pipeline->prepass, &pipeline->scheduler, &launch,
                          scene->iterations == AUTOMATIC, prepass_limit_hint(pipeline),
@@ -371,7 +376,6 @@ static bool begin_pass(Pipeline *pipeline, Error *error)
     if (!sample_store_attach(&pipeline->samples[pipeline->samples_done > 0], device, &launch,
                              pipeline->channels, pixels, error))
         return false;
-    launch.buffers.slice.parameters = pipeline->parameters[launch.with_derivatives].memory;
     if (pipeline->samples_done == 0)
         device->ops->take_time(device); /* the device's clock now counts this region alone */
     if (pipeline->samples_done == 1 &&
@@ -408,7 +412,7 @@ static Work run_phase(Pipeline *pipeline, double deadline, Error *error)
         }
         return pipeline_settle(pipeline, deadline, error);
     case PHASE_ORBIT:
-        work = obtain_reference(pipeline, deadline, error);
+        work = open_dynamics(pipeline, error) ? obtain_reference(pipeline, deadline, error) : WORK_FAILED;
         return work == WORK_DONE && !begin_prepass(pipeline, error) ? WORK_FAILED : work;
     case PHASE_PREPASS:
         return finish_prepass(pipeline, deadline, error);

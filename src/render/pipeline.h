@@ -41,10 +41,11 @@ typedef struct {
     bool styled;   /* the tables on the device are those of the look */
     bool painted;  /* by the iteration kernel, into `picture` */
     void *picture; /* where 8-bit pixels are wanted after the next advance; may be NULL */
-    Tape tapes[2]; /* of a typed formula, without and with derivatives */
+    Dynamics dynamics; /* open for FAMILY_FORMULA, once the scene has started */
+    int uniform_bits; /* of those on the device; 0 if the dynamics are not yet of this scene */
     Scheduler scheduler;
     Prepass prepass;
-    Buffer parameters[2]; /* of those tapes */
+    Buffer uniforms;
     Buffer reference[REFERENCE_ARRAYS];
     PaintTables host_tables;
     Palette host_palette; /* of those */

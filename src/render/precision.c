@@ -3,10 +3,12 @@
 #include "render/overflow.h"
 #include "render/rounding.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
     MAX_USER_LIMIT = 2000000000, /* the user's kernel counts in an int */
+    SHORT_FORMULA = 48, /* operations, with which a step can always be perturbed */
 };
 
 static i64 limit_given(const Scene *scene)
@@ -21,48 +23,76 @@ static double unit_roundoff(int bits)
     return bits == 32 ? 0x1p-24 : 0x1p-53;
 }
 
-bool can_perturb(const Scene *scene)
+/* The smooth count needs a converging orbit's last step, which is too short for fp32, and a high
+ * power's last z, which is too large. */
+static bool ends_need_fp64(const Scene *scene, const Program *program)
 {
-    return scene_family(scene) < FAMILY_TYPED;
+    return program && (program->traits.converges ||
+                       (program->degree > MAX_CANONICAL_POWER && !(program->uses & USES_FUNCTION) &&
+                        program->degree * log2(scene->escape_radius) >= FLT_MAX_EXP - 1));
 }
 
-static int choose_bits(const Scene *scene, const DeviceInfo *device, const RoundingBounds *bounds)
+static int choose_bits(const Scene *scene, const Program *program, const DeviceInfo *device,
+                       const RoundingBounds *bounds)
 {
     if (scene->precision != AUTOMATIC)
         return scene->precision;
-    if (device->has_fp64 && unit_roundoff(32) > rounding_stretch_bounds(scene).right)
+    if (device->has_fp64 && (unit_roundoff(32) > rounding_stretch_bounds(scene).right || ends_need_fp64(scene, program)))
         return 64;
     bool fp32_is_right = unit_roundoff(32) <= fmin(bounds->anywhere, bounds->near_critical) &&
-                         !formula_overflows(scene, 32);
+                         !formula_overflows(scene, program, 32);
     /* Once a pixel's orbit has left the reference, perturbation adds no bits to it. A parabolic
      * gate (deep/limit_hint.c) squeezes such orbits together, and then needs fp64. */
     bool perturbed_fp32_is_right =
-        can_perturb(scene) && view_is_narrow(&scene->view) && !bounds->near_parabolic;
+        !scene->kernel && (!program || program->traits.centred) && view_is_narrow(&scene->view) && !bounds->near_parabolic;
     return fp32_is_right || !device->has_fp64 || (perturbed_fp32_is_right && !device->fast_fp64)
                ? 32
                : 64;
 }
 
-Precision precision_choose(const Scene *scene, const DeviceInfo *device)
+static bool can_perturb(const Scene *scene, Program *program)
 {
-    RoundingBounds bounds = rounding_bounds(scene);
-    Precision precision = {.bits = choose_bits(scene, device, &bounds)};
+    if (!program)
+        return true;
+    /* Beside a critical point, a Julia set's pixels come closer by the degree, and norms square that. */
+    if (scene->view.julia && 2 * program->degree * view_depth(&scene->view) > -FLOATEXP_ZERO / 2)
+        return false;
+    Error ignored;
+    return (program->parsed.line_count == 2 && program->direct[0][1].length < SHORT_FORMULA) ||
+           program_perturb(program, &ignored);
+}
+
+static Precision choose(const Scene *scene, const Dynamics *dynamics, const DeviceInfo *device)
+{
+    RoundingBounds bounds = rounding_bounds(scene, dynamics);
+    Precision precision = {.bits = choose_bits(scene, dynamics->program, device, &bounds)};
     double roundoff = unit_roundoff(precision.bits);
     precision.too_stretched = roundoff > rounding_stretch_bounds(scene).invisible;
-    if (can_perturb(scene)) {
-        bool too_thin = scene->view.stretch != 1 && roundoff > bounds.resolves_pixels;
-        precision.perturbed = roundoff > bounds.near_critical || too_thin ||
-                              (roundoff > bounds.anywhere && view_is_narrow(&scene->view));
-        precision.may_widen = precision.perturbed && precision.bits == 32 &&
-                              scene->precision == AUTOMATIC && device->has_fp64;
-    } else if (scene->kernel) {
+    if (scene->kernel) {
         /* It need not iterate the scene's formula. */
         precision.too_deep = roundoff > bounds.resolves_pixels;
         precision.too_long = limit_given(scene) > MAX_USER_LIMIT;
-    } else {
-        precision.too_deep = roundoff > bounds.invisible;
-        precision.overflows = formula_overflows(scene, precision.bits);
+        return precision;
     }
+    bool too_thin = scene->view.stretch != 1 && roundoff > bounds.resolves_pixels;
+    bool wanted = roundoff > bounds.near_critical || too_thin ||
+                  (roundoff > bounds.anywhere && view_is_narrow(&scene->view));
+    precision.perturbed = wanted && can_perturb(scene, dynamics->program);
+    precision.too_deep = wanted && !precision.perturbed && roundoff > bounds.invisible;
+    precision.may_widen = precision.perturbed && precision.bits == 32 &&
+                          scene->precision == AUTOMATIC && device->has_fp64;
+    precision.overflows = formula_overflows(scene, dynamics->program, precision.bits);
+    return precision;
+}
+
+/* A formula that is refused is reported when the scene is drawn. */
+Precision precision_choose(const Scene *scene, const DeviceInfo *device)
+{
+    Dynamics dynamics = {0};
+    Error ignored;
+    bool opens = view_is_quadratic(&scene->view) || dynamics_open(&dynamics, &scene->view, &ignored);
+    Precision precision = opens ? choose(scene, &dynamics, device) : (Precision){.bits = 32};
+    dynamics_close(&dynamics);
     return precision;
 }
 
@@ -81,15 +111,14 @@ const char *precision_refusal(Precision precision)
                    : "the stretch is past what f64 resolves at this size; lessen it";
     if (precision.too_deep)
         return precision.bits == 32 ? "the view is past what f32 resolves; zoom out, or use f64"
-                                    : "the view is past what f64 resolves; zoom out, since only "
-                                      "built-in formulas go deeper";
+                                    : "the view is past what f64 resolves; zoom out, since a kernel, a very long formula or a very high power goes no deeper";
     return NULL;
 }
 
 bool precision_check(const Scene *scene, const DeviceInfo *device, Error *error)
 {
     const char *refusal = precision_refusal(precision_choose(scene, device));
-    return !refusal || REFUSE(error, "%s", refusal);
+    return dynamics_check(&scene->view, error) && (!refusal || REFUSE(error, "%s", refusal));
 }
 
 const char *precision_name(Precision precision)

@@ -10,8 +10,8 @@ typedef struct {
     int bits;
     bool perturbed;
     bool may_widen; /* from 32 bits to 64, if the reference orbit turns out to need that */
-    /* The picture would be wrong, and must not be drawn. Only a typed formula or the user's kernel,
-     * which cannot be perturbed, comes to that. */
+    /* The picture would be wrong, and must not be drawn. The user's kernel cannot be perturbed, and
+     * nor can a very long formula. */
     bool too_deep, overflows;
     bool too_stretched; /* rounding would visibly shift pixels along the short axis */
     bool too_long;      /* the limit is more than the user's kernel can count */
@@ -19,9 +19,6 @@ typedef struct {
 
 /* With a precision named in the scene, the choice is the same for every device. */
 Precision precision_choose(const Scene *scene, const DeviceInfo *device);
-
-/* Whether the formula has perturbation, and so can be drawn at any zoom. */
-bool can_perturb(const Scene *scene);
 
 /* Why the scene cannot be drawn, with the cure; NULL if it can. */
 const char *precision_refusal(Precision precision);

@@ -49,6 +49,8 @@ typedef struct {
 typedef struct {
     const Scene *scene;
     Map map;
+    bool julia;
+    double tolerance;
     Complex c;
     uint64_t seed;
     int steps_left;
@@ -76,7 +78,7 @@ StretchBounds rounding_stretch_bounds(const Scene *scene)
     return (StretchBounds){MAX_SHIFT / shift, VISIBLE_SHIFT / shift};
 }
 
-static void note_critical_passes(Prober *prober, Dual z)
+static void note_critical_passes(Prober *prober, MapState z)
 {
     double spacing_norm = complex_norm(z.derivatives[DERIVATIVE_PIXEL]);
     for (int index = 0; index < prober->critical_count; index++) {
@@ -86,25 +88,25 @@ static void note_critical_passes(Prober *prober, Dual z)
     }
 }
 
-static Dual step_with_rounding(Prober *prober, Dual z, Dual c)
+static MapState step_with_rounding(Prober *prober, MapState z, Dual c)
 {
-    Complex rounding = map_rounding(&prober->map, z.value, c.value, &prober->seed);
+    Complex rounding = map_rounding(&prober->map, &z, c.value, &prober->seed);
     z = map_step(&prober->map, z, c);
     z.derivatives[DERIVATIVE_ERROR] = complex_add(z.derivatives[DERIVATIVE_ERROR], rounding);
     return z;
 }
 
-static double shift_of(Dual z)
+static double shift_of(MapState z)
 {
     return sqrt(complex_norm(z.derivatives[DERIVATIVE_ERROR]) /
                 complex_norm(z.derivatives[DERIVATIVE_PIXEL]));
 }
 
 /* A critical orbit can land on a repelling cycle too, and rounding then leads it off again. */
-static bool has_settled(const Map *map, CycleSearch *search, Complex z, Complex c, int n)
+static bool has_settled(const Map *map, CycleSearch *search, const MapState *z, Complex c, int n)
 {
-    int period = cycle_search_step(search, z, n, 0x1p-40);
-    Dual orbit = {z, {{0.8, 0.6}}};
+    int period = cycle_search_step(search, z->value, n, 0x1p-40);
+    MapState orbit = {z->value, {{0.8, 0.6}}, {.value = z->w.value}, z->phase};
     for (int step = 0; step < period; step++)
         orbit = map_step(map, orbit, (Dual){.value = c});
     if (period > 0)
@@ -112,7 +114,7 @@ static bool has_settled(const Map *map, CycleSearch *search, Complex z, Complex 
     return period > 0 && complex_norm(orbit.derivatives[0]) < 1;
 }
 
-static Probe follow(Prober *prober, Dual z, Dual c)
+static Probe follow(Prober *prober, MapState z, Dual c)
 {
     const Scene *scene = prober->scene;
     i64 limit = scene->iterations == AUTOMATIC ? MAX_ITERATIONS : scene->iterations;
@@ -121,12 +123,14 @@ static Probe follow(Prober *prober, Dual z, Dual c)
     double widest = 0;
     for (int n = 1; n <= i64_min(limit, MAX_PROBE_STEPS); n++, prober->steps_left--) {
         note_critical_passes(prober, z);
+        Complex before = z.value;
         z = step_with_rounding(prober, z, c);
         double norm = complex_norm(z.value);
         double spacing_norm = complex_norm(z.derivatives[DERIVATIVE_PIXEL]);
         double error = sqrt(complex_norm(z.derivatives[DERIVATIVE_ERROR]) / fmax(norm, 1));
         bool escaped = !(norm <= scene->escape_radius * scene->escape_radius);
-        probe.count = escaped ? n : -1;
+        bool converged = squared_distance(z.value, before) < prober->tolerance * prober->tolerance;
+        probe.count = escaped || converged ? n : -1;
         if (!isfinite(error + spacing_norm)) {
             probe.error = escaped ? probe.error : INFINITY;
             return probe;
@@ -136,7 +140,7 @@ static Probe follow(Prober *prober, Dual z, Dual c)
         if (spacing_norm >= widest || escaped)
             probe.shift = shift_of(z);
         widest = fmax(widest, spacing_norm);
-        if (escaped || has_settled(&prober->map, &search, z.value, c.value, n))
+        if (escaped || converged || has_settled(&prober->map, &search, &z, c.value, n))
             return probe;
         if (spacing_norm > fmax(norm, 1) && norm < 16) {
             probe.error = INFINITY;
@@ -162,10 +166,14 @@ static Probe probe_view(Prober *prober, int index, Complex center, double spacin
     Complex point = complex_scale_add(complex_make(offset.x, offset.y),
                                       spacing * view_elongation(&scene->view), center);
     Dual pixel = {point, {[DERIVATIVE_PIXEL] = {0.8 * spacing, 0.6 * spacing}}};
-    if (!scene->view.julia)
-        return follow(prober, (Dual){0}, pixel);
-    pixel.derivatives[DERIVATIVE_ERROR] = complex_scale(point, 0.5);
-    return follow(prober, pixel, (Dual){.value = prober->c});
+    if (prober->julia) {
+        MapState start = {point, .derivatives = {pixel.derivatives[DERIVATIVE_PIXEL], complex_scale(point, 0.5)}};
+        return follow(prober, start, (Dual){.value = prober->c});
+    }
+    MapState start = {0};
+    if (prober->map.program && !prober->map.program->traits.centred)
+        start = step_with_rounding(prober, (MapState){.phase = PHASE_OF_START}, pixel);
+    return follow(prober, start, pixel);
 }
 
 /* A `max_error` of 0 lets no shift pass as harmless. */
@@ -197,7 +205,7 @@ static double probe_whole_view(Prober *prober, Complex center, double spacing,
     double invisible[PROBES];
     for (int index = 0; index < count; index++) {
         Probe probe = probes[index];
-        tighten_bounds(bounds, probe, view->julia, narrow ? 0 : max_error);
+        tighten_bounds(bounds, probe, prober->julia, narrow ? 0 : max_error);
         invisible[index] = max_roundoff(probe.shift, probe.error, VISIBLE_SHIFT, VISIBLE_ERROR);
     }
     qsort(invisible, (size_t)count, sizeof *invisible, compare_doubles);
@@ -205,11 +213,11 @@ static double probe_whole_view(Prober *prober, Complex center, double spacing,
     return max_error;
 }
 
-static Dual start_beside(const Prober *prober, int index, double pixels, Complex direction)
+static MapState start_beside(const Prober *prober, int index, double pixels, Complex direction)
 {
     double spacing = prober->spacing_at[index];
-    return (Dual){complex_scale_add(direction, pixels * spacing, prober->critical[index]),
-                  {[DERIVATIVE_PIXEL] = complex_scale(direction, spacing)}};
+    return (MapState){complex_scale_add(direction, pixels * spacing, prober->critical[index]),
+.derivatives = {[DERIVATIVE_PIXEL] = complex_scale(direction, spacing)}};
 }
 
 /* The shift in the one step from this many pixels beside the critical point. */
@@ -217,7 +225,7 @@ static double shift_beside(Prober *prober, int index, double pixels)
 {
     double sum = 0;
     for (int direction = 0; direction < LENGTH(DIRECTIONS); direction++) {
-        Dual z = start_beside(prober, index, pixels, DIRECTIONS[direction]);
+        MapState z = start_beside(prober, index, pixels, DIRECTIONS[direction]);
         sum += shift_of(step_with_rounding(prober, z, (Dual){.value = prober->c}));
     }
     return sum / LENGTH(DIRECTIONS);
@@ -232,7 +240,7 @@ static void probe_critical_point(Prober *prober, int index, double max_error,
     double outer_shift = shift_beside(prober, index, radius);
     double inner_shift = shift_beside(prober, index, fmax(radius / 16, 0.5));
     Dual c = {.value = prober->c};
-    double error = follow(prober, (Dual){.value = prober->critical[index]}, c).error;
+    double error = follow(prober, (MapState){.value = prober->critical[index]}, c).error;
     bounds->near_critical = fmin(bounds->near_critical,
                                  fmin(max_roundoff(outer_shift, error, MAX_SHIFT, max_error),
                                       max_roundoff(inner_shift, error, VISIBLE_SHIFT, max_error)));
@@ -244,7 +252,7 @@ static void probe_critical_point(Prober *prober, int index, double max_error,
         tighten_bounds(bounds, beside, true, max_error);
 }
 
-RoundingBounds rounding_bounds(const Scene *scene)
+RoundingBounds rounding_bounds(const Scene *scene, const Dynamics *dynamics)
 {
     const View *view = &scene->view;
     Length height = view_height(view);
@@ -262,16 +270,15 @@ RoundingBounds rounding_bounds(const Scene *scene)
         .invisible = VISIBLE_SHIFT * spacing / coordinate,
         .resolves_pixels = VISIBLE_SHIFT * spacing / coordinate,
     };
-    Prober prober; /* not cleared, since its tapes are large and seldom used */
-    prober.scene = scene;
-    map_init(&prober.map, &view->formula);
+    Prober prober = {scene, .julia = dynamics->program ? dynamics->julia : view->julia, view_tolerance(view, 64)};
+    map_open(&prober.map, dynamics->program);
     prober.c = complex_of_point(&view->c);
     prober.seed = 1;
     prober.steps_left = MAX_STEPS_IN_ALL;
     prober.reach = sqrt((double)scene->width * scene->height / PROBES) * elongation;
     /* In the parameter plane, the change of c keeps neighbouring orbits apart. */
     int critical_count =
-        view->julia ? critical_points_find(&prober.map, prober.c, center, prober.critical) : 0;
+        prober.julia ? critical_points_find(&prober.map, prober.c, center, prober.critical) : 0;
     prober.critical_count = critical_count;
     for (int index = 0; index < critical_count; index++)
         prober.spacing_at[index] = INFINITY;
@@ -281,5 +288,6 @@ RoundingBounds rounding_bounds(const Scene *scene)
         if (isfinite(prober.spacing_at[index]))
             probe_critical_point(&prober, index, max_error, &bounds);
     }
+    map_close(&prober.map);
     return bounds;
 }

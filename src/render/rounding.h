@@ -2,6 +2,7 @@
 #ifndef RENDER_ROUNDING_H
 #define RENDER_ROUNDING_H
 
+#include "deep/dynamics.h"
 #include "scene/scene.h"
 
 /* Each number is the largest unit roundoff, such as 2^-24 for fp32, that keeps its promise. */
@@ -13,7 +14,8 @@ typedef struct {
     bool near_parabolic;    /* an orbit of a Julia set may be in a parabolic gate */
 } RoundingBounds;
 
-RoundingBounds rounding_bounds(const Scene *scene);
+/* For z^2 + c the dynamics may be closed. */
+RoundingBounds rounding_bounds(const Scene *scene, const Dynamics *dynamics);
 
 /* Whether the view is so much smaller than its set that perturbation gains precision all over. */
 bool view_is_narrow(const View *view);

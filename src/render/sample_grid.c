@@ -75,7 +75,7 @@ static Offset up_over_right(Matrix m)
 }
 
 SliceParams sample_grid_params(const SampleGrid *grid, const Scene *scene, Precision precision,
-                               const Reference *reference)
+                               const Dynamics *dynamics, const Reference *reference)
 {
     const View *view = &scene->view;
     Length height = view_height(view);
@@ -88,10 +88,18 @@ SliceParams sample_grid_params(const SampleGrid *grid, const Scene *scene, Preci
                         ? matrix_apply(matrix_scale(to_plane, -size),
                                        view_offset_of(view, &reference->spec.view.center))
                         : plain_point(&view->center);
+    Offset c = plain_point(&view->c);
+    bool julia = dynamics->program ? dynamics->julia : view->julia;
+    if (precision.perturbed) {
+        int exponent = reference->spec.radius_exponent;
+        origin.x -= ldexp(reference->shift.x, exponent - height.exponent);
+        origin.y -= ldexp(reference->shift.y, exponent - height.exponent);
+        Offset center = plain_point(&reference->spec.view.center);
+        c = julia ? c : (Offset){center.x + ldexp(reference->shift.x, exponent), center.y + ldexp(reference->shift.y, exponent)};
+    }
+    double tolerance = view_tolerance(view, precision.bits);
     origin.x += across.x * grid->jitter.x + down.x * grid->jitter.y;
     origin.y += across.y * grid->jitter.x + down.y * grid->jitter.y;
-    Offset c =
-        plain_point(view->julia || !precision.perturbed ? &view->c : &reference->spec.view.center);
     return (SliceParams){
         .origin = pair_of(origin, precision.bits),
         .across = pair_of(across, precision.bits),
@@ -100,6 +108,7 @@ SliceParams sample_grid_params(const SampleGrid *grid, const Scene *scene, Preci
         .half_c_im = number_of(c.y / 2, precision.bits),
         .escape_norm = number_of(scene->escape_radius * scene->escape_radius, precision.bits),
         .safe_norm = number_of(safe_norm(scene, c), precision.bits),
+        .tolerance_norm = number_of(tolerance * tolerance, precision.bits),
         .first_u = grid->first_u,
         .first_v = grid->first_v,
         .stride_u = grid->stride_u,
@@ -110,8 +119,8 @@ SliceParams sample_grid_params(const SampleGrid *grid, const Scene *scene, Preci
         .up_im = (float)up.y,
         .stretched = view->stretch != 1,
         .scale = height.exponent,
-        .formula = view->formula.code,
-        .julia = view->julia,
+        .julia = julia,
+        .traits = dynamics->program ? dynamics->program->traits : quadratic_traits(),
         .columns = grid->columns,
         .reference = precision.perturbed ? reference->layout : (ReferenceLayout){0},
     };

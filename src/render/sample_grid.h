@@ -2,6 +2,7 @@
 #ifndef RENDER_SAMPLE_GRID_H
 #define RENDER_SAMPLE_GRID_H
 
+#include "deep/dynamics.h"
 #include "deep/reference.h"
 #include "render/request.h"
 
@@ -21,9 +22,9 @@ SampleGrid sample_grid_of_region(const Scene *scene, Region region, int sample);
 SampleGrid sample_grid_across_view(const Scene *scene, int side);
 
 /* All but the limit and the slice's own range. `reference` is used only if the precision is
- * perturbed.
+ * perturbed. The dynamics are closed unless the kernels are those of FAMILY_FORMULA.
  */
 SliceParams sample_grid_params(const SampleGrid *grid, const Scene *scene, Precision precision,
-                               const Reference *reference);
+                               const Dynamics *dynamics, const Reference *reference);
 
 #endif

@@ -49,20 +49,15 @@ static int pixels_per_item(const Scheduler *scheduler)
 /* In steps of z^2 + c. */
 static double cost_of_step(const Scheduler *scheduler)
 {
-    const double function_cost = 8;
     const Launch *launch = &scheduler->launch;
-    if (launch->family == FAMILY_USER)
-        return 1;
     double cost = is_perturbed(scheduler) ? 8 : 1;
-    if (launch->family != FAMILY_TYPED)
-        return cost * (1 + 1.5 * DERIVATIVE_COUNT(launch->with_derivatives, launch->family)) *
-               built_in_degree(launch->params.slice.formula) / 2;
-    const Tape *tape = launch_tape(launch);
-    for (int index = 0; index < tape->length; index++) {
-        int kind = tape->operations[index].kind;
-        bool simple = kind <= OP_ABS || (kind >= OP_ADD && kind <= OP_SCALE) || kind >= OP_FMA;
-        cost += simple ? 0.25 : function_cost;
-    }
+    if (launch->family != FAMILY_FORMULA)
+        return launch->family == FAMILY_USER ? 1 : cost * (launch->with_derivatives ? 2.5 : 1);
+    /* A warp takes each line that any of its lanes is at, and a perturbed step may be in floatexp. */
+    for (int line = 1; line < launch->program->parsed.line_count; line++)
+        cost += is_perturbed(scheduler)
+                    ? 1.5 * tape_cost(program_tape(launch->program, FORM_NATIVE, launch->with_derivatives, line))
+                    : tape_cost(program_tape(launch->program, FORM_DIRECT, launch->with_derivatives, line));
     return cost;
 }
 
@@ -109,11 +104,11 @@ static bool reserve_states(Scheduler *scheduler, Error *error)
 {
     const Launch *launch = &scheduler->launch;
     size_t pixels = (size_t)scheduler->rows * (size_t)launch->params.slice.columns;
-    size_t bits = (size_t)launch->bits;
-    size_t derivatives = (size_t)DERIVATIVE_COUNT(launch->with_derivatives, launch->family);
-    size_t state_bytes = is_perturbed(scheduler) ? PERTURBED_STATE_BYTES(bits, derivatives)
-                                                 : DIRECT_STATE_BYTES(bits, derivatives);
-    return buffer_reserve(&scheduler->states, scheduler->device, pixels * state_bytes, error);
+    int derivatives = DERIVATIVE_COUNT(launch->with_derivatives, launch->family);
+    int state_bytes = is_perturbed(scheduler)
+                          ? PERTURBED_STATE_BYTES(launch->bits, derivatives, launch->family)
+                          : launch->bits / 8 * direct_state_numbers(launch->params.slice.traits, derivatives);
+    return buffer_reserve(&scheduler->states, scheduler->device, pixels * (size_t)state_bytes, error);
 }
 
 static bool clear_lengths(Scheduler *scheduler, Error *error)

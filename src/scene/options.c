@@ -26,7 +26,7 @@ const Option SCENE_OPTIONS[] = {
 
     {"formula", FORMULA(view.formula), .initial = "z^2+c",
      .group = GROUP_FRACTAL, .invalidates = CHANGE_SET, .varies_bench = true,
-     .argument = "F", .help = "burning-ship, tricorn, or any expression (default {default})"},
+     .argument = "F", .help = "A name, or any expression; A;B is a hybrid (default {default})"},
 
     {"param", PARAMETERS(view),
      .group = GROUP_FRACTAL, .invalidates = CHANGE_SET,
@@ -74,9 +74,9 @@ const Option SCENE_OPTIONS[] = {
 
     /* Above 1e9, the square of the first z outside would overflow fp32. Smooth counts need a radius
      * above 1, and 1.1 still admits the smallest circle round the set of z^8+c. */
-    {"escape-radius", REAL(escape_radius, 1.1, 1e9), .scale = SCALE_LOG, .initial = "256",
+    {"escape-radius", REAL(escape_radius, 1.1, MAX_ESCAPE_RADIUS), .scale = SCALE_LOG, .initial = "256",
      .group = GROUP_FRACTAL, .invalidates = CHANGE_REFERENCE,
-     .argument = "R", .help = "From {min} to {max} (default {default})"},
+     .argument = "R", .help = "From {min} to {max} (default {default}, or the formula's own)"},
 
     {"precision", CHOICE(precision, PRECISION_NAMES), .values = (const int[]){AUTOMATIC, 32, 64},
      .initial = "auto",

@@ -45,7 +45,15 @@ void scene_set_kernel(Scene *scene, const char *text)
 
 int scene_family(const Scene *scene)
 {
-    return scene->kernel ? FAMILY_USER : formula_family(&scene->view.formula);
+    return scene->kernel ? FAMILY_USER : view_family(&scene->view);
+}
+
+void scene_suit_formula(Scene *scene, const Formula *before)
+{
+    const double usual_radius = 256;
+    double radius = scene->view.formula.escape_radius;
+    if (radius != before->escape_radius)
+        scene->escape_radius = radius > 0 ? radius : usual_radius;
 }
 
 void scene_resize(Scene *scene, int width, int height)

@@ -55,6 +55,9 @@ void scene_set_kernel(Scene *scene, const char *text);
 /* Which kernels draw it: FAMILY_USER if it has the user's kernel, and else the formula's. */
 int scene_family(const Scene *scene);
 
+/* Gives a new formula its default escape radius, if that is not the last one's. */
+void scene_suit_formula(Scene *scene, const Formula *before);
+
 /* Keeps the picture the same at another size, by scaling the line width with the height. */
 void scene_resize(Scene *scene, int width, int height);
 

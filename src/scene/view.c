@@ -1,13 +1,11 @@
 #include "scene/view.h"
 
 #include "base/util.h"
-#include "kernels/layout.h"
+#include "scene/parse.h"
 
 #include <float.h>
 #include <math.h>
-
-/* Beside 0, a Julia set's pixels come closer by the formula's degree, and norms square that. */
-STATIC_ASSERT(2 * MAX_POWER * (MAX_ZOOM_POWER * 10 / 3) < -FLOATEXP_ZERO / 2);
+#include <string.h>
 
 enum {
     ZOOM_DIGITS = 9,
@@ -17,7 +15,7 @@ enum {
 
 void view_init(View *view)
 {
-    *view = (View){.formula = formula_built_in(FORMULA_QUADRATIC),
+    *view = (View){.formula = formula_of_power(2),
                    .tolerance = AUTOMATIC_TOLERANCE,
                    .julia = true};
     point_init(&view->c);
@@ -64,17 +62,21 @@ bool view_equal(const View *a, const View *b)
 
 void view_go_home(View *view)
 {
-    int code = view->formula.code;
-    bool ship = code == FORMULA_BURNING_SHIP || code == FORMULA_UPRIGHT_SHIP;
-    int tenths_left = code == FORMULA_QUADRATIC ? 6 : ship || code == FORMULA_TRICORN ? 4 : 0;
-    int tenths_up = !ship ? 0 : code == FORMULA_UPRIGHT_SHIP ? 6 : -6;
-    decimal_set(&view->center.re, view->julia ? 0 : -tenths_left, -1);
-    decimal_set(&view->center.im, view->julia ? 0 : tenths_up, -1);
-    decimal_set(&view->zoom,
-                code == FORMULA_QUADRATIC ? 16
-                : code == FORMULA_TRICORN ? 11
-                                          : 13,
-                -1);
+    bool quadratic = view->formula.power == 2;
+    decimal_set(&view->center.re, quadratic && !view->julia ? -6 : 0, -1);
+    decimal_set(&view->center.im, 0, 0);
+    decimal_set(&view->zoom, quadratic ? 16 : 13, -1);
+    NamedFormula named = {0};
+    if (!view->formula.power)
+        formula_expression(&view->formula, &named);
+    char *center = view->julia ? named.julia : named.mandelbrot;
+    char *zoom = strchr(center, ' ');
+    if (zoom) {
+        Error none; /* a test opens them all */
+        *zoom = '\0';
+        parse_point(&view->center, center, &none);
+        parse_decimal(&view->zoom, zoom + 1, &none);
+    }
     view->rotate = 0;
     view->stretch = 1;
     view->stretch_angle = 0;
@@ -86,7 +88,7 @@ void view_of_julia(View *to, const View *from, const Point *c)
     to->julia = true;
     point_copy(&to->c, c);
     view_go_home(to);
-    if (view_depth(from) > MATCHING_DEPTH && from->formula.code != FORMULA_TYPED)
+    if (view_depth(from) > MATCHING_DEPTH && from->formula.centred)
         view_set_depth(to, (view_depth(from) + 1) / from->formula.degree);
 }
 
@@ -101,7 +103,7 @@ void view_of_parameter(View *to, const View *from)
     point_init(&zero);
     Offset origin = view_offset_of(from, &zero);
     point_destroy(&zero);
-    double depth = hypot(origin.x, origin.y) < 1 && from->formula.code != FORMULA_TYPED
+    double depth = hypot(origin.x, origin.y) < 1 && from->formula.centred
                        ? from->formula.degree * view_depth(from) - 1
                        : view_depth(from);
     if (depth > MATCHING_DEPTH) {

@@ -71,6 +71,17 @@ bool view_set_parameter(View *view, const char *name, const Point *value);
 void view_clear_parameters(View *view);
 bool view_same_parameters(const View *a, const View *b);
 
+/* Whether the tuned kernels of z^2 + c draw it, and else those of FAMILY_FORMULA. */
+bool view_is_quadratic(const View *view);
+int view_family(const View *view);
+
+/* Whether orbits also end by convergence, and the step that ends one in this precision, or 0. */
+bool view_converges(const View *view);
+double view_tolerance(const View *view, int bits);
+
+/* Goes to the plane and the c that a named formula opens with. Returns false if it has none. */
+bool view_open_formula(View *view);
+
 /* Frames the whole of the view's set. */
 void view_go_home(View *view);
 

@@ -2,6 +2,8 @@
 #include "scene/view.h"
 
 #include "base/ascii.h"
+#include "kernels/interface/family.h"
+#include "scene/parse.h"
 
 #include <string.h>
 
@@ -88,4 +90,40 @@ bool view_same_formula_but_values(const View *a, const View *b)
 bool view_same_formula(const View *a, const View *b)
 {
     return view_same_formula_but_values(a, b) && view_same_parameters(a, b);
+}
+
+bool view_is_quadratic(const View *view)
+{
+    bool from_zero = view->julia || !view->start[0] || parse_is_word(view->start, "0") ||
+                     parse_is_word(view->start, "critical");
+    return view->formula.power == 2 && from_zero && view->tolerance <= 0;
+}
+
+int view_family(const View *view)
+{
+    return view_is_quadratic(view) ? FAMILY_QUADRATIC : FAMILY_FORMULA;
+}
+
+bool view_converges(const View *view)
+{
+    return view_tolerance(view, 64) > 0;
+}
+
+/* The smooth count needs the last step's length, which is about the square of the tolerance. */
+double view_tolerance(const View *view, int bits)
+{
+    if (view->tolerance >= 0)
+        return view->tolerance;
+    return !view->formula.converges ? 0 : bits == 32 ? 1e-3 : 1e-6;
+}
+
+bool view_open_formula(View *view)
+{
+    NamedFormula named;
+    formula_expression(&view->formula, &named);
+    if (!named.opens[0])
+        return false;
+    Error none; /* a test opens them all */
+    view->julia = parse_is_word(named.opens, "julia");
+    return parse_point(&view->c, named.c, &none);
 }

@@ -104,9 +104,10 @@ static void toggle_animation(App *app)
         notice_say(&app->notice, "Only a Julia set has a constant to animate: press j first");
 }
 
-static void find_minibrot(App *app)
+static void find_minibrot(App *app, int quarters)
 {
-    minibrot_search_start(&app->search, &app->live.camera.target);
+    minibrot_search_start(&app->search, &app->live.camera.target,
+                          pointer_offset(&app->pointer, &app->live.shown), quarters / 4.0);
 }
 
 static void visit_gallery(App *app, int index)
@@ -328,7 +329,9 @@ static const Action ACTIONS[] = {
     {.label = "Explore"},
     {"Julia or Mandelbrot", "j", {'j'}, DO(switch_plane)},
     {"Animate c", "Space", {' '}, DO(toggle_animation)},
-    {"Find a minibrot", "m", {'m'}, DO(find_minibrot)},
+    {"Find a minibrot here", "m", {'m'}, WITH(find_minibrot, 4)},
+    {"Half way to it", "M", {'M'}, WITH(find_minibrot, 2)},
+    {"Three quarters there", "N", {'N'}, WITH(find_minibrot, 3)},
     {"Orbit of the pointer", "o", {'o'}, TOGGLE(orbit.wanted)},
     {"Next gallery view", "v", {'v'}, WITH(step_gallery, 1)},
     {"Previous gallery view", "V", {'V'}, WITH(step_gallery, -1)},

@@ -17,10 +17,10 @@ void minibrot_search_destroy(MinibrotSearch *search)
 static bool find(void *context, Progress *progress, Error *error)
 {
     MinibrotSearch *search = context;
-    return minibrot_find(&search->view, &search->period, progress, error);
+    return minibrot_find(&search->view, search->near, search->fraction, &search->period, progress, error);
 }
 
-void minibrot_search_start(MinibrotSearch *search, const View *view)
+void minibrot_search_start(MinibrotSearch *search, const View *view, Offset near, double fraction)
 {
     if (view->julia) {
         notice_say(search->notice, "Minibrots lie in the parameter plane: press j first");
@@ -28,6 +28,8 @@ void minibrot_search_start(MinibrotSearch *search, const View *view)
     }
     task_cancel(&search->task);
     view_copy(&search->view, view);
+    search->near = near;
+    search->fraction = fraction;
     Error error;
     if (!task_start(&search->task, find, search, &error))
         notice_warn(search->notice, &error);
@@ -44,7 +46,7 @@ void minibrot_search_update(MinibrotSearch *search, LiveScene *live, Tick *tick)
     if (work == WORK_DONE) {
         live_scene_edit(live)->iterations = AUTOMATIC;
         camera_go(&live->camera, &search->view); /* in the same step of undo */
-        notice_say(search->notice, "A minibrot of period %d", search->period);
+        notice_say(search->notice, "%s minibrot of period %d", search->fraction < 1 ? "On the way to a" : "A", search->period);
     }
     tick->busy |= work == WORK_BUSY;
 }

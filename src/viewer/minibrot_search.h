@@ -10,13 +10,16 @@ typedef struct {
     Notice *notice;
     Task task;
     View view;
+    Offset near;
+    double fraction;
     int period;
 } MinibrotSearch;
 
 void minibrot_search_init(MinibrotSearch *search, Notice *notice);
 void minibrot_search_destroy(MinibrotSearch *search);
 
-void minibrot_search_start(MinibrotSearch *search, const View *view);
+/* The arguments are those of minibrot_find. */
+void minibrot_search_start(MinibrotSearch *search, const View *view, Offset near, double fraction);
 void minibrot_search_update(MinibrotSearch *search, LiveScene *live, Tick *tick);
 void minibrot_search_cancel(MinibrotSearch *search);
 

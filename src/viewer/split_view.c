@@ -142,7 +142,7 @@ static bool follow_fallback(SplitView *split, const Scene *scene)
         return false;
     Error why = *fallback;
     /* The GPU may lack only what this scene needs, and is then tried again for another. */
-    bool ordinary = scene->view.formula.code != FORMULA_TYPED && scene->precision != 64;
+    bool ordinary = view_is_quadratic(&scene->view) && scene->precision != 64;
     split->why_no_gpu = ordinary ? why : (Error){0};
     viewport_close(&split->cpu);
     split->cpu = split->gpu;

@@ -5,7 +5,7 @@
 
 #define REAL_BITS 64
 #define WITH_DERIVATIVES 0
-#define FAMILY FAMILY_OTHERS
+#define FAMILY FAMILY_FORMULA
 #include "kernels/orbit/fft_orbit.h"
 
 #include <stdlib.h>

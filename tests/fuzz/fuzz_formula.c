@@ -1,6 +1,5 @@
-/* Any text is refused with a column, or gives a formula that reads back the same and can be run. */
+/* Any text is refused with a column, or gives a formula that reads back the same and can be compiled. */
 #include "formula/formula.h"
-#include "formula/graph.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,9 +15,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (!formula_parse(&again, formula.text, &error) || !formula_equal(&formula, &again) ||
             !(formula.degree >= 2))
             abort();
-        Tape tape;
-        formula_tape(&formula, true, &tape);
-        tape_run(&tape, (double[TAPE_OUTPUTS]){0.3, 0.2, 1}, (double[TAPE_OUTPUTS]){1}, NULL);
+        NamedFormula named;
+        FormulaSource source = {formula_expression(&formula, &named), "c", .binds_all = true};
+        Program *program = program_compile(&source, &error);
+        if (program)
+            (void)program_perturb(program, &error);
+        program_destroy(program);
     } else if (error.kind != ERROR_INPUT || strncmp(error.message, "column ", 7) != 0) {
         abort();
     }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    STACK_DEPTH = 5,
+    STACK_DEPTH = 12,
 };
 
 const KnownFormula KNOWN_FORMULAS[] = {
@@ -23,6 +23,17 @@ const KnownFormula KNOWN_FORMULAS[] = {
     {"z*exp(z)+c", "z z exp * c +", -1, 0},
     {0},
 };
+
+static struct {
+    const char *text, *postfix, *start;
+} taught;
+
+void truth_teach(const char *text, const char *postfix, const char *start)
+{
+    taught.text = text;
+    taught.postfix = postfix;
+    taught.start = start;
+}
 
 static void read_exactly(mpfr_t to, const Decimal *number)
 {
@@ -55,25 +66,52 @@ static void raise_to(mpc_t z, long power, mpc_t spare[2])
     }
 }
 
-static void step_built_in(int code, mpc_t z, const mpc_t c, mpc_t spare[2])
+static bool is_word(const char *word, const char *name)
 {
-    if (code == FORMULA_BURNING_SHIP || code == FORMULA_UPRIGHT_SHIP) {
-        mpfr_abs(mpc_realref(z), mpc_realref(z), MPFR_RNDN);
-        mpfr_abs(mpc_imagref(z), mpc_imagref(z), MPFR_RNDN);
-    }
-    if (code == FORMULA_TRICORN || code == FORMULA_UPRIGHT_SHIP)
-        mpc_conj(z, z, MPC_RNDNN);
-    raise_to(z, int_max(code, 2), spare);
-    mpc_add(z, z, c, MPC_RNDNN);
+    return strcspn(word, " ") == strlen(name) && strncmp(word, name, strlen(name)) == 0;
 }
 
+/* Returns false if the word is no function of one number. */
+static bool apply_function(const char *word, mpc_t a)
+{
+    static const struct {
+        const char *name;
+        int (*apply)(mpc_ptr, mpc_srcptr, mpc_rnd_t);
+    } functions[] = {{"sin", mpc_sin},   {"cos", mpc_cos},   {"tan", mpc_tan},   {"exp", mpc_exp},
+                     {"sinh", mpc_sinh}, {"cosh", mpc_cosh}, {"tanh", mpc_tanh}, {"log", mpc_log},
+                     {"sqrt", mpc_sqrt}, {"conj", mpc_conj}, {"atan", mpc_atan}, {"asinh", mpc_asinh}};
+    for (int index = 0; index < LENGTH(functions); index++) {
+        if (is_word(word, functions[index].name)) {
+            if (mpfr_zero_p(mpc_imagref(a)))
+                mpfr_set_zero(mpc_imagref(a), 1);
+            functions[index].apply(a, a, MPC_RNDNN);
+            return true;
+        }
+    }
+    if (is_word(word, "im"))
+        mpfr_set(mpc_realref(a), mpc_imagref(a), MPFR_RNDN);
+    else if (is_word(word, "abs"))
+        mpc_abs(mpc_realref(a), a, MPFR_RNDN);
+    else if (!is_word(word, "re"))
+        return false;
+    mpfr_set_zero(mpc_imagref(a), 1);
+    return true;
+}
+
+/* One point's orbit. */
+typedef struct {
+    const Scene *scene;
+    mpc_t z, before, c, stack[STACK_DEPTH];
+    i64 n;
+} TrueOrbit;
+
 /* Returns the change in the stack's height. `top` is its first free place. */
-static int apply_word(const char *word, mpc_t *top, const mpc_t z, const mpc_t c)
+static int apply_word(const char *word, mpc_t *top, TrueOrbit *orbit)
 {
     static const char signs[] = "+-*/";
     static int (*const operators[])(mpc_ptr, mpc_srcptr, mpc_srcptr,
                                     mpc_rnd_t) = {mpc_add, mpc_sub, mpc_mul, mpc_div};
-    if (strchr(signs, *word)) {
+    if (strchr(signs, *word) && strcspn(word, " ") == 1) {
         operators[strchr(signs, *word) - signs](top[-2], top[-2], top[-1], MPC_RNDNN);
         return -1;
     }
@@ -81,15 +119,28 @@ static int apply_word(const char *word, mpc_t *top, const mpc_t z, const mpc_t c
         raise_to(top[-2], mpfr_get_si(mpc_realref(top[-1]), MPFR_RNDN), top - 1);
         return -1;
     }
-    if (*word == 's' || *word == 'e' || strncmp(word, "cos", 3) == 0) {
-        (*word == 's' ? mpc_sin : *word == 'e' ? mpc_exp : mpc_cos)(top[-1], top[-1], MPC_RNDNN);
-        return 0;
+    if (is_word(word, "pow")) {
+        mpc_pow(top[-2], top[-2], top[-1], MPC_RNDNN);
+        return -1;
     }
+    if (is_word(word, "negative?")) {
+        mpc_swap(top[-3], mpfr_sgn(mpc_realref(top[-3])) < 0 ? top[-2] : top[-1]);
+        return -2;
+    }
+    if (is_word(word, "=z") || is_word(word, "=c")) {
+        mpc_set(word[1] == 'z' ? orbit->z : orbit->c, top[-1], MPC_RNDNN);
+        return word[1] == 'z' ? 0 : -1;
+    }
+    if (top > orbit->stack && apply_function(word, top[-1]))
+        return 0;
     if (*word == 'z' || *word == 'c') {
-        mpc_set(*top, *word == 'z' ? z : c, MPC_RNDNN);
+        mpc_set(*top, is_word(word, "zprev") ? orbit->before : *word == 'z' ? orbit->z : orbit->c, MPC_RNDNN);
     } else {
         mpc_set_si_si(*top, 0, *word == 'i', MPC_RNDNN);
-        mpfr_strtofr(mpc_realref(*top), word, NULL, 10, MPFR_RNDN);
+        if (is_word(word, "pi"))
+            mpfr_const_pi(mpc_realref(*top), MPFR_RNDN);
+        else
+            mpfr_strtofr(mpc_realref(*top), word, NULL, 10, MPFR_RNDN);
     }
     return 1;
 }
@@ -101,28 +152,54 @@ static void flush_if_tiny(mpfr_ptr value)
         mpfr_set_zero(value, 1);
 }
 
-static void step_typed(const char *text, mpc_t z, const mpc_t c, mpc_t *stack)
+/* Up to the end, or to a semicolon. */
+static void run_postfix(const char *word, TrueOrbit *orbit)
 {
-    const KnownFormula *known = KNOWN_FORMULAS;
-    while (known->text && strcmp(known->text, text) != 0)
-        known++;
-    assert_non_null(known->text);
-    int height = 0;
-    for (const char *word = known->postfix; word; word = strchr(word, ' ')) {
-        word += *word == ' ';
-        height += apply_word(word, stack + height, z, c);
+    mpc_ptr kept = orbit->stack[STACK_DEPTH - 2];
+    mpc_set(kept, orbit->z, MPC_RNDNN);
+    for (int height = 0; *(word += strspn(word, " ")) && *word != ';'; word += strcspn(word, " ")) {
+        height += apply_word(word, orbit->stack + height, orbit);
+        assert_in_range(height, 1, STACK_DEPTH - 4);
     }
-    mpc_set(z, stack[0], MPC_RNDNN);
-    flush_if_tiny(mpc_realref(z));
-    flush_if_tiny(mpc_imagref(z));
+    mpc_swap(orbit->before, kept);
+    mpc_set(orbit->z, orbit->stack[0], MPC_RNDNN);
+    flush_if_tiny(mpc_realref(orbit->z));
+    flush_if_tiny(mpc_imagref(orbit->z));
 }
 
-/* One point's orbit. */
-typedef struct {
-    const Scene *scene;
-    mpc_t z, c, stack[STACK_DEPTH];
-    i64 n;
-} TrueOrbit;
+static bool is_taught(const Formula *formula)
+{
+    return taught.text && formula_is(formula, taught.text);
+}
+
+static void step_formula(TrueOrbit *orbit)
+{
+    const Formula *formula = &orbit->scene->view.formula;
+    bool upright = formula_is(formula, "upright-ship");
+    bool ship = upright || formula_is(formula, "burning-ship");
+    if (!is_taught(formula) && (formula->power || ship || formula_is(formula, "tricorn"))) {
+        if (ship) {
+            mpfr_abs(mpc_realref(orbit->z), mpc_realref(orbit->z), MPFR_RNDN);
+            mpfr_abs(mpc_imagref(orbit->z), mpc_imagref(orbit->z), MPFR_RNDN);
+        }
+        if (upright || (!ship && !formula->power))
+            mpc_conj(orbit->z, orbit->z, MPC_RNDNN);
+        raise_to(orbit->z, int_max(formula->power, 2), orbit->stack);
+        mpc_add(orbit->z, orbit->z, orbit->c, MPC_RNDNN);
+        return;
+    }
+    const KnownFormula *known = KNOWN_FORMULAS;
+    while (known->text && !formula_is(formula, known->text))
+        known++;
+    const char *postfix = is_taught(formula) ? taught.postfix : known->postfix;
+    assert_non_null(postfix);
+    int phases = 1;
+    for (const char *at = postfix; *at; at++)
+        phases += *at == ';';
+    for (i64 phase = orbit->n % phases; phase > 0; phase--)
+        postfix = strchr(postfix, ';') + 1;
+    run_postfix(postfix, orbit);
+}
 
 static void turn(mpc_t z, double degrees, mpc_t scratch)
 {
@@ -143,11 +220,12 @@ static void orbit_begin(TrueOrbit *orbit, const Scene *scene, double x, double y
 {
     const View *view = &scene->view;
     long bits =
-        lround(fmin(view->formula.degree, 9) * (fmax(view_finest_depth(view), 0) + 12)) + 136;
+        lround(fmin(view->formula.degree, is_taught(&view->formula) ? 4 : 9) * (fmax(view_finest_depth(view), 0) + 12)) + 136;
     *orbit = (TrueOrbit){.scene = scene};
     mpc_ptr z = orbit->z, c = orbit->c;
     mpc_init2(z, bits);
     mpc_init2(c, bits);
+    mpc_init2(orbit->before, bits);
     for (int index = 0; index < STACK_DEPTH; index++)
         mpc_init2(orbit->stack[index], bits);
     mpc_set_d_d(z, x - scene->width / 2.0, scene->height / 2.0 - y, MPC_RNDNN);
@@ -166,12 +244,16 @@ static void orbit_begin(TrueOrbit *orbit, const Scene *scene, double x, double y
         mpc_swap(c, z);
         mpc_set_si(z, 0, MPC_RNDNN);
     }
+    if (!view->julia && is_taught(&view->formula))
+        run_postfix(taught.start, orbit);
+    mpc_set_si(orbit->before, 0, MPC_RNDNN);
 }
 
 static void orbit_end(TrueOrbit *orbit)
 {
     mpc_clear(orbit->z);
     mpc_clear(orbit->c);
+    mpc_clear(orbit->before);
     for (int index = 0; index < STACK_DEPTH; index++)
         mpc_clear(orbit->stack[index]);
 }
@@ -179,16 +261,21 @@ static void orbit_end(TrueOrbit *orbit)
 /* Returns the count, or -1 if it gets to step `until` without escaping. */
 static i64 orbit_run(TrueOrbit *orbit, i64 until)
 {
-    const Formula *formula = &orbit->scene->view.formula;
-    for (;; orbit->n++) {
-        if (!(cabs(mpc_get_dc(orbit->z, MPC_RNDNN)) <= orbit->scene->escape_radius))
+    double tolerance = view_tolerance(&orbit->scene->view, orbit->scene->precision);
+    for (double complex last = INFINITY;; orbit->n++) {
+        double complex z = mpc_get_dc(orbit->z, MPC_RNDNN);
+        double radius = orbit->scene->escape_radius;
+        bool outside = !(cabs(z) <= radius);
+        if (fabs(cabs(z) - radius) < 1e-9 * radius) {
+            mpc_abs(mpc_realref(orbit->stack[0]), orbit->z, MPFR_RNDN);
+            outside = mpfr_cmp_d(mpc_realref(orbit->stack[0]), radius) > 0;
+        }
+        if (outside || cabs(z - last) < tolerance)
             return orbit->n;
         if (orbit->n == until)
             return -1;
-        if (formula->code == FORMULA_TYPED)
-            step_typed(formula->text, orbit->z, orbit->c, orbit->stack);
-        else
-            step_built_in(formula->code, orbit->z, orbit->c, orbit->stack);
+        last = z;
+        step_formula(orbit);
     }
 }
 

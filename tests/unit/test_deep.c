@@ -137,7 +137,7 @@ static void test_views_of_minibrots_and_their_julia_sets(void **state)
         double from = view_depth(&scene.view);
         int period = 0;
         Error error;
-        assert_works(minibrot_find(&scene.view, &period, &(Progress){0}, &error));
+        assert_works(minibrot_find(&scene.view, (Offset){0}, 1, &period, &(Progress){0}, &error));
         double to = view_depth(&scene.view);
         for (int stop = 4; stop >= 2; stop--) {
             view_set_depth(&scene.view, from + (to - from) * stop / 4);
@@ -201,7 +201,7 @@ static void test_long_steps_keep_their_last_bits(void **state)
     Scene scene = scene_of("--julia=-0.8,0.156 --center=0.3,-0.1");
     for (long bits = 1024; bits <= 8192; bits += 448) {
         FixedOrbit orbit;
-        fixed_begin(&orbit, FORMULA_QUADRATIC, &scene.view.center, &scene.view.c, bits);
+        fixed_begin(&orbit, &scene.view.center, &scene.view.c, bits);
         mpz_t re, im;
         mpz_inits(re, im, NULL);
         for (int step = 0; step < 20; step++) {
@@ -235,7 +235,7 @@ static void test_a_minibrot_has_no_dot_in_its_middle_and_one_period_stored(void 
     Error error;
     PointOrbit orbit = {.limit = 100000, .escape_radius = 2};
     int period = 0;
-    assert_works(minibrot_find(&scene.view, &period, &(Progress){0}, &error));
+    assert_works(minibrot_find(&scene.view, (Offset){0}, 1, &period, &(Progress){0}, &error));
     orbit.view = scene.view;
     orbit.point = scene.view.center;
     assert_true(point_orbit_compute(&orbit, &(Progress){0}));

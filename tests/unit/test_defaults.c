@@ -167,7 +167,7 @@ static void test_late_escapes_are_found_beside_a_cusp(void **state)
 
 static int escape_count(const Map *map, Complex z, Complex c, int limit)
 {
-    Dual orbit = {.value = z};
+    MapState orbit = {.value = z};
     for (int n = 0; n < limit; n++) {
         if (!(complex_norm(orbit.value) <= 256 * 256))
             return n;
@@ -202,9 +202,12 @@ static Complex find_edge(const Map *map, Complex start, const Complex *c, int oc
 /* By `kind`: the parameter plane; a Julia set at its critical point; the same, but anywhere. */
 static Scene random_scene(const KnownFormula *formula, int kind, int limit, uint64_t *seed)
 {
-    static Map map;
     Scene scene = scene_of("--formula=%s", formula->text);
-    map_init(&map, &scene.view.formula);
+    Dynamics dynamics = {0};
+    Error error;
+    assert_works(view_is_quadratic(&scene.view) || dynamics_open(&dynamics, &scene.view, &error));
+    Map map;
+    map_open(&map, dynamics.program);
     Complex critical = {formula->critical_re, formula->critical_im};
     double depth = random_fraction(seed) * (random_fraction(seed) < 0.5 ? 7 : 24);
     int octaves = kind == 0 ? (int)depth + 4 : 3 + (int)(random_fraction(seed) * 52);
@@ -213,6 +216,8 @@ static Scene random_scene(const KnownFormula *formula, int kind, int limit, uint
     Complex center = kind == 0   ? c
                      : kind == 1 ? critical
                                  : find_edge(&map, critical, &c, (int)depth + 4, limit / 2, seed);
+    map_close(&map);
+    dynamics_close(&dynamics);
     scene_destroy(&scene);
     int height = 40 << (int)(random_fraction(seed) * 3);
     return scene_of(

@@ -1,5 +1,6 @@
 /* The GPU's engine for reference orbits, against GMP and the CPU's engines. Each test runs with the
  * kernels on the CPU, and again on a CUDA card if there is one. */
+#include "base/hash.h"
 #include "support/support.h"
 
 #include "deep/leading.h"
@@ -291,7 +292,7 @@ static SinkReply summarise(void *context, const TracedPoint *points, int count, 
     (void)error;
     Summary *summary = context;
     for (int index = 0; index < count; index++)
-        summary->hash = source_hash(summary->hash, &points[index].z, sizeof points[index].z);
+        summary->hash = hash_bytes(summary->hash, &points[index].z, sizeof points[index].z);
     summary->count += count;
     return SINK_WANTS_MORE;
 }

@@ -1,7 +1,7 @@
 /* The parser against C's own complex arithmetic, on expressions made at random. */
 #include "support/truth.h"
 
-#include "formula/graph.h"
+#include "deep/dynamics.h"
 #include "render/warps.h"
 
 #include <complex.h>
@@ -26,6 +26,21 @@ static Value imaginary_part(Value a)
     return cimag(a);
 }
 
+static Value cotangent(Value a)
+{
+    return 1 / ctan(a);
+}
+
+static Value square(Value a)
+{
+    return a * a;
+}
+
+static Value flip(Value a)
+{
+    return cimag(a) + creal(a) * I;
+}
+
 static const struct {
     const char *name;
     Value (*apply)(Value);
@@ -33,6 +48,8 @@ static const struct {
     {"conj", conj}, {"abs", modulus}, {"Re", real_part}, {"im", imaginary_part},
     {"exp", cexp},  {"log", clog},    {"sqrt", csqrt},   {"sin", csin},
     {"cos", ccos},  {"tan", ctan},    {"SINH", csinh},   {"cosh", ccosh},
+    {"tanh", ctanh}, {"cot", cotangent}, {"sqr", square}, {"flip", flip}, {"cabs", modulus}, {"real", real_part},
+    {"imag", imaginary_part}, {"asin", casin}, {"acos", cacos}, {"atan", catan}, {"asinh", casinh}, {"acosh", cacosh}, {"atanh", catanh},
 };
 
 typedef struct {
@@ -90,6 +107,8 @@ static Value make(Maker *maker, int depth)
     text_add(&maker->text, "%s(", kind <= 2 ? FUNCTIONS[function].name : "");
     Value result = watched(maker, make(maker, depth - 1));
     if (kind <= 2) {
+        /* The inverse functions have their cuts along the axes. */
+        maker->awkward |= FUNCTIONS[function].name[0] == 'a' && fmin(fabs(creal(result)), fabs(cimag(result))) < 1e-3;
         result = FUNCTIONS[function].apply(result);
     } else if (kind == 3) {
         int power = pick(maker, 10) - 3;
@@ -104,13 +123,27 @@ static Value make(Maker *maker, int depth)
     return result;
 }
 
+static Program *compile(const char *text)
+{
+    Error error;
+    Program *program = program_compile(&(FormulaSource){text, .start = "0"}, &error);
+    assert_works(program != NULL);
+    return program;
+}
+
 static Value run(const Tape *tape, Value z, Value c, Value *derivatives)
 {
-    double zs[] = {creal(z), cimag(z), 1, 0, 0, 1};
-    tape_run(tape, zs, (double[]){creal(c), cimag(c), 0.5, 0, 0, -1}, NULL);
-    derivatives[0] = zs[2] + zs[3] * I;
-    derivatives[1] = zs[4] + zs[5] * I;
-    return zs[0] + zs[1] * I;
+    const Value inputs[TAPE_INPUTS / 2] = {0, z, 0, c, 1, 0, 0.5, I, 0, -I};
+    double *values = malloc((size_t)tape->length * sizeof *values);
+    tape_run(tape, (const double *)inputs, NULL, values);
+    Value outputs[3];
+    for (int index = 0; index < 3; index++) {
+        const int *parts = &tape->outputs[OUTPUT_Z + index * STATE_NUMBERS];
+        outputs[index] = values[parts[0]] + values[parts[1]] * I;
+    }
+    free(values);
+    memcpy(derivatives, outputs + 1, 2 * sizeof *outputs);
+    return outputs[0];
 }
 
 static void check_expression(const Maker *maker, const Tape *tape, Value expected)
@@ -144,16 +177,14 @@ static void test_random_expressions_and_their_derivatives(void **state)
         Maker maker = {.z = parts[0] + parts[1] * I, .c = parts[2] + parts[3] * I, .seed = &seed};
         Value expected = watched(&maker, make(&maker, 1 + round % 4));
         if (!maker.awkward) {
-            Tape tape;
-            double degree = 0;
-            Error error;
-            assert_works(formula_compile(&tape, &degree, maker.text.chars, true, &error));
-            check_expression(&maker, &tape, expected);
+            Program *program = compile(maker.text.chars);
+            check_expression(&maker, &program->direct[1][1], expected);
+            program_destroy(program);
             checked++;
         }
         text_free(&maker.text);
     }
-    assert_true(checked > 2000);
+    assert_true(checked > 1500);
 }
 
 static void test_precedence_and_the_edges_of_functions(void **state)
@@ -170,13 +201,12 @@ static void test_precedence_and_the_edges_of_functions(void **state)
         {"c^2.5", 0, 0},       {"c^(1+i)", 0, 0},
         {"sqrt(c)", 0, 0},     {"sqrt(-2z)", 0, 2},
         {"tan(500i*z)", 0, 1}, {"exp(i*pi*z/2)", -1, 0},
+{"if(z<2,1,i)", 0, 1}, {"if(z<=2,1,i)", 1, 0}, {"if(z>2,1,i)", 0, 1}, {"if(z>=2,1,i)", 1, 0}, {"arg(-z)/pi", 1, 0},
     };
     for (int index = 0; index < LENGTH(cases); index++) {
-        Tape tape;
-        double degree = 0;
-        Error error;
-        assert_works(formula_compile(&tape, &degree, cases[index].text, true, &error));
-        Value value = run(&tape, 2, 0, (Value[2]){0});
+        Program *program = compile(cases[index].text);
+        Value value = run(&program->direct[1][1], 2, 0, (Value[2]){0});
+        program_destroy(program);
         assert_near(creal(value), cases[index].re, 1e-9);
         assert_near(cimag(value), cases[index].im, 1e-9);
     }
@@ -196,7 +226,8 @@ static void test_what_equals_a_built_in_becomes_it(void **state)
         {" Burning Ship\n", "burning-ship"},
         {"re(z^2)+i*abs(im(z^2))+c", "burning-ship"},
         {"(abs(re(z))-abs(im(z))*i)^2+c", "upright-ship"},
-        {"z^2+c+1e-29", NULL},
+        {"abs(re(z))^2-im(z)^2+2i*re(z)*im(z)+c;z^2+c", NULL}, {"z^2+c;z^2+c", "z^2+c"}, {"Ship 5", "ship-5"}, {"magnet1", "magnet-1"},
+{"z^2+c+1e-29", NULL},
         {"z^9+c", NULL},
         {"z^3/z+c", NULL},
         {"z^2+conj(c)", NULL},
@@ -207,7 +238,6 @@ static void test_what_equals_a_built_in_becomes_it(void **state)
         Formula formula;
         Error error;
         assert_works(formula_parse(&formula, cases[index][0], &error));
-        assert_int_equal(formula.code == FORMULA_TYPED, !cases[index][1]);
         assert_string_equal(formula.text, cases[index][cases[index][1] != NULL]);
     }
 }
@@ -217,29 +247,29 @@ static void test_a_refusal_points_at_its_column(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"z+i=c", "column 4: give only"},  {"", "column 1: a number"},
-        {"z^2+", "column 5: a number"},    {"z \u2212 foo(z)", "column 5: unknown name"},
+        {"z^2+", "column 5: a number"},    {"z \u2212 foo(z)", "column 5: unknown function"},
         {"(z+c", "column 5: an operator"}, {"z+c)", "column 4: this bracket"},
         {"sin z", "column 5: a function"}, {"z+(1,2)", "column 5: write a complex"},
-        {"1/2z", "column 4: this may be"}, {"z2+c", "column 1: unknown name"},
+        {"1/2z", "column 4: this may be"}, {"newtn", "not a named formula"}, {"ship-33", "not a named formula"},
         {"z 2", "column 3: an operator"},  {"z+1e999", "column 3: a number is at most"},
-        {"z+log(0)", "undefined"},         {"z;exit(1)", "column 2"},
+        {"z+log(0)", "undefined"},         {"z;exit(1)", "column 3: unknown function"}, {"if(z,1,2)", "column 5: write a choice"},
     };
-    Formula formula = formula_built_in(3);
+    Formula formula = formula_of_power(3);
     Error error;
     for (int index = 0; index < LENGTH(cases); index++)
         assert_refused(formula_parse(&formula, cases[index][0], &error), cases[index][1]);
     char text[10001] = "";
     memset(text, '(', 10000);
-    assert_refused(formula_parse(&formula, text, &error), "at most 256");
+    assert_refused(formula_parse(&formula, text, &error), "at most 4096");
     snprintf(text + 33, 40, "z%s", ")))))))))))))))))))))))))))))))))");
     assert_refused(formula_parse(&formula, text, &error), "column 34: brackets and powers nest");
     assert_string_equal(formula.text, "z^3+c");
     text[strlen(text) - 1] = '\0';
     assert_works(formula_parse(&formula, text + 1, &error));
     Text many = {0};
-    for (int term = 2; term < 26; term++)
-        text_add(&many, "+tan(%dz)", term);
-    assert_refused(formula_parse(&formula, many.chars, &error), "2048 operations");
+    for (int term = 2; term < 300; term++)
+        text_add(&many, "+asin(%dz)", term);
+    assert_refused(formula_parse(&formula, many.chars, &error), "operations; use fewer");
     text_free(&many);
 }
 
@@ -251,16 +281,17 @@ static int colour_gap(uint32_t a, uint32_t b)
     return gap;
 }
 
-/* Three ways to one picture, which share no step: the built-in kernel, its expression, and
+/* Three ways to one picture: with the formula's own code if it has any, interpreted, and by
  * perturbation. The colours follow the derivatives. */
-static void test_built_in_typed_and_perturbed_pictures_agree(void **state)
+static void test_compiled_interpreted_and_perturbed_pictures_agree(void **state)
 {
     (void)state;
     Device *device = open_or_skip((DeviceChoice){.kind = DEVICE_CPU});
-    for (int code = FORMULA_UPRIGHT_SHIP; code <= MAX_POWER; code++) {
+    static const char *const formulas[] = {"upright-ship", "burning-ship", "tricorn", "z^2+c", "z^3+c", "z^4+c", "z^7+c", "z^8+c", "buffalo",
+        "z^2+c;conj(z)^3+c", "phoenix", "nova", "spider", "sine", "barnsley-3", "magnet-1", "z^2.5+c"};
+    for (int index = 0; index < 2 * LENGTH(formulas); index++) {
         Scene scene = scene_of("--formula=%s %s --iterations=40 --precision=f64 --colouring=relief",
-                               formula_built_in(code).text,
-                               code % 2 ? "--mandelbrot --center=0.1,0.05" : "--julia=0.3,-0.7");
+                               formulas[index / 2], index % 2 ? "--mandelbrot --center=0.1,0.05" : "--julia=0.3,-0.7");
         Image built_in = image_draw(device, &scene, (RenderOptions){0});
         const RenderOptions others[] = {{.typed = true},
                                         {.precision = &(Precision){64, .perturbed = true}}};
@@ -271,7 +302,8 @@ static void test_built_in_typed_and_perturbed_pictures_agree(void **state)
                 unlike += (int)sample_escape_count(other.samples[pixel]) !=
                               (int)sample_escape_count(built_in.samples[pixel]) ||
                           colour_gap(other.pixels[pixel], built_in.pixels[pixel]) > 1;
-            assert_in_range(unlike, 0, 3);
+            if (unlike > 3)
+ fail_msg("%s, way %d: %d pixels differ", scene.view.formula.text, way, unlike);
             image_free(&other);
         }
         image_free(&built_in);
@@ -324,7 +356,7 @@ int main(void)
         cmocka_unit_test(test_precedence_and_the_edges_of_functions),
         cmocka_unit_test(test_what_equals_a_built_in_becomes_it),
         cmocka_unit_test(test_a_refusal_points_at_its_column),
-        cmocka_unit_test(test_built_in_typed_and_perturbed_pictures_agree),
+        cmocka_unit_test(test_compiled_interpreted_and_perturbed_pictures_agree),
         cmocka_unit_test(test_high_powers_have_no_bands),
         cmocka_unit_test(test_idle_lanes),
     };

@@ -3,6 +3,8 @@
 #include "support/support.h"
 
 #include "base/process.h"
+#include "deep/dynamics.h"
+#include "formula/emit.h"
 #include "io/import/kfr.h"
 #include "io/import/par.h"
 #include "io/import/xpf.h"
@@ -44,10 +46,17 @@ static void add_scene(Text *results, Scene *scene)
     text_add(results, "%s %" PRIx64, json, scene_checksum(scene));
     scene_args_print(results, scene);
     kfr_print(results, scene, 100);
-    Tape tape;
-    formula_tape(&scene->view.formula, false, &tape);
-    for (int index = 0; index < tape.length; index++)
-        text_add_double(results, tape.operations[index].value);
+    Dynamics dynamics;
+    assert_works(dynamics_open(&dynamics, &scene->view, &error));
+    emit_tape(results, &dynamics.program->direct[0][1], false);
+    for (int index = 0; index < dynamics.program->uniform_count; index++)
+        text_add_double(results, dynamics.program->uniforms[index]);
+    MPFR_DECL_INIT(symbol, 64);
+    for (int index = 0; index < 2 * dynamics.program->parsed.symbol_count; index++) {
+        dynamics_symbol(&dynamics, index, symbol);
+        text_add_double(results, mpfr_get_d(symbol, MPFR_RNDN));
+    }
+    dynamics_close(&dynamics);
     free(json);
     scene_destroy(scene);
 }

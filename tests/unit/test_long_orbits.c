@@ -18,7 +18,7 @@ static int find_minibrot(Scene *scene, uint64_t *seed)
     view_point_at(&scene->view, offset, &scene->view.center);
     int period = 0;
     Error error;
-    assert_works(minibrot_find(&scene->view, &period, &(Progress){0}, &error));
+    assert_works(minibrot_find(&scene->view, (Offset){0}, 1, &period, &(Progress){0}, &error));
     return period;
 }
 

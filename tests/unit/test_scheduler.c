@@ -141,7 +141,7 @@ static void test_counts_have_64_bits(void **state)
         Launch launch = {.kernel = KERNEL_TUNED,
                          .bits = 32,
                          .params.slice =
-                             sample_grid_params(&grid, &scene, expected.precision, NULL)};
+                             sample_grid_params(&grid, &scene, expected.precision, &(Dynamics){0}, NULL)};
         launch.params.slice.count_base = credit;
         launch.params.slice.limit = credit + scene.iterations;
         SampleStore store = {0};

@@ -85,7 +85,7 @@ static void check_minibrot(void)
     Scene scene = scene_of("--mandelbrot --center=0,1 --zoom=1e20 --size=37x22 --cycle-length=9");
     int period = 0;
     Error error;
-    assert_works(minibrot_find(&scene.view, &period, &(Progress){0}, &error));
+    assert_works(minibrot_find(&scene.view, (Offset){0}, 1, &period, &(Progress){0}, &error));
     static const int limits[] = {3, 50, 2500}; /* in periods */
     for (int index = 0; index < LENGTH(limits); index++) {
         scene.iterations = (i64)limits[index] * period + 7;

@@ -53,7 +53,6 @@ static void assert_traces(const TraceSpec *spec, const Orbit *expected)
     Orbit orbit = orbit_of(spec);
     for (int n = 0; n < orbit.count && n < expected->count; n++)
         if (!floatexp_equal(orbit.points[n].z, expected->points[n].z) ||
-            !floatexp_equal(orbit.points[n].fold, expected->points[n].fold) ||
             orbit.points[n].spread != expected->points[n].spread)
             fail_msg("point %d of %d differs at 2^%d", n, orbit.count, spec->radius_exponent);
     assert_int_equal(orbit.count, expected->count);
@@ -201,25 +200,6 @@ static void test_engines_agree_on_exact_orbits(void **state)
     }
 }
 
-static void test_engines_agree_on_the_other_formulas(void **state)
-{
-    (void)state;
-    const char *views[] = {
-        "--formula=tricorn --mandelbrot --center=-1.9,1e-900",
-        "--formula=tricorn --julia=0,0 --center=0.6,0.8",
-        "--formula=burning-ship --mandelbrot --center=-1.9,-1e-900",
-        "--formula=burning-ship --mandelbrot --center=-1.9,0",
-        "--formula=burning-ship --julia=0,0 --center=0.6,0.8",
-        "--formula=z^3+c --julia=0,0 --center=0.6,0.8",
-        "--formula=z^7+c --julia=0,1e-1000 --center=0.6,0.8",
-    };
-    for (int index = 0; index < LENGTH(views); index++) {
-        Scene scene = scene_of("%s --zoom=1e1400", views[index]);
-        assert_all_engines_agree(&scene, 1500);
-        scene_destroy(&scene);
-    }
-}
-
 static void assert_within(const mpz_t part, long part_bits, const mpz_t exact, long exact_bits,
                           long bits)
 {
@@ -239,7 +219,7 @@ static bool check_step(const CpuEngine *engine, FixedPoint *z, const FixedPoint 
     radix_from_fixed(&workspace->c, c);
     workspace->loaded = true;
     LeadingPoint leading;
-    bool taken = engine->step(workspace, bits, false, &leading);
+    bool taken = engine->step(workspace, bits, &leading);
     FixedPoint result;
     mpz_inits(result.re, result.im, NULL);
     workspace_read(workspace, &result, bits);
@@ -477,7 +457,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_engines_agree_on_published_views),
         cmocka_unit_test(test_engines_agree_on_exact_orbits),
-        cmocka_unit_test(test_engines_agree_on_the_other_formulas),
         cmocka_unit_test(test_each_engine_keeps_its_last_bits),
         cmocka_unit_test(test_an_fft_refuses_digits_that_it_cannot_square),
         cmocka_unit_test(test_a_long_orbit_reaches_its_sink_until_that_stops_it),

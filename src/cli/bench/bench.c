@@ -34,15 +34,13 @@ static bool add_case(Bench *bench, DeviceChoice choice, RenderOptions options, E
     return true;
 }
 
-/* A built-in formula that --formula names is timed as a typed one too, to show what typing costs.
- * A typed one has no other kernel. */
+/* A formula that --formula names is also timed with no code of its own, as any typed one
+ * runs, to show what typing costs. */
 static bool add_device(Bench *bench, DeviceChoice choice, bool with_plain, Error *error)
 {
     const CliArgs *args = bench->args;
-    bool typed = args->scene.view.formula.code == FORMULA_TYPED;
-    return (typed || !with_plain ||
-            add_case(bench, choice, (RenderOptions){.plain = true}, error)) &&
-           (typed || add_case(bench, choice, (RenderOptions){0}, error)) &&
+    return (!with_plain || add_case(bench, choice, (RenderOptions){.plain = true}, error)) &&
+           add_case(bench, choice, (RenderOptions){0}, error) &&
            (!args->has_formula || add_case(bench, choice, (RenderOptions){.typed = true}, error));
 }
 

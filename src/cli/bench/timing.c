@@ -140,7 +140,7 @@ static bool count_iterations(Timing *timing, const BenchCase *bench_case, Render
     double peak = bench_case->peak[timing->precision.bits == 64] / INSTRUCTIONS_PER_STEP;
     bool skipped = timing->precision.perturbed || performed < plain * (1 - NEGLIGIBLE_SKIPPING);
     timing->iterations = plain * scale;
-    bool quadratic = status.scene->view.formula.code == FORMULA_QUADRATIC && peak > 0;
+    bool quadratic = view_is_quadratic(&status.scene->view) && peak > 0;
     timing->fraction_of_peak =
         skipped || !quadratic ? NAN : performed * scale / timing->seconds / peak;
     return ok;

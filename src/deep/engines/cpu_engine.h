@@ -1,4 +1,4 @@
-/* The CPU's own ways to take a step of z^2 + c or of its mirror image, each the fastest for some
+/* The CPU's own ways to take a step of z^2 + c, each the fastest for some
  * range of precisions. Unlike an OrbitEngine they take one step at a time, at any precision. */
 #ifndef DEEP_ENGINES_CPU_ENGINE_H
 #define DEEP_ENGINES_CPU_ENGINE_H
@@ -16,7 +16,7 @@ typedef struct {
     Workspace *(*open)(long bits);
     /* The parts of z and c must be less than ENGINE_RANGE. The step is right to 2^(8 - bits); if
      * the engine cannot be sure of that, it returns false and leaves z. */
-    bool (*step)(Workspace *workspace, long bits, bool mirrored, LeadingPoint *z);
+    bool (*step)(Workspace *workspace, long bits, LeadingPoint *z);
 } CpuEngine;
 
 typedef enum {

@@ -57,7 +57,7 @@ static int64_t first_digit(int64_t c, i128 column)
     return c * (1 << (WIDTH - POINT)) + (int64_t)(column >> POINT);
 }
 
-static bool step_schoolbook(Workspace *workspace, long bits, bool mirrored, LeadingPoint *z)
+static bool step_schoolbook(Workspace *workspace, long bits, LeadingPoint *z)
 {
     int count = digits_for(bits);
     int64_t *x = workspace->z.re, *y = workspace->z.im, *sum = ((Schoolbook *)workspace)->sum;
@@ -79,7 +79,7 @@ static bool step_schoolbook(Workspace *workspace, long bits, bool mirrored, Lead
             product += times(2 * x[low], y[low]);
         }
         i128 next_re = (i128)square + (re >> WIDTH) + c->re[column + 1];
-        i128 next_im = (i128)(mirrored ? -product : product) + (im >> WIDTH) + c->im[column + 1];
+        i128 next_im = (i128)product + (im >> WIDTH) + c->im[column + 1];
         x[column + 1] = straddle(next_re, re);
         y[column + 1] = straddle(next_im, im);
         re = next_re;

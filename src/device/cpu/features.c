@@ -9,8 +9,7 @@
 #define FAMILY_BUILDS(prefix, set, family)                                              \
     prefix set##_32_0_##family, prefix set##_32_1_##family, prefix set##_64_0_##family, \
         prefix set##_64_1_##family
-#define BUILDS(prefix, set) \
-    FAMILY_BUILDS(prefix, set, 0), FAMILY_BUILDS(prefix, set, 1), FAMILY_BUILDS(prefix, set, 2)
+#define BUILDS(prefix, set) FAMILY_BUILDS(prefix, set, 0), FAMILY_BUILDS(prefix, set, 1)
 
 extern const Routines BUILDS(, portable);
 static const Routines *const PORTABLE[BUILD_COUNT] = {BUILDS(&, portable)};
@@ -56,10 +55,10 @@ static const Routines *routines_for(SimdLevel simd, int build)
 #else
 
 #ifdef __aarch64__
-/* Every such processor has NEON, so the portable build of a typed formula already uses it. */
-extern const Routines FAMILY_BUILDS(, neon, 0), FAMILY_BUILDS(, neon, 1);
+/* Every such processor has NEON, so the portable build of a formula already uses it. */
+extern const Routines FAMILY_BUILDS(, neon, 0);
 static const Routines *const NEON[BUILD_COUNT] = {
-    FAMILY_BUILDS(&, neon, 0), FAMILY_BUILDS(&, neon, 1), FAMILY_BUILDS(&, portable, 2)};
+    FAMILY_BUILDS(&, neon, 0), FAMILY_BUILDS(&, portable, 1)};
 #define BEST_SIMD SIMD_NEON
 #define BEST_BUILDS NEON
 #else

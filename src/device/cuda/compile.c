@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "device/cuda/modules.h"
 #include "device/cuda/ptx_bounds_check.h"
+#include "device/cuda/splice.h"
 #include "device/source.h"
 
 #include <stdio.h>
@@ -10,11 +11,12 @@
 
 void compile_write_source(const Launch *launch, Text *source)
 {
-    source_write(source,
-                 launch->user_source ? "kernels/entry/user_kernel.cu" : "kernels/entry/iterate.cu",
-                 launch);
-    if (launch->user_source)
-        text_add(source, "%s", launch->user_source);
+    if (!launch->user_source) {
+        splice_write(source, launch);
+        return;
+    }
+    source_write(source, "kernels/entry/user_kernel.cu", launch);
+    text_add(source, "%s", launch->user_source);
 }
 
 /* Loads the kernel with bounds checks added to its PTX. A driver that is older than NVRTC cannot
@@ -43,13 +45,14 @@ bool compile_and_load(const Driver *driver, NvrtcTarget target, const Launch *la
                       const char *source, Compiled *compiled, Error *error)
 {
     char *ptx = NULL;
-    void *code = nvrtc_compile(source, target, launch->user_source ? &ptx : NULL, error);
-    if (!code)
+    void *code = launch->user_source ? nvrtc_compile(source, target, &ptx, error) : NULL;
+    if (launch->user_source && !code)
         return false;
     char name[32];
     modules_entry_name(name, sizeof name, launch);
     CuResult result = ptx ? load_checked(driver, ptx, compiled) : CU_SUCCESS;
-    result = compiled->module ? result : driver->cuModuleLoadData(&compiled->module, code);
+    if (!compiled->module)
+        result = driver->cuModuleLoadData(&compiled->module, code ? code : source);
     result =
         result ? result : driver->cuModuleGetFunction(&compiled->function, compiled->module, name);
     free(ptx);

@@ -1,4 +1,4 @@
-/* Kernels that are compiled as the program runs: typed formulas, and the user's own. */
+/* Kernels that are compiled as the program runs: formulas, and the user's own. */
 #ifndef DEVICE_CUDA_COMPILE_H
 #define DEVICE_CUDA_COMPILE_H
 

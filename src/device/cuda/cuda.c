@@ -20,7 +20,7 @@ typedef struct {
     NvrtcTarget target;
     Modules modules;
     OrbitKernels orbit_kernels;
-    KernelCache kernel_cache;         /* for typed formulas and the user's own kernel */
+    KernelCache kernel_cache;         /* for formulas and the user's own kernel */
     CuHandle first_start, start, end; /* events */
     bool in_flight;                   /* there are launches since `start` */
     CuResult outcome;                 /* of those */
@@ -124,7 +124,7 @@ static void unload(Device *device, Compiled compiled)
 static Work find_code(Cuda *cuda, const Launch *launch, double seconds, Compiled *code,
                       Error *error)
 {
-    if (launch->family >= FAMILY_TYPED)
+    if (launch->family != FAMILY_QUADRATIC)
         return kernel_cache_obtain(&cuda->kernel_cache, launch, seconds, code, error);
     *code = (Compiled){.function = modules_function(&cuda->modules, cuda->driver, launch, error)};
     return code->function ? WORK_DONE : WORK_FAILED;

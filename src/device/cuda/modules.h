@@ -5,9 +5,9 @@
 #include "device/cuda/driver.h"
 #include "device/device.h"
 
-/* Typed formulas come last among the builds, and have none. */
+/* Of the builds that iterate, only those of z^2 + c are machine code. */
 enum {
-    MODULE_PAINT = 4 * FAMILY_TYPED,
+    MODULE_PAINT = 4 * FAMILY_FORMULA,
     MODULE_LADDER,
     MODULE_COUNT,
 };

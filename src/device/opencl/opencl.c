@@ -25,7 +25,7 @@ typedef struct {
     _Static_assert(offsetof(type, member) + sizeof((type){0}.member) == sizeof(type), \
                    "pad the end of " #type " by hand, and name its last member here")
 
-ASSERT_ENDS_WITH(SliceParams, padding);
+ASSERT_ENDS_WITH(SliceParams, format);
 ASSERT_ENDS_WITH(PaintParams, format);
 
 static const struct {
@@ -52,12 +52,12 @@ static void write_source(const Launch *launch, Text *source)
     source_write(source, "kernels/entry/opencl.cl", launch);
 }
 
-/* Typed formulas are not kept, since there is no end to them. */
+/* Formulas are not kept, since there is no end to them. */
 static bool compile(Device *device, const Launch *launch, const char *source, Compiled *compiled,
                     Error *error)
 {
     compiled->module =
-        programs_build(&((Cl *)device)->target, source, launch->family != FAMILY_TYPED, error);
+        programs_build(&((Cl *)device)->target, source, launch->family != FAMILY_FORMULA, error);
     if (!compiled->module)
         return false;
     int status = 0;

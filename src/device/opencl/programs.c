@@ -3,9 +3,10 @@
 #include "device/opencl/programs.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/log.h"
 #include "base/system.h"
-#include "device/source.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -32,7 +33,7 @@ static bool name_in_cache(Text *path, const ClTarget *target, const char *source
     target->cl->clGetDeviceInfo(target->device, CL_DRIVER_VERSION, sizeof *identity, identity[1],
                                 NULL);
     uint64_t hash =
-        source_hash(source_hash(HASH_START, identity, sizeof identity), source, strlen(source));
+        hash_bytes(hash_bytes(HASH_START, identity, sizeof identity), source, strlen(source));
     Error ignored; /* with no cache, each start compiles */
     if (!system_cache_folder(folder, sizeof folder, &ignored))
         return false;
@@ -51,7 +52,7 @@ static ClHandle load_binary(const ClTarget *target, const char *path)
     unsigned char *binary = fits ? malloc(size + 1) : NULL;
     ClHandle program = NULL;
     if (binary && fread(binary, size, 1, file) == 1 &&
-        source_hash(HASH_START, binary, size) == header[1])
+        hash_bytes(HASH_START, binary, size) == header[1])
         program =
             target->cl->clCreateProgramWithBinary(target->context, 1, &target->device, &size,
                                                   (const unsigned char **)&binary, NULL, NULL);
@@ -70,7 +71,7 @@ static void keep_binary(const Loader *cl, ClHandle program, const char *path)
     unsigned char *binary = size > 0 ? calloc(size, 1) : NULL;
     if (binary &&
         cl->clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == 0) {
-        uint64_t header[2] = {size, source_hash(HASH_START, binary, size)};
+        uint64_t header[2] = {size, hash_bytes(HASH_START, binary, size)};
         Output output = {0};
         Error ignored;
         (void)(output_open(&output, path, &ignored) &&

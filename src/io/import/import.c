@@ -92,9 +92,10 @@ void import_mirror(View *view)
     if (view->julia)
         mpz_neg(view->c.im.digits, view->c.im.digits);
     view->rotate = 0 - view->rotate;
-    if (view->formula.code == FORMULA_BURNING_SHIP || view->formula.code == FORMULA_UPRIGHT_SHIP)
-        view->formula =
-            formula_built_in(FORMULA_BURNING_SHIP + FORMULA_UPRIGHT_SHIP - view->formula.code);
+    if (formula_is(&view->formula, "burning-ship"))
+        view->formula = formula_named("upright-ship");
+    else if (formula_is(&view->formula, "upright-ship"))
+        view->formula = formula_named("burning-ship");
 }
 
 bool import_equals(const char *text, double value)

@@ -160,7 +160,7 @@ static bool read_formula(const Parser *parser, Error *error)
     if (!parse_choice(&index, parser->formula, powers, error) || (index > 0 && !parser->framed))
         return LACKS_FORMULA(error, "%.80s%s", parser->formula,
                              index > 0 ? " with no (view ...)" : "");
-    parser->import->scene->view.formula = formula_built_in(FORMULA_QUADRATIC + index);
+    parser->import->scene->view.formula = formula_of_power(2 + index);
     return !parser->variation || LACKS_FORMULA(error, "mandel with another %s", parser->variation);
 }
 

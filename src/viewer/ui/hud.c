@@ -40,7 +40,7 @@ static void add_device(TextBox *text, const Viewport *viewport)
         add_reason(text, "copying through the host", status.why_no_interop);
     if (status.scene->kernel && look_needs_derivatives(&status.scene->look))
         text_box_add(text, RGBA_WARNING, "it gives no derivative for this colouring");
-    if (scene_family(status.scene) >= FAMILY_TYPED && status.compile_seconds > 0)
+    if (scene_family(status.scene) != FAMILY_QUADRATIC && status.compile_seconds > 0)
         text_box_add(text, RGBA_TEXT, "compiled in %s",
                      format_seconds(status.compile_seconds).text);
     if (viewport->kernel_seconds > 0)
@@ -56,7 +56,7 @@ static void add_position(TextBox *text, const Scene *scene, const Viewport *view
     const View *view = &scene->view;
     RenderStatus status = viewport_status(viewport);
     double depth = view_finest_depth(view);
-    bool quadratic = view->formula.code == FORMULA_QUADRATIC;
+    bool quadratic = view->formula.power == 2;
     if (!quadratic)
         text_box_add(text, RGBA_TEXT, "formula %s", view->formula.text);
     if (view->julia)
@@ -193,7 +193,7 @@ static void add_set_name(Text *title, const LiveScene *live)
     const char *plane = view->julia ? "Julia" : "Parameter plane";
     if (live->shown.kernel)
         text_add(title, "%s of your kernel", plane);
-    else if (view->formula.code != FORMULA_QUADRATIC)
+    else if (view->formula.power != 2)
         text_add(title, "%s of %s", plane, view->formula.text);
     else
         text_add(title, "%s", view->julia ? plane : "Mandelbrot");

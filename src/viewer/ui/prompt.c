@@ -1,5 +1,6 @@
 #include "viewer/ui/prompt.h"
 
+#include "deep/dynamics.h"
 #include "scene/scene_args.h"
 #include "viewer/desktop.h"
 #include "viewer/keyboard.h"
@@ -11,11 +12,18 @@
 #include <string.h>
 
 /* A view of one formula means nothing in another, so it is reset unless the line names one. */
-static void frame_new_formula(View *view, const View *before, const char *line)
+static void frame_new_formula(Scene *scene, const View *before, const char *line)
 {
-    if (!formula_equal(&view->formula, &before->formula) && !strcasestr(line, "cent") &&
-        !strcasestr(line, "zoom"))
-        view_go_home(view);
+    View *view = &scene->view;
+    if (!strcasestr(line, "radius"))
+        scene_suit_formula(scene, &before->formula);
+    if (formula_equal(&view->formula, &before->formula) || strcasestr(line, "cent") || strcasestr(line, "zoom"))
+        return;
+    if (!strcasestr(line, "start"))
+        view->start[0] = '\0';
+    if (view->julia == before->julia && point_equal(&view->c, &before->c) && !strcasestr(line, "--mandelbrot"))
+        view_open_formula(view);
+    view_go_home(view);
 }
 
 /* A copied view leaves out what is at its default, so that must not be kept from the view before.
@@ -47,10 +55,11 @@ bool prompt_apply(LiveScene *live, const char *line, Error *error)
     scene_copy(&scene, &target);
     reset_omitted(&scene.view, line);
     bool ok = scene_args_apply(&scene, text_string(&words), error);
-    if (ok) {
-        frame_new_formula(&scene.view, &target.view, line);
+    if (ok)
+        frame_new_formula(&scene, &target.view, line);
+    ok = ok && dynamics_check(&scene.view, error);
+    if (ok)
         live_scene_go_to(live, &scene);
-    }
     scene_destroy(&scene);
     text_free(&words);
     return ok;

@@ -379,7 +379,7 @@ INLINE void join_columns(Vector *data, const Plan *plan, Size size, int terms, i
 
 /* Returns whether every column came within 1/4 of a whole number. Digits that repeat, such as those
  * of 1/10, can make the columns too large for that. */
-INLINE bool square(Fft *own, const Plan *plan, Size size, bool mirrored)
+INLINE bool square(Fft *own, const Plan *plan, Size size)
 {
     Vector *data = own->data;
     int half = size.vectors / 2;
@@ -390,7 +390,7 @@ INLINE bool square(Fft *own, const Plan *plan, Size size, bool mirrored)
     square_nodes(data, (size_t)size.vectors, plan->twiddles, (unsigned)size.blocks,
                  (unsigned)size.blocks);
     double share = 1.0 / (size.blocks * size.vectors * LANES);
-    Complex scale = complex_make(share, mirrored ? -share : share);
+    Complex scale = complex_make(share, share);
     Words doubtful = {0};
     for (int vector = 0; vector < half; vector++) {
         join_columns(data, plan, size, (size.blocks + 1) / 2, vector, scale, &doubtful);
@@ -433,7 +433,7 @@ static void add_c_and_carry(Fft *own, int vectors)
     }
 }
 
-static bool step_fft(Workspace *workspace, long bits, bool mirrored, LeadingPoint *z)
+static bool step_fft(Workspace *workspace, long bits, LeadingPoint *z)
 {
     Fft *own = (Fft *)workspace;
     Size size = size_for(bits, workspace->z.format.width);
@@ -442,7 +442,7 @@ static bool step_fft(Workspace *workspace, long bits, bool mirrored, LeadingPoin
     UNROLLED
     for (int blocks = MIN_BLOCKS; blocks <= MAX_BLOCKS; blocks++)
         if (size.blocks == blocks)
-            sure = square(own, plan, (Size){blocks, size.vectors}, mirrored);
+            sure = square(own, plan, (Size){blocks, size.vectors});
     if (!sure)
         return false;
     add_c_and_carry(own, size.blocks * size.vectors / 2);

@@ -131,7 +131,7 @@ INLINE Vector carry_once(int64_t *digits, int vector, Vector columns, Vector aft
     return ((Vector *)digits)[vector] = (_mm512_slli_epi64(columns, SCALE_BITS) & MASK) + carries;
 }
 
-INLINE void step_vectors(Ifma *own, int vectors, int digits, bool mirrored)
+INLINE void step_vectors(Ifma *own, int vectors, int digits)
 {
     int64_t *x = own->common.z.re, *y = own->common.z.im, *u = own->u, *v = own->v;
     const int64_t *c_re = own->common.c.re, *c_im = own->common.c.im;
@@ -142,7 +142,7 @@ INLINE void step_vectors(Ifma *own, int vectors, int digits, bool mirrored)
     for (int vector = vectors - 1; vector >= 0; vector--) {
         Vector re = squares[vector] + (vector_at(c_re, vector) - vector_at(x, vector));
         Vector im = 2 * products[vector] - (vector_at(x, vector) + vector_at(y, vector));
-        im = vector_at(c_im, vector) + (mirrored ? -im : im);
+        im = vector_at(c_im, vector) + im;
         Vector biased = re + (Vector){vector == 0 ? C_FORMAT.bias : 0};
         all |= carry_once(u, vector, biased + im, u_after) |
                carry_once(v, vector, biased - im, v_after) | carry_once(x, vector, re, re_after) |
@@ -161,7 +161,7 @@ INLINE void step_vectors(Ifma *own, int vectors, int digits, bool mirrored)
     }
 }
 
-static bool step_ifma(Workspace *workspace, long bits, bool mirrored, LeadingPoint *z)
+static bool step_ifma(Workspace *workspace, long bits, LeadingPoint *z)
 {
     Ifma *own = (Ifma *)workspace;
     int digits = digits_for(bits), vectors = divide_up(digits, LANES);
@@ -169,13 +169,13 @@ static bool step_ifma(Workspace *workspace, long bits, bool mirrored, LeadingPoi
         form_sum_and_difference(own, vectors * LANES);
     own->vectors = vectors;
     if (vectors == 1)
-        step_vectors(own, 1, digits, mirrored);
+        step_vectors(own, 1, digits);
     else if (vectors == 2)
-        step_vectors(own, 2, digits, mirrored);
+        step_vectors(own, 2, digits);
     else if (vectors == 3)
-        step_vectors(own, 3, digits, mirrored);
+        step_vectors(own, 3, digits);
     else
-        step_vectors(own, vectors, digits, mirrored);
+        step_vectors(own, vectors, digits);
     *z = radix_leading_of_wide(&workspace->z, FORMAT);
     return true;
 }

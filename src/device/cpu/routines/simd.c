@@ -1,4 +1,4 @@
-/* The tuned direct kernel in SIMD, and the table of the SIMD routines. ROUTINES names this build.
+/* The direct kernel in SIMD, and the table of the SIMD routines. ROUTINES names this build.
  *
  * All pixels of a run advance together, in blocks with no escape test. One that ends a block
  * outside the safe radius replays it with tests. A finished pixel gives its lane to the last live
@@ -8,8 +8,10 @@
 #include "device/cpu/routines.h"
 #include "device/cpu/routines/simd_perturb.h"
 #include "kernels/iterate/peak.h"
-#include "kernels/iterate/step.h"
+#include "kernels/iterate/quadratic.h"
 #include "kernels/iterate/store.h"
+
+#include <string.h>
 
 enum {
     /* Independent vectors in flight, to cover the latency of a multiply-add. */
@@ -17,17 +19,17 @@ enum {
                      : FAMILY == FAMILY_QUADRATIC && VECTOR_REGISTERS == 32 ? 6
                                                                             : 4,
     CHECKED_WIDTH = 2,
+    WIDEST = 6,
     FIRST_STEPS = 8,
-    ORBIT_FIELDS = sizeof(Orbit) / sizeof(real),
-    GROUP_FIELDS = (sizeof(Orbit) + sizeof(Parameter) + sizeof(Complex)) / sizeof(real),
-    MAX_GROUPS = MAX_RUN / LANES + UNROLLED_WIDTH,
+    GROUP_FIELDS = (sizeof(Orbit) + sizeof(Parameter) + sizeof(OrbitMark)) / sizeof(real),
+    MAX_GROUPS = MAX_RUN / LANES + WIDEST,
 };
 
 typedef union {
     struct {
         Orbit orbit;
         Parameter parameter;
-        Complex saved; /* the z that a cycle would come back to */
+        OrbitMark saved;
     };
     scalar fields[GROUP_FIELDS][LANES];
 } Group;
@@ -36,22 +38,34 @@ typedef struct {
     Group groups[MAX_GROUPS];
     int pixels[MAX_GROUPS * LANES];
     int count;
+    bool is_simple; /* the formula keeps neither w nor its last move */
 } Batch;
 
 typedef struct {
     SliceParams slice;
     SliceBuffers buffers;
     int n; /* steps that every live pixel has taken */
+    int precompiled; /* the formula's, or NOT_PRECOMPILED */
+    bool finds_cycles; /* in tested blocks */
     Batch live;
     Batch doubtful; /* may have escaped within the present block */
 } Run;
+
+/* Whether the field is one that a simple formula does not use. */
+KERNEL_FN bool is_optional(int field)
+{
+    return (field >= direct_state_numbers(quadratic_traits(), DERIVATIVES) && field < ORBIT_NUMBERS) ||
+           field >= GROUP_FIELDS - (int)(sizeof(OrbitMark) - sizeof(Complex)) / (int)sizeof(real);
+}
 
 KERNEL_FN void move_lane(Batch *to, int index, const Group *from, int lane, int pixel)
 {
     Group *group = &to->groups[(unsigned)index / LANES];
     UNROLL
-    for (int field = 0; field < GROUP_FIELDS; field++)
-        group->fields[field][(unsigned)index % LANES] = from->fields[field][lane];
+    for (int field = 0; field < GROUP_FIELDS; field++) {
+        if (!to->is_simple || !is_optional(field))
+            group->fields[field][(unsigned)index % LANES] = from->fields[field][lane];
+    }
     to->pixels[index] = pixel;
 }
 
@@ -89,16 +103,15 @@ KERNEL_FN void store_interior(const Run *run, const Group *group, int lane, int 
 #endif
 }
 
-/* Stores the lanes that escaped `taken` steps after run->n, and makes the others live. */
-KERNEL_FN void sort_checked(Run *run, int index, const Orbit *orbit, real taken)
+/* Stores the lanes that ended `taken` steps after run->n, and makes the others live. Where no block
+ * is untested, cycles are found here. */
+static void sort_checked(Run *run, int index, real taken, int steps, bool save)
 {
     Group *group = &run->doubtful.groups[index];
     const int *pixels = run->doubtful.pixels + (size_t)index * LANES;
     unsigned used = used_lanes(run->doubtful.count, index);
-    unsigned escaped = mask_bits(
-        real_above_or_nan(complex_norm(orbit->z), real_all(scalar_from(run->slice.escape_norm))));
-    group->orbit = *orbit;
-    for (unsigned rest = used & escaped; rest; rest &= rest - 1) {
+    unsigned ended = used & mask_bits(orbit_ends(&group->orbit, &run->slice));
+    for (unsigned rest = ended; rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
         scalar last[ESCAPE_NUMBERS];
         for (int field = 0; field < ESCAPE_NUMBERS; field++)
@@ -106,62 +119,163 @@ KERNEL_FN void sort_checked(Run *run, int index, const Orbit *orbit, real taken)
         store_escape(&run->slice, &run->buffers, pixels[lane],
                      run->slice.count_base + run->n + (int)taken[lane], last);
     }
-    group->saved = orbit->z;
-    for (unsigned rest = used & ~escaped; rest; rest &= rest - 1) {
+    unsigned cycling = FAMILY == FAMILY_FORMULA && run->finds_cycles
+                           ? mask_bits(orbit_is_at(&group->orbit, &group->saved, &run->slice))
+                           : 0;
+    if (save)
+        group->saved = orbit_mark(&group->orbit);
+    for (unsigned rest = used & ~ended; rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
-        move_lane(&run->live, run->live.count++, group, lane, pixels[lane]);
+        if (cycling >> lane & 1)
+            store_interior(run, group, lane, pixels[lane], run->n + steps, SAMPLE_CYCLE);
+        else
+            move_lane(&run->live, run->live.count++, group, lane, pixels[lane]);
     }
 }
 
-/* One step for the lanes that are still inside. Returns the others. */
-KERNEL_FN unsigned careful_step(Orbit *orbit, real *taken, const Parameter *parameter, real escape,
-                                int formula)
-{
-    Mask escaped = real_above_or_nan(complex_norm(orbit->z), escape);
-    Orbit next = *orbit;
-    orbit_step(&next, parameter, formula);
-    orbit->z.re = real_choose(escaped, orbit->z.re, next.z.re);
-    orbit->z.im = real_choose(escaped, orbit->z.im, next.z.im);
-#if WITH_DERIVATIVES
-    for (int derivative = 0; derivative < DERIVATIVES; derivative++) {
-        Complex *kept = &orbit->derivatives[derivative];
-        kept->re = real_choose(escaped, kept->re, next.derivatives[derivative].re);
-        kept->im = real_choose(escaped, kept->im, next.derivatives[derivative].im);
-    }
-    orbit->min_norm = next.min_norm;
+/* The loops that take one are inlined where it is a constant. */
+#if FAMILY == FAMILY_FORMULA
+typedef void CompiledStep(const TapeMemory *memory, const real *inputs, real *outputs);
+#else
+typedef void CompiledStep(void);
 #endif
-    *taken = real_choose(escaped, *taken, *taken + real_all(1));
-    return mask_bits(escaped);
+
+/* One step, for z^2 + c or a precompiled formula. */
+KERNEL_FN void compiled_step(Orbit *orbit, const Parameter *parameter, CompiledStep *compiled)
+{
+#if FAMILY == FAMILY_FORMULA
+    real inputs[USED_INPUTS], outputs[USED_OUTPUTS];
+    orbit_to_inputs(orbit, parameter, inputs);
+    compiled(NULL, inputs, outputs);
+    orbit_advance(orbit, outputs, quadratic_traits());
+#else
+    (void)compiled;
+    orbit_step(orbit, parameter);
+#endif
 }
 
-/* Takes the doubtful pixels through the block with a test at every step. */
-static void iterate_checked(Run *run, int steps)
+/* Takes CHECKED_WIDTH groups through the block, and counts the steps of each lane. */
+KERNEL_FN void checked_groups(Run *run, int first, int steps, real *taken, CompiledStep *compiled)
 {
+    Group *groups = &run->doubtful.groups[first];
     real escape = real_all(scalar_from(run->slice.escape_norm));
-    int formula = formula_of(&run->slice);
-    int groups = pad_groups(&run->doubtful, CHECKED_WIDTH);
-    for (int first = 0; first < groups; first += CHECKED_WIDTH) {
-        const Group *group = &run->doubtful.groups[first];
-        Orbit orbits[CHECKED_WIDTH];
-        real taken[CHECKED_WIDTH];
-        unsigned unused[CHECKED_WIDTH];
+    Orbit orbits[CHECKED_WIDTH];
+    real counts[CHECKED_WIDTH];
+    unsigned unused[CHECKED_WIDTH];
+    UNROLL
+    for (int k = 0; k < CHECKED_WIDTH; k++) {
+        orbits[k] = groups[k].orbit;
+        counts[k] = real_all(0);
+        unused[k] = ~used_lanes(run->doubtful.count, first + k);
+    }
+    unsigned done = 0;
+    for (int step = 0; step < steps && done != ALL_LANES; step++) {
+        done = ALL_LANES;
         UNROLL
         for (int k = 0; k < CHECKED_WIDTH; k++) {
-            orbits[k] = group[k].orbit;
-            taken[k] = real_all(0);
-            unused[k] = ~used_lanes(run->doubtful.count, first + k);
+            Mask escaped = real_above_or_nan(complex_norm(orbits[k].z), escape);
+            Orbit next = orbits[k];
+            compiled_step(&next, &groups[k].parameter, compiled);
+            orbit_keep(&next, &orbits[k], escaped, quadratic_traits());
+            orbits[k] = next;
+            counts[k] = real_choose(escaped, counts[k], counts[k] + real_all(1));
+            done &= mask_bits(escaped) | unused[k];
         }
-        unsigned done = 0;
-        for (int step = 0; step < steps && done != ALL_LANES; step++) {
-            done = ALL_LANES;
-            UNROLL
-            for (int k = 0; k < CHECKED_WIDTH; k++)
-                done &= careful_step(&orbits[k], &taken[k], &group[k].parameter, escape, formula) |
-                        unused[k];
-        }
+    }
+    UNROLL
+    for (int k = 0; k < CHECKED_WIDTH; k++) {
+        orbit_keep(&groups[k].orbit, &orbits[k], mask_all(true), quadratic_traits());
+        taken[k] = counts[k];
+    }
+}
+
+/* The same for an even number of steps with no test, from live groups to copies of their orbits. */
+KERNEL_FN void unrolled_groups(Orbit *ahead, const Group *groups, int steps, CompiledStep *compiled)
+{
+    Orbit orbits[UNROLLED_WIDTH];
+    UNROLL
+    for (int k = 0; k < UNROLLED_WIDTH; k++)
+        orbits[k] = groups[k].orbit;
+    for (int step = 0; step < steps; step += FAMILY == FAMILY_FORMULA ? 1 : 2) {
         UNROLL
-        for (int k = 0; k < CHECKED_WIDTH; k++)
-            sort_checked(run, first + k, &orbits[k], taken[k]);
+        for (int k = 0; k < UNROLLED_WIDTH; k++) {
+#if FAMILY == FAMILY_FORMULA
+            compiled_step(&orbits[k], &groups[k].parameter, compiled);
+#else
+            (void)compiled;
+            orbit_two_steps(&orbits[k], &groups[k].parameter, groups[k].parameter.c.im * real_all(0.5F));
+#endif
+        }
+    }
+    UNROLL
+    for (int k = 0; k < UNROLLED_WIDTH; k++)
+        ahead[k] = orbits[k];
+}
+
+#if FAMILY == FAMILY_FORMULA
+
+static void interpreted_groups(Run *run, int first, int steps, real *taken)
+{
+    Group *groups = &run->doubtful.groups[first];
+    const FormulaTraits traits = run->slice.traits;
+    TapeMemory memory = tape_memory(&run->slice, &run->buffers, FORM_DIRECT, integer_all(0));
+    int phase = formula_phase(&run->slice, run->n);
+    for (int k = 0; k < INTERPRETED_WIDTH; k++)
+        taken[k] = real_all(0);
+    unsigned done = 0;
+    for (int step = 0; step < steps && done != ALL_LANES; step++, phase = next_phase(phase, traits)) {
+        const LoadedTape *tape =
+            interpreter_tape(&run->buffers, &memory, FORM_DIRECT, phase, INTERPRETED_WIDTH);
+        for (int k = 0; k < INTERPRETED_WIDTH; k++)
+            wide_inputs(tape, k, &groups[k].orbit, &groups[k].parameter);
+        interpret_wide(tape);
+        done = ALL_LANES;
+        for (int k = 0; k < INTERPRETED_WIDTH; k++) {
+            real outputs[USED_OUTPUTS];
+            wide_outputs(tape, k, outputs);
+            Mask ended = orbit_ends(&groups[k].orbit, &run->slice);
+            Orbit next = groups[k].orbit;
+            orbit_advance(&next, outputs, traits);
+            orbit_keep(&groups[k].orbit, &next, mask_not(ended), traits);
+            taken[k] = real_choose(ended, taken[k], taken[k] + real_all(1));
+            done &= mask_bits(ended) | ~used_lanes(run->doubtful.count, first + k);
+        }
+    }
+}
+
+/* Each precompiled formula has its own copy of the two loops. */
+#define CHECKED_CASE(number, hash)                         \
+    case number:                                           \
+        checked_groups(run, first, steps, taken, precompiled_##number);  \
+        break;
+#define UNROLLED_CASE(number, hash)                        \
+    case number:                                           \
+        unrolled_groups(ahead, groups, steps, precompiled_##number);     \
+        break;
+
+#endif
+
+/* Takes the doubtful pixels through the block with a test at every step. */
+static void iterate_checked(Run *run, int steps, bool save)
+{
+    int width = CHECKED_WIDTH;
+#if FAMILY == FAMILY_FORMULA
+    width = run->precompiled == NOT_PRECOMPILED ? INTERPRETED_WIDTH : width;
+#endif
+    int groups = pad_groups(&run->doubtful, width);
+    for (int first = 0; first < groups; first += width) {
+        real taken[WIDEST];
+#if FAMILY == FAMILY_FORMULA
+        switch (run->precompiled) {
+            FOR_EACH_DIRECT_TAPE(CHECKED_CASE)
+        default:
+            interpreted_groups(run, first, steps, taken);
+        }
+#else
+        checked_groups(run, first, steps, taken, NULL);
+#endif
+        for (int k = 0; k < width; k++)
+            sort_checked(run, first + k, taken[k], steps, save);
     }
     run->doubtful.count = 0;
 }
@@ -177,15 +291,14 @@ KERNEL_FN void sort_unrolled(Run *run, int index, const Orbit *ahead, int steps,
     unsigned used = used_lanes(live->count, index);
     real safe = real_all(scalar_from(run->slice.safe_norm));
     unsigned unsafe = used & mask_bits(real_above_or_nan(complex_norm(ahead->z), safe));
-    unsigned cycling = used & ~unsafe & mask_bits(real_equal(ahead->z.re, group->saved.re)) &
-                       mask_bits(real_equal(ahead->z.im, group->saved.im));
+    unsigned cycling = used & ~unsafe & mask_bits(complex_equal(ahead->z, group->saved.z));
     for (unsigned rest = unsafe; rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
         move_lane(&run->doubtful, run->doubtful.count++, group, lane, pixels[lane]);
     }
     group->orbit = *ahead;
     if (save)
-        group->saved = ahead->z;
+        group->saved.z = ahead->z;
     for (unsigned rest = unsafe | cycling; rest;) {
         int lane = 31 - __builtin_clz(rest);
         rest ^= 1U << lane;
@@ -195,38 +308,38 @@ KERNEL_FN void sort_unrolled(Run *run, int index, const Orbit *ahead, int steps,
     }
 }
 
-KERNEL_FN void unrolled_groups(Orbit *orbits, const Group *groups, int steps, int formula)
-{
-    for (int step = 0; step < steps; step += 2) {
-        UNROLL
-        for (int k = 0; k < UNROLLED_WIDTH; k++)
-            orbit_two_steps(&orbits[k], &groups[k].parameter,
-                            groups[k].parameter.c.im * real_all(0.5F), formula);
-    }
-}
-
 /* Takes the live pixels through an even number of steps with no test. */
 static void iterate_unrolled(Run *run, int steps, bool save)
 {
     for (int first = pad_groups(&run->live, UNROLLED_WIDTH); (first -= UNROLLED_WIDTH) >= 0;) {
-        const Group *group = &run->live.groups[first];
-        Orbit orbits[UNROLLED_WIDTH];
-        UNROLL
-        for (int k = 0; k < UNROLLED_WIDTH; k++)
-            orbits[k] = group[k].orbit;
-        /* Unrolled, this is a copy of the loop for each formula. */
-        UNROLL
-        for (int formula = FORMULA_UPRIGHT_SHIP; formula <= MAX_POWER; formula++) {
-            if (formula == formula_of(&run->slice))
-                unrolled_groups(orbits, group, steps, formula);
-        }
+        const Group *groups = &run->live.groups[first];
         Orbit ahead[UNROLLED_WIDTH];
-        UNROLL
-        for (int k = 0; k < UNROLLED_WIDTH; k++)
-            ahead[k] = orbits[k];
+#if FAMILY == FAMILY_FORMULA
+        switch (run->precompiled) {
+            FOR_EACH_DIRECT_TAPE(UNROLLED_CASE)
+        default:
+            __builtin_unreachable();
+        }
+#else
+        unrolled_groups(ahead, groups, steps, NULL);
+#endif
         for (int k = UNROLLED_WIDTH - 1; k >= 0; k--)
             sort_unrolled(run, first + k, &ahead[k], steps, save);
     }
+}
+
+static void doubt_all(Run *run)
+{
+    size_t groups = (size_t)(run->live.count + LANES - 1) / LANES;
+    memcpy(run->doubtful.groups, run->live.groups, groups * sizeof(Group));
+    memcpy(run->doubtful.pixels, run->live.pixels, groups * LANES * sizeof(int));
+    run->doubtful.count = run->live.count;
+    run->live.count = 0;
+}
+
+KERNEL_FN int state_numbers(const Run *run)
+{
+    return direct_state_numbers(traits_of(&run->slice), DERIVATIVES);
 }
 
 static void load_group(Run *run, const Launch *launch, int first, int count)
@@ -251,10 +364,15 @@ static void load_group(Run *run, const Launch *launch, int first, int count)
     group->orbit = orbit_at(&run->slice, point);
     group->parameter = parameter_at(&run->slice, point);
     for (int lane = 0; run->n > 0 && lane < LANES; lane++) {
-        const scalar *state = (scalar *)run->buffers.states + (size_t)pixels[lane] * ORBIT_FIELDS;
-        for (int field = 0; field < ORBIT_FIELDS; field++)
+        const scalar *state = (scalar *)run->buffers.states + (size_t)pixels[lane] * (size_t)state_numbers(run);
+        for (int field = 0; field < state_numbers(run); field++)
             group->fields[field][lane] = state[field];
     }
+#if FAMILY == FAMILY_FORMULA
+    if (run->n == 0 && formula_has_start(&run->slice))
+        formula_step(&group->orbit, &group->parameter, &run->slice, &run->buffers, FORM_START,
+                     PHASE_OF_START);
+#endif
     batch->count += count;
 }
 
@@ -283,8 +401,8 @@ static void store_live(const Run *run)
             store_interior(run, group, index % LANES, pixel, run->n, SAMPLE_AT_LIMIT);
             continue;
         }
-        scalar *state = (scalar *)run->buffers.states + (size_t)pixel * ORBIT_FIELDS;
-        for (int field = 0; field < ORBIT_FIELDS; field++)
+        scalar *state = (scalar *)run->buffers.states + (size_t)pixel * (size_t)state_numbers(run);
+        for (int field = 0; field < state_numbers(run); field++)
             state[field] = group->fields[field][index % LANES];
         store_pending(&run->slice, &run->buffers, pixel);
     }
@@ -296,34 +414,55 @@ static int block_length(int n)
     return n < 56 ? 12 : n < 200 ? 24 : n < 1000 ? 60 : n < 4000 ? 120 : 240;
 }
 
-static void tuned(const Launch *launch, int first, int end, const atomic_bool *cancelled)
+static void iterate(Run *run, bool is_tuned, const atomic_bool *cancelled)
+{
+    /* The first steps are tested, and leave an even number. */
+    int until = run->n + run->slice.steps;
+    int steps = int_min(run->slice.steps, FIRST_STEPS + run->slice.steps % 2);
+    bool in_blocks = FAMILY == FAMILY_QUADRATIC || (is_tuned && run->precompiled >= 0);
+    run->finds_cycles = false;
+    iterate_checked(run, steps, true);
+    run->n += steps;
+    for (int saved_age = 0; run->n < until && run->live.count > 0; run->n += steps) {
+        if (*cancelled)
+            return;
+        int block = whole_rounds(block_length(run->n), traits_of(&run->slice));
+        steps = int_min(block, until - run->n);
+        int age = run->n - run->slice.steps_done;
+        bool save = steps < 60 || age - saved_age >= saved_age / 2;
+        saved_age = save ? age : saved_age;
+        run->finds_cycles = is_tuned && !in_blocks && steps == block;
+        if (in_blocks)
+            iterate_unrolled(run, steps, save);
+        else
+            doubt_all(run);
+        iterate_checked(run, steps, save || in_blocks);
+    }
+    store_live(run);
+}
+
+static void direct(const Launch *launch, int first, int end, const atomic_bool *cancelled)
 {
     Run run;
     run.slice = launch->params.slice;
     run.buffers = launch->buffers.slice;
     run.n = run.slice.steps_done;
     run.live.count = run.doubtful.count = 0;
+    FormulaTraits traits = traits_of(&run.slice);
+    run.live.is_simple = run.doubtful.is_simple = !traits.has_w && !traits.keeps_move;
+#if FAMILY == FAMILY_FORMULA
+    Interpreter interpreter = {.launch = launch};
+    run.buffers.interpreter = &interpreter;
+    run.precompiled = traits.escape_is_final ? find_precompiled(launch, FORM_DIRECT, 1) : NOT_PRECOMPILED;
+#endif
     for (int index = first; index < end; index += LANES)
         load_group(&run, launch, index, int_min(LANES, end - index));
     if (FAMILY == FAMILY_QUADRATIC && !WITH_DERIVATIVES && !run.slice.julia && run.n == 0)
         drop_known_interior(&run);
-
-    /* The first steps are tested, and leave an even number. */
-    int until = run.n + run.slice.steps;
-    int steps = int_min(run.slice.steps, FIRST_STEPS + run.slice.steps % 2);
-    iterate_checked(&run, steps);
-    run.n += steps;
-    for (int saved_age = 0; run.n < until && run.live.count > 0; run.n += steps) {
-        if (*cancelled)
-            return;
-        steps = int_min(block_length(run.n), until - run.n);
-        int age = run.n - run.slice.steps_done;
-        bool save = steps < 60 || age - saved_age >= saved_age / 2;
-        saved_age = save ? age : saved_age;
-        iterate_unrolled(&run, steps, save);
-        iterate_checked(&run, steps);
-    }
-    store_live(&run);
+    iterate(&run, launch->kernel == KERNEL_TUNED, cancelled);
+#if FAMILY == FAMILY_FORMULA
+    interpreter_close(&interpreter);
+#endif
 }
 
 static void peak(const Launch *launch, int first, int end, const atomic_bool *cancelled)
@@ -335,7 +474,8 @@ static void peak(const Launch *launch, int first, int end, const atomic_bool *ca
     }
 }
 
-const Routines ROUTINES = {{[KERNEL_TUNED] = tuned,
+const Routines ROUTINES = {{[KERNEL_PLAIN] = FAMILY == FAMILY_FORMULA ? direct : NULL,
+[KERNEL_TUNED] = direct,
                             [KERNEL_PERTURBED] = perturbed,
                             [KERNEL_PEAK] = peak,
                             [KERNEL_PAINT] = PAINT_ROUTINE}};

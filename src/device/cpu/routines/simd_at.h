@@ -52,7 +52,7 @@ static int at_checked(AtRun **runs, int count, int steps)
             if (step == steps)
                 continue;
             Orbit next = run->orbit;
-            orbit_step(&next, &run->parameter, FORMULA_QUADRATIC);
+            orbit_step(&next, &run->parameter);
             run->orbit = orbit_choose(run->going, next, run->orbit);
             run->n = integer_choose(run->going, run->n + 1, run->n);
         }
@@ -111,8 +111,7 @@ static void at_blocks(AtRun *const *runs, int count, int block)
             for (int step = 0; step < block; step += 2) {
                 UNROLL
                 for (int k = 0; k < AT_WIDTH; k++)
-                    orbit_two_steps(&ahead[k], &parameters[k], parameters[k].c.im * real_all(0.5F),
-                                    FORMULA_QUADRATIC);
+                    orbit_two_steps(&ahead[k], &parameters[k], parameters[k].c.im * real_all(0.5F));
             }
             UNROLL
             for (int k = 0; k < AT_WIDTH; k++) {

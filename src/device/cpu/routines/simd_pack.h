@@ -3,14 +3,20 @@
 #define DEVICE_CPU_ROUTINES_SIMD_PACK_H
 
 #include "device/cpu/routines.h"
-#include "device/cpu/routines/simd_at.h"
-#include "kernels/iterate/perturb_trip.h"
 #include "kernels/iterate/store.h"
+
+#if FAMILY == FAMILY_FORMULA
+#include "device/cpu/routines/interpreter.h"
+#include "kernels/iterate/formula_trip.h"
+#else
+#include "device/cpu/routines/simd_at.h"
+#include "kernels/iterate/quadratic_trip.h"
+#endif
 
 #include <string.h>
 
 enum {
-    PACKS = AT_RUNS,
+    PACKS = 4,
     TILE_ROWS = LANES >= 8 ? 4 : 2,
 };
 
@@ -23,9 +29,11 @@ typedef struct {
 
     /* Of the trip under way: */
     PerturbedPoint point;
+#if FAMILY == FAMILY_QUADRATIC
     AtRun at;
     integer at_entry;
     Mask in_at;
+#endif
     Mask undecided; /* the lanes that have yet to take a run */
 
     unsigned repacked; /* the lanes that were in use when it last could be merged */
@@ -77,7 +85,7 @@ static void copy_state(const PackSet *set, Pack *pack, int lane, bool save)
 {
     PerturbedState *state = &pack->pixel.state;
     char *stored = (char *)set->buffers.states +
-                   (size_t)pack->index[lane] * PERTURBED_STATE_BYTES(REAL_BITS, DERIVATIVES);
+                   (size_t)pack->index[lane] * PERTURBED_STATE_BYTES(REAL_BITS, DERIVATIVES, FAMILY);
     i64 steps_left = count_in_lane(state->steps_left, lane);
     copy_number(&steps_left, &stored, sizeof steps_left, save);
     count_set_lane(&state->steps_left, lane, steps_left);
@@ -88,6 +96,16 @@ static void copy_state(const PackSet *set, Pack *pack, int lane, bool save)
         copy_floatexp(&state->derivatives[derivative], lane, &stored, save);
     copy_real(&state->min_norm, lane, &stored, save);
     copy_integer(&state->min_norm_exponent, lane, &stored, save);
+#endif
+#if FAMILY == FAMILY_FORMULA
+    copy_floatexp(&state->w, lane, &stored, save);
+    copy_floatexp(&state->saved_w, lane, &stored, save);
+#if WITH_DERIVATIVES
+    for (int derivative = 0; derivative < DERIVATIVES; derivative++)
+        copy_floatexp(&state->w_derivatives[derivative], lane, &stored, save);
+#endif
+    for (int number = 0; number < MOVE_NUMBERS; number++)
+        copy_real((real *)&state->move + number, lane, &stored, save);
 #endif
     copy_integer(&state->cursor.index, lane, &stored, save);
     copy_integer(&state->saved_cursor.index, lane, &stored, save);
@@ -180,13 +198,13 @@ static void store_pending_lanes(const PackSet *set, Pack *pack, Mask lanes)
     pack->used = integer_choose(lanes, 0, pack->used);
 }
 
-static void store_escaped_lanes(const PackSet *set, const Pack *pack, Mask lanes)
+static void store_escaped_lanes(const PackSet *set, const Pack *pack, Complex z, Mask lanes)
 {
     const PerturbedState *state = &pack->pixel.state;
     union {
         Orbit orbit;
         scalar fields[ESCAPE_NUMBERS][LANES];
-    } last = {perturbed_last(state, floatexp_plain(pack->point.z))};
+    } last = {perturbed_last(state, z)};
     FOR_EACH_LANE(lanes) {
         scalar numbers[ESCAPE_NUMBERS];
         for (int field = 0; field < ESCAPE_NUMBERS; field++)

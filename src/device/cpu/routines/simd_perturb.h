@@ -22,11 +22,10 @@ KERNEL_FN void choose_linear_factors(BlaFactors *factors, const Bla *bla, Mask l
     factors->b_exponent = integer_choose(lanes, bla->b_exponent, factors->b_exponent);
 }
 
-KERNEL_FN void choose_factors(BlaFactors *factors, const Bla *bla, int formula, Mask lanes)
+KERNEL_FN void choose_factors(BlaFactors *factors, const Bla *bla, FormulaTraits traits, Mask lanes)
 {
-    choose_linear_factors(&factors[0], &bla[0], lanes);
-    if (built_in_mirrors(formula))
-        choose_linear_factors(&factors[1], &bla[1], lanes);
+    for (int entry = 0; entry < bla_entries(traits); entry++)
+        choose_linear_factors(&factors[entry], &bla[entry], lanes);
     factors->square = complex_choose(lanes, point_all(bla->square), factors->square);
     factors->cube = complex_choose(lanes, point_all(bla->cube), factors->cube);
     factors->range.delta_exponent =
@@ -37,9 +36,11 @@ KERNEL_FN void choose_factors(BlaFactors *factors, const Bla *bla, int formula, 
 KERNEL_FN void pack_take_bla(const PackSet *set, Pack *pack)
 {
     const ReferenceBuffers *reference = &set->buffers.reference;
-    int formula = formula_of(&set->slice);
+    FormulaTraits traits = traits_of(&set->slice);
     PerturbedState *state = &pack->pixel.state;
-    BlaFactors factors[2] = {0};
+    BlaFactors factors[FAMILY == FAMILY_FORMULA ? MAX_BLA_ENTRIES : 1];
+    for (int entry = 0; entry < bla_entries(traits); entry++)
+        factors[entry] = (BlaFactors){0};
     Mask found = mask_all(false);
     integer points = state->cursor.index;
     for (Mask waiting = pack_used(pack); mask_any(waiting);) {
@@ -54,9 +55,9 @@ KERNEL_FN void pack_take_bla(const PackSet *set, Pack *pack)
             if (!mask_any(holds))
                 continue;
             if (mask_any(found))
-                choose_factors(factors, bla, formula, holds);
+                choose_factors(factors, bla, traits, holds);
             else
-                choose_factors(factors, bla, formula, mask_all(true));
+                choose_factors(factors, bla, traits, mask_all(true));
             state->cursor.index = integer_choose(holds, bla->range.end, state->cursor.index);
             state->steps_left =
                 count_choose(holds, count_subtract(state->steps_left, count_all(bla->length)),
@@ -66,21 +67,27 @@ KERNEL_FN void pack_take_bla(const PackSet *set, Pack *pack)
         }
     }
     if (mask_any(found))
-        perturbed_apply_bla(&pack->pixel, formula, factors, found);
+        perturbed_apply_bla(&pack->pixel, traits, factors, found);
 }
 
 /* As perturbed_locate, with no gathers if all the pixels are at one point. */
-KERNEL_FN PerturbedPoint pack_locate(const Pack *pack, const ReferenceBuffers *reference)
+KERNEL_FN PerturbedPoint pack_locate(const PackSet *set, Pack *pack)
 {
-    const PerturbedState *state = &pack->pixel.state;
-    int index = (int)state->cursor.index[first_lane(pack_used(pack))];
-    if (mask_any(pack_used(pack) & mask_not(integer_equal(state->cursor.index, index))))
-        return perturbed_locate(state, reference);
-    OrbitInfo info = reference->info[index];
-    ComplexExp value = floatexp_of(point_all(((const OrbitPoint *)reference->points)[index]),
-                                   integer_all(info.exponent));
-    return (PerturbedPoint){value, floatexp_add(value, state->delta),
-                            integer_all(REAL_BITS == 64 ? info.gap : 1)};
+    PerturbedState *state = &pack->pixel.state;
+    int index = integer_in_first(pack_used(pack), state->cursor.index);
+#if FAMILY == FAMILY_FORMULA
+    state->cursor.index = integer_choose(pack_used(pack), state->cursor.index, index);
+#else
+    const ReferenceBuffers *reference = &set->buffers.reference;
+    if (!mask_any(pack_used(pack) & mask_not(integer_equal(state->cursor.index, index)))) {
+        OrbitInfo info = reference->info[index];
+        ComplexExp value = floatexp_of(point_all(((const OrbitPoint *)reference->points)[index]),
+                                       integer_all(info.exponent));
+        return (PerturbedPoint){value, floatexp_add(value, state->delta),
+                                integer_all(REAL_BITS == 64 ? info.gap : 1)};
+    }
+#endif
+    return perturbed_locate(state, &set->slice, &set->buffers);
 }
 
 /* Rebases the pixels that need it, and stores those that are finished. */
@@ -90,17 +97,15 @@ KERNEL_FN void pack_test(const PackSet *set, Pack *pack)
     PerturbedState *state = &pack->pixel.state;
     PerturbedPoint *point = &pack->point;
     Mask live = pack_used(pack);
-    *point = pack_locate(pack, &set->buffers.reference);
-    Mask escaped = live & perturbed_escapes(floatexp_plain(point->z), slice);
+    *point = pack_locate(set, pack);
+    Complex z = perturbed_plain(state, point, slice, &set->buffers);
+    Mask escaped = live & perturbed_ends(state, z, slice);
     if (mask_any(escaped))
-        store_escaped_lanes(set, pack, escaped);
+        store_escaped_lanes(set, pack, z, escaped);
     live ^= escaped;
-    perturbed_visit(state, point->z, live & mask_not(integer_equal((integer)state->trips, 0)));
-    Mask rebases = live & (perturbed_should_rebase(point->z, state->delta) |
-                           cursor_at_end(state->cursor, slice));
-    if (mask_any(rebases))
-        perturbed_rebase(state, point, slice, rebases);
-    Mask interior = live & (count_is_zero(state->steps_left) | perturbed_cycles(state));
+    perturbed_visit(state, point->z, live & perturbed_has_moved(state, slice));
+    perturbed_settle(state, point, slice, &set->buffers, live);
+    Mask interior = live & (count_is_zero(state->steps_left) | perturbed_cycles(state, traits_of(slice)));
     if (mask_any(interior))
         store_interior_lanes(set, pack, interior);
     live ^= interior;
@@ -109,6 +114,9 @@ KERNEL_FN void pack_test(const PackSet *set, Pack *pack)
     pack->used = integer_choose(live, 1, 0);
     pack->undecided = live;
 }
+
+#if FAMILY == FAMILY_QUADRATIC
+STATIC_ASSERT((int)PACKS == AT_RUNS);
 
 /* Returns whether an AT suits any lane. */
 KERNEL_FN bool pack_enter_at(const PackSet *set, Pack *pack)
@@ -180,33 +188,13 @@ KERNEL_FN void take_at_runs(PackSet *set)
             pack_leave_at(set, pack);
     }
 }
-
-KERNEL_FN void pack_floatexp_run(const PackSet *set, Pack *pack, Mask lanes)
-{
-    const SliceParams *slice = &set->slice;
-    PerturbedState *state = &pack->pixel.state;
-    PerturbedPoint point = pack->point;
-    ComplexExp fold = perturbed_fold(state, slice, &set->buffers.reference);
-    for (int steps = 1; mask_any(lanes); steps++) {
-        perturbed_floatexp_step(&pack->pixel, formula_of(slice), &point, fold, lanes);
-        Mask arrived = lanes & integer_equal(point.gap, steps);
-        cursor_advance(&state->cursor, arrived);
-        lanes ^= arrived;
-        if (!mask_any(lanes) || REAL_BITS == 32)
-            break;
-        Mask stops = lanes & perturbed_replay(state, slice, &point, &fold);
-        if (mask_any(stops))
-            perturbed_rebase(state, &point, slice, stops);
-        lanes ^= stops;
-        perturbed_visit(state, point.z, lanes);
-        pack->work = integer_choose(lanes, pack->work + FLOATEXP_STEP_COST, pack->work);
-    }
-}
+#endif
 
 /* Steps until one of the lanes stops or rebases. The others follow one of these along the orbit. */
 KERNEL_FN NativeStep native_steps(NativeRun *run, const SliceParams *slice,
-                                  const ReferenceBuffers *reference, Mask lanes)
+                                  const SliceBuffers *buffers, Mask lanes)
 {
+    const ReferenceBuffers *reference = &buffers->reference;
     int index = (int)run->cursor.index[first_lane(lanes)];
     run->cursor.index = integer_choose(lanes, run->cursor.index, index);
     bool together = mask_bits(integer_equal(run->cursor.index, index)) == ALL_LANES;
@@ -222,43 +210,40 @@ KERNEL_FN NativeStep native_steps(NativeRun *run, const SliceParams *slice,
             next = cursor_native(run->cursor, reference);
             threshold = bla_threshold(reference, run->cursor);
         }
-        NativeStep step = native_step(run, slice, next, threshold);
+        NativeStep step = native_step(run, slice, buffers, next, threshold);
         if (mask_any(lanes & (step.rebases | step.ends)))
             return step;
         step.rebases = mask_all(false);
-        native_continue(run, step, slice);
+        native_continue(run, step, slice, buffers);
     }
 }
 
 /* Copies what native_end reads. */
-KERNEL_FN void native_keep(NativeRun *to, const NativeRun *from, Mask lanes)
+KERNEL_FN void native_keep(NativeRun *to, const NativeRun *from, FormulaTraits traits, Mask lanes)
 {
-    to->delta = complex_choose(lanes, from->delta, to->delta);
-#if WITH_DERIVATIVES
-    UNROLL
-    for (int derivative = 0; derivative < DERIVATIVES; derivative++)
-        to->derivatives[derivative] =
-            complex_choose(lanes, from->derivatives[derivative], to->derivatives[derivative]);
-    to->min_norm = real_choose(lanes, from->min_norm, to->min_norm);
-#endif
+    orbit_keep(&to->orbit, &from->orbit, lanes, traits);
     to->cursor.index = integer_choose(lanes, from->cursor.index, to->cursor.index);
     to->steps = integer_choose(lanes, from->steps, to->steps);
 }
 
-KERNEL_FN void pack_native_run(const PackSet *set, Pack *pack, Mask lanes)
+/* For lanes in one phase. Returns those that have taken a step. */
+KERNEL_FN Mask pack_native_run(const PackSet *set, Pack *pack, int phase, Mask lanes)
 {
     const SliceParams *slice = &set->slice;
     NativeRun run;
-    native_begin(&run, &pack->pixel, slice, pack->point.reference, lanes);
+    native_begin(&run, &pack->pixel, slice, pack->point.reference, phase, lanes);
     NativeRun last = {.cursor = run.cursor};
     for (Mask running = lanes; mask_any(running);) {
-        NativeStep step = native_steps(&run, slice, &set->buffers.reference, running);
-        native_keep(&last, &run, running);
+        NativeStep step = native_steps(&run, slice, &set->buffers, running);
+        native_undo(&run, step, slice, running & step.ends);
+        native_keep(&last, &run, traits_of(slice), running);
         running &= mask_not(step.ends);
-        native_continue(&run, step, slice);
+        native_continue(&run, step, slice, &set->buffers);
     }
-    native_end(&last, &pack->pixel.state, lanes);
+    last.cursor.index = integer_choose(lanes, last.cursor.index, pack->pixel.state.cursor.index);
+    native_end(&last, &pack->pixel.state, traits_of(slice), lanes);
     pack->work += last.steps;
+    return FAMILY == FAMILY_FORMULA ? integer_below(0, last.steps) : lanes;
 }
 
 /* Takes trips until the pack has to wait for a run of AT, or pixels leave it sparse. */
@@ -266,12 +251,17 @@ static void pack_advance(const PackSet *restrict set, Pack *restrict pack)
 {
     for (;;) {
         Mask native =
-            pack->undecided &
-            perturbed_fits_native(&pack->pixel.state, formula_of(&set->slice), &pack->point);
-        if (mask_any(pack->undecided ^ native))
-            pack_floatexp_run(set, pack, pack->undecided ^ native);
-        if (mask_any(native))
-            pack_native_run(set, pack, native);
+            pack->undecided & perturbed_fits_native(&pack->pixel.state, &set->slice, &pack->point);
+        integer phases = perturbed_phase(&pack->point, &set->slice);
+        while (mask_any(native)) {
+            int phase = integer_in_first(native, phases);
+            Mask same = native & integer_equal(phases, phase);
+            pack->undecided ^= pack_native_run(set, pack, phase, same);
+            native ^= same;
+        }
+        if (mask_any(pack->undecided))
+            pack->work += perturbed_slow_run(&pack->pixel, &set->slice, &set->buffers, pack->point,
+                                             pack->undecided);
         pack->undecided = mask_all(false);
 
         Mask pending = pack_used(pack) & integer_at_most(set->slice.steps, pack->work);
@@ -282,8 +272,10 @@ static void pack_advance(const PackSet *restrict set, Pack *restrict pack)
 
         pack_take_bla(set, pack);
         pack_test(set, pack);
-        if (FAMILY == FAMILY_QUADRATIC && pack_enter_at(set, pack))
+#if FAMILY == FAMILY_QUADRATIC
+        if (pack_enter_at(set, pack))
             return;
+#endif
     }
 }
 
@@ -295,16 +287,22 @@ static void perturbed(const Launch *launch, int first, int end, const atomic_boo
     set.next = first;
     set.end = end;
     memset(set.packs, 0, sizeof set.packs);
-    while (repack(&set)) {
+#if FAMILY == FAMILY_FORMULA
+    Interpreter interpreter = {.launch = launch};
+    set.buffers.interpreter = &interpreter;
+#endif
+    while (!*cancelled && repack(&set)) {
         for (int index = 0; index < PACKS && !*cancelled; index++) {
             if (mask_any(pack_used(&set.packs[index])))
                 pack_advance(&set, &set.packs[index]);
         }
-        if (*cancelled)
-            return;
-        if (FAMILY == FAMILY_QUADRATIC)
-            take_at_runs(&set);
+#if FAMILY == FAMILY_QUADRATIC
+        take_at_runs(&set);
+#endif
     }
+#if FAMILY == FAMILY_FORMULA
+    interpreter_close(&interpreter);
+#endif
 }
 
 #endif

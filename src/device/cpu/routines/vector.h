@@ -52,8 +52,10 @@ KERNEL_FN real real_all(scalar x)
 #include "device/cpu/routines/vector_avx512.h"
 #elif defined(__AVX2__)
 #include "device/cpu/routines/vector_avx2.h"
-#else
+#elif defined(__aarch64__)
 #include "device/cpu/routines/vector_neon.h"
+#else
+#include "device/cpu/routines/vector_portable.h"
 #endif
 
 #ifndef __AVX512F__
@@ -74,14 +76,28 @@ KERNEL_FN real real_all(scalar x)
 #define mask_not(mask) ((Mask) ~(mask))
 #define mask_any(mask) (mask_bits(mask) != 0)
 #define first_lane(mask) __builtin_ctz(mask_bits(mask))
+#define integer_in_first(mask, x) ((int)(x)[first_lane(mask)])
+#define real_of_integer(x) __builtin_convertvector(x, real)
+#define real_bits_apart(a, b) ((integer)((natural)(a) - (natural)(b)))
 /* A loop, in which `lane` is each of the mask's in turn. */
 #define FOR_EACH_LANE(mask)                         \
     for (int rest = (int)mask_bits(mask), lane = 0; \
          rest && (lane = __builtin_ctz((unsigned)rest)) >= 0; rest &= rest - 1)
 
+#define top_word_all(x) ((natural)((Words){0} + (x)) << (REAL_BITS - 32))
+
+/* A formula's points have many numbers, so it pays to find out whether one load serves all lanes.
+ */
+KERNEL_FN bool is_one_entry(integer index)
+{
+    return FAMILY == FAMILY_FORMULA && mask_bits(integer_equal(index, index[0])) == ALL_LANES;
+}
+
 /* From a table whose entries are two ints: the one at this offset, in the top of each lane. */
 KERNEL_FN integer load_top_word(const void *table, integer index, size_t offset)
 {
+    if (is_one_entry(index))
+        return (integer)top_word_all(((const unsigned *)table)[2 * index[0] + (offset > 0)]);
 #if REAL_BITS == 32
     real first;
     real second;
@@ -107,17 +123,11 @@ KERNEL_FN integer load_top_word(const void *table, integer index, size_t offset)
     (load_top_word(array, index, FIELD_OFFSET(array, field)) >> (REAL_BITS - 32))
 #define top_word_load(array, index, field) \
     ((natural)load_top_word(array, index, FIELD_OFFSET(array, field)))
-#define top_word_all(x) ((natural)((Words){0} + (x)) << (REAL_BITS - 32))
 #define real_top_word(x) ((natural)(x))
 
 KERNEL_FN real real_abs(real a)
 {
     return (real)((natural)a & ~scalar_to_bits(-0.0F));
-}
-
-KERNEL_FN real real_flip(real a, real by)
-{
-    return (real)((natural)a ^ ((natural)by & scalar_to_bits(-0.0F)));
 }
 
 KERNEL_FN single real_to_single(real x)
@@ -155,6 +165,8 @@ KERNEL_FN real real_power_of_two(integer exponent)
 
 KERNEL_FN Complex complex_load(const OrbitPoint *points, integer index)
 {
+    if (is_one_entry(index))
+        return complex_make(real_all(points[index[0]].re), real_all(points[index[0]].im));
     Complex z;
     load_pairs(points, index, &z.re, &z.im);
     return z;

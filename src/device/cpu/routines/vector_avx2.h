@@ -13,6 +13,7 @@
 typedef integer Mask;
 
 #define real_fma INTRINSIC(fmadd)
+#define real_sqrt INTRINSIC(sqrt)
 #define real_min INTRINSIC(min)
 #define real_above_or_nan(a, b) ((Mask)INTRINSIC(cmp)(a, b, _CMP_NLE_UQ))
 #define real_choose(mask, yes, no) INTRINSIC(blendv)(no, yes, (real)(mask))

@@ -21,6 +21,7 @@ typedef __mmask8 Mask;
 #endif
 
 #define real_fma INTRINSIC(fmadd)
+#define real_sqrt INTRINSIC(sqrt)
 #define real_min INTRINSIC(min)
 #define real_above(a, b) COMPARE(a, b, _CMP_GT_OQ)
 #define real_above_or_nan(a, b) COMPARE(a, b, _CMP_NLE_UQ)

@@ -17,6 +17,7 @@
 typedef integer Mask;
 
 #define real_fma(a, b, c) ((real)INTRINSIC(vfma)(c, a, b))
+#define real_sqrt(a) ((real)INTRINSIC(vsqrt)(a))
 #define real_above_or_nan(a, b) (~(Mask)((a) <= (b)))
 #define real_choose(mask, yes, no) ((real)INTRINSIC(vbsl)((natural)(mask), yes, no))
 #define mask_bits(mask) ((unsigned)sum_of_lanes(LANE_BITS & (natural)(mask)))

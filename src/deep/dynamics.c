@@ -1,0 +1,137 @@
+#include "deep/dynamics.h"
+
+#include "base/ascii.h"
+#include "deep/start.h"
+#include "scene/parse.h"
+
+#include <string.h>
+
+enum {
+    /* The view's, the named formula's, c, and those of a critical start. */
+    MAX_BINDINGS = 1 + MAX_PARAMETERS + 1 + START_ANCHORS,
+};
+
+static const char *const ANCHOR_NAMES[START_ANCHORS] = {"_a", "_b"};
+
+/* Of the parameter that a named formula has a default for. Returns its value. */
+static const char *default_parameter(const NamedFormula *named, char *name)
+{
+    size_t length = strcspn(named->parameter, " ");
+    snprintf(name, MAX_NAME_BYTES + 1, "%.*s", (int)length, named->parameter);
+    return named->parameter + length;
+}
+
+static Binding binding_of(const char *name, const Point *value)
+{
+    return (Binding){name, decimal_to_double(&value->re), decimal_to_double(&value->im)};
+}
+
+static bool compile(Dynamics *dynamics, const char *start, bool c_is_parameter, Error *error)
+{
+    const View *view = dynamics->view;
+    const char *steps = formula_expression(&view->formula, &dynamics->named);
+    Binding bindings[MAX_BINDINGS];
+    char name[MAX_NAME_BYTES + 1];
+    const char *value = default_parameter(&dynamics->named, name);
+    int count = 0;
+    bindings[count++] = (Binding){name, ascii_strtod(value + (*value == ' '), &value), 0};
+    for (int index = 0; index < view->parameter_count; index++)
+        bindings[count++] = binding_of(view->parameters[index].name, &view->parameters[index].value);
+    bindings[count++] = binding_of("c", &view->c);
+    for (int index = 0; index < START_ANCHORS; index++) {
+        const double *estimate = dynamics->critical.estimates[index];
+        bindings[count++] = (Binding){ANCHOR_NAMES[index], estimate[0], estimate[1]};
+    }
+    FormulaSource source = {steps, start, bindings, count, .c_is_parameter = c_is_parameter,
+                            .has_own_start = start == dynamics->critical.expression};
+    program_destroy(dynamics->program);
+    Program *program = dynamics->program = program_compile(&source, error);
+    if (!program)
+        return LOCATE(error, "--formula");
+    program->traits.converges = view_converges(view);
+    program->traits.keeps_move |= program->traits.converges;
+    program->traits.escape_is_final &= !program->traits.converges;
+    return true;
+}
+
+bool dynamics_open_from(Dynamics *dynamics, const View *view, const char *start, Error *error)
+{
+    *dynamics = (Dynamics){.view = view};
+    return compile(dynamics, start, false, error);
+}
+
+bool dynamics_open(Dynamics *dynamics, const View *view, Error *error)
+{
+    if (!dynamics_open_from(dynamics, view, "0", error))
+        return false;
+    if (view->julia) {
+        dynamics->julia = !dynamics->program->parsed.uses_pixel;
+        return dynamics->julia || compile(dynamics, "pixel", true, error);
+    }
+    char given[MAX_START_BYTES + 1];
+    snprintf(given, sizeof given, "%s", view->start[0] ? view->start : dynamics->named.start);
+    bool critical = parse_is_word(given, "critical");
+    if (given[0] && !critical)
+        return compile(dynamics, given, false, error);
+    if (dynamics->program->traits.centred || (!critical && start_at_zero_draws(dynamics)))
+        return true;
+    if (start_find_critical(dynamics, &dynamics->critical))
+        return compile(dynamics, dynamics->critical.expression, false, error);
+    if (!critical)
+        return compile(dynamics, "c", false, error);
+    dynamics_close(dynamics);
+    return REFUSE(error, "--start critical: no critical point was found that is a constant, a power "
+                         "of c or linear in c; give the start as an expression");
+}
+
+void dynamics_close(Dynamics *dynamics)
+{
+    program_destroy(dynamics->program);
+    dynamics->program = NULL;
+}
+
+bool dynamics_check(const View *view, Error *error)
+{
+    Dynamics dynamics = {0};
+    bool ok = view_is_quadratic(view) || dynamics_open(&dynamics, view, error);
+    dynamics_close(&dynamics);
+    return ok;
+}
+
+const char *dynamics_unused_parameter(const View *view)
+{
+    NamedFormula named;
+    bool has_start = view->start[0] && !parse_is_word(view->start, "critical");
+    FormulaSource source = {formula_expression(&view->formula, &named), has_start ? view->start : "0",
+                            .binds_all = true};
+    ParsedFormula parsed;
+    Error ignored; /* it comes up again when the view is drawn */
+    bool ok = formula_read(&parsed, &source, &ignored);
+    const char *unused = NULL;
+    for (int index = view->parameter_count - 1; ok && index >= 0; index--) {
+        bool used = false;
+        for (int symbol = SYMBOL_PI + 1; symbol < parsed.symbol_count; symbol++)
+            used |= strcmp(parsed.symbols[symbol], view->parameters[index].name) == 0;
+        unused = used ? unused : view->parameters[index].name;
+    }
+    parsed_formula_destroy(&parsed);
+    return unused;
+}
+
+void dynamics_symbol(const Dynamics *dynamics, int index, mpfr_t value)
+{
+    const char *text = dynamics->program->parsed.symbols[index / 2];
+    const Point *point = strcmp(text, "c") == 0 ? &dynamics->view->c : view_parameter(dynamics->view, text);
+    char name[MAX_NAME_BYTES + 1];
+    const char *preset = default_parameter(&dynamics->named, name);
+    if (index / 2 == SYMBOL_PI)
+        mpfr_const_pi(value, MPFR_RNDN);
+    else if (point)
+        decimal_to_mpfr(value, index % 2 ? &point->im : &point->re);
+    else if (text[0] == '_')
+        start_anchor(dynamics, text[1] - 'a', index % 2, value);
+    else if (index % 2)
+        mpfr_set_zero(value, 1);
+    else
+        mpfr_strtofr(value, strcmp(text, name) == 0 ? preset : text, NULL, 0, MPFR_RNDN);
+}
