@@ -15,6 +15,7 @@ typedef enum {
     OP_SYMBOL,  /* an exact number such as a parameter; no kernel's tape has one */
 
     OP_ROUNDED, /* a, from long arithmetic; no kernel's tape has one */
+    OP_NORMALISE, /* no tape has one: it follows those operations that ask for it, in floatexp */
     OP_NEGATE,
     OP_SATURATE, /* limits an exponential's argument, so that 1/sin(z) is 0 far out and not NaN */
     OP_ABS,
@@ -30,6 +31,8 @@ typedef enum {
     OP_ADD,
     OP_MULTIPLY,
     OP_SCALE, /* the power of two that brings the larger of |a| and |b| near 1 */
+    OP_FLIP,  /* -a if b has the sign bit, and else a */
+    OP_MAX,
     OP_DIVIDE,
     OP_ATAN2,
 
@@ -39,8 +42,8 @@ typedef enum {
 
 /* Those that a kernel computes from operands. */
 #define FOR_EACH_OPERATION(X)                                                                  \
-    X(OP_NEGATE) X(OP_SATURATE) X(OP_ABS) X(OP_SIDE) X(OP_SQRT) X(OP_EXP) X(OP_LOG) X(OP_SIN)  \
-    X(OP_COS) X(OP_SINH) X(OP_COSH) X(OP_ADD) X(OP_MULTIPLY) X(OP_SCALE) X(OP_DIVIDE)          \
+    X(OP_NORMALISE) X(OP_NEGATE) X(OP_SATURATE) X(OP_ABS) X(OP_SIDE) X(OP_SQRT) X(OP_EXP) X(OP_LOG) X(OP_SIN)  \
+    X(OP_COS) X(OP_SINH) X(OP_COSH) X(OP_ADD) X(OP_MULTIPLY) X(OP_SCALE) X(OP_FLIP) X(OP_MAX) X(OP_DIVIDE)          \
     X(OP_ATAN2) X(OP_FMA) X(OP_IF_NEGATIVE)
 
 /* A step takes z, a second variable w such as zprev, and c, and gives the next z and w. Perturbed,
@@ -106,7 +109,7 @@ KERNEL_FN int next_phase(int phase, FormulaTraits traits)
 /* The least number of whole rounds of the phases that has this many steps. */
 KERNEL_FN int whole_rounds(int steps, FormulaTraits traits)
 {
-    return (steps + traits.phases - 1) / traits.phases * traits.phases;
+    return traits.phases > 1 ? (steps + traits.phases - 1) / traits.phases * traits.phases : steps;
 }
 
 #endif

@@ -68,7 +68,8 @@ KERNEL_FN void move_record(Move *move, FormulaTraits traits, Complex z, Complex 
 /* After a direct step. */
 KERNEL_FN void orbit_advance(Orbit *orbit, const real *outputs, FormulaTraits traits)
 {
-    Orbit before = *orbit;
+    Orbit before;
+    orbit_copy(&before, orbit);
     orbit_from_outputs(orbit, outputs, traits);
     if (traits.keeps_move)
         move_record(&orbit->move, traits, before.z, orbit->z, &before, orbit);

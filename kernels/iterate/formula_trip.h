@@ -148,18 +148,21 @@ KERNEL_FN Mask perturbed_fits_native(const PerturbedState *state, const SlicePar
            mask_not(integer_has(point->flags, POINT_IS_EXTREME));
 }
 
-/* Once the cursor has been advanced, to a point with this Z and threshold. */
-KERNEL_FN NativeStep native_step(NativeRun *run, const SliceParams *slice,
-                                 const SliceBuffers *buffers, Complex next, natural threshold)
+/* The two halves of native_step, round the tape. */
+KERNEL_FN TapeMemory native_inputs(const NativeRun *run, const SliceParams *slice,
+                                   const SliceBuffers *buffers, real *inputs)
+{
+    put_complex(inputs + INPUT_REFERENCE, run->reference);
+    orbit_to_inputs(&run->orbit, &run->offset, inputs);
+    return tape_memory(slice, buffers, FORM_NATIVE, run->cursor.index - 1);
+}
+
+KERNEL_FN NativeStep native_outputs(NativeRun *run, const SliceParams *slice, TapeMemory memory,
+                                    const real *outputs, Complex next, natural threshold)
 {
     FormulaTraits traits = slice->traits;
     Orbit *orbit = &run->orbit;
-    real inputs[USED_INPUTS], outputs[USED_OUTPUTS];
-    put_complex(inputs + INPUT_REFERENCE, run->reference);
-    orbit_to_inputs(orbit, &run->offset, inputs);
-    TapeMemory memory = tape_memory(slice, buffers, FORM_NATIVE, run->cursor.index - 1);
-    tape_step(buffers, &memory, FORM_NATIVE, run->phase, inputs, outputs);
-    run->before = *orbit;
+    orbit_copy(&run->before, orbit);
     orbit_from_outputs(orbit, outputs, traits);
     Complex z = complex_add(next, orbit->z);
     if (traits.keeps_move)
@@ -185,6 +188,16 @@ KERNEL_FN NativeStep native_step(NativeRun *run, const SliceParams *slice,
     }
     step.ends |= natural_below(real_top_word(step.delta_norm), threshold);
     return step;
+}
+
+/* Once the cursor has been advanced, to a point with this Z and threshold. */
+KERNEL_FN NativeStep native_step(NativeRun *run, const SliceParams *slice,
+                                 const SliceBuffers *buffers, Complex next, natural threshold)
+{
+    real inputs[USED_INPUTS], outputs[USED_OUTPUTS];
+    TapeMemory memory = native_inputs(run, slice, buffers, inputs);
+    tape_step(buffers, &memory, FORM_NATIVE, run->phase, inputs, outputs);
+    return native_outputs(run, slice, memory, outputs, next, threshold);
 }
 
 /* A run's last step is undone if it took another branch, or if its terms may have underflowed. */
@@ -236,7 +249,7 @@ KERNEL_FN void floatexp_inputs(const PerturbedPixel *pixel, const TapeMemory *me
 
 KERNEL_FN void keep_parts(ComplexExp *to, const RealExp *parts, Mask lanes)
 {
-    *to = floatexp_choose(lanes, floatexp_of_parts(parts[0], parts[1]), *to);
+    *to = floatexp_choose(lanes, floatexp_normal(floatexp_of_parts(parts[0], parts[1])), *to);
 }
 
 KERNEL_FN void floatexp_outputs(PerturbedState *state, const RealExp *outputs, FormulaTraits traits,
@@ -302,7 +315,8 @@ KERNEL_FN integer perturbed_direct_run(PerturbedPixel *pixel, const SliceParams 
     Complex from_critical = tape_load_pair(&memory, critical_pair(traits));
     NO_UNROLL
     for (Mask running = lanes; mask_any(running);) {
-        Orbit next = run.orbit;
+        Orbit next;
+        orbit_copy(&next, &run.orbit);
         formula_step(&next, &run.offset, slice, buffers, FORM_DIRECT, phase);
         phase = next_phase(phase, traits);
         orbit_keep(&run.orbit, &next, running, traits);

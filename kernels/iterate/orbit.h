@@ -154,6 +154,14 @@ KERNEL_FN Mask orbit_is_at(const Orbit *orbit, const OrbitMark *mark, const Slic
     return same;
 }
 
+/* Number by number, since gcc would copy a struct of vectors through memory, in halves. */
+KERNEL_FN void orbit_copy(Orbit *to, const Orbit *from)
+{
+    UNROLL
+    for (int number = 0; number < ORBIT_NUMBERS; number++)
+        ((real *)to)[number] = ((const real *)from)[number];
+}
+
 /* Copies these lanes, as far as the formula uses them. */
 KERNEL_FN void orbit_keep(Orbit *to, const Orbit *from, Mask lanes, FormulaTraits traits)
 {

@@ -148,7 +148,10 @@ KERNEL_FN Mask perturbed_ends(const PerturbedState *state, Complex z, const Slic
 /* What store_escape needs. */
 KERNEL_FN Orbit perturbed_last(const PerturbedState *state, Complex z)
 {
-    Orbit last = {0};
+    Orbit last;
+    UNROLL
+    for (int number = 0; number < ORBIT_NUMBERS; number++)
+        ((real *)&last)[number] = real_all(0);
     last.z = z;
 #if WITH_DERIVATIVES
     UNROLL
@@ -156,7 +159,7 @@ KERNEL_FN Orbit perturbed_last(const PerturbedState *state, Complex z)
         last.derivatives[derivative] = floatexp_plain(state->derivatives[derivative]);
 #endif
 #if FAMILY == FAMILY_FORMULA
-    last.move = state->move;
+    move_keep(&last.move, &state->move, mask_all(true));
 #endif
     (void)state;
     return last;
@@ -270,8 +273,9 @@ KERNEL_FN void native_begin(NativeRun *run, const PerturbedPixel *pixel, const S
 #endif
 #if FAMILY == FAMILY_FORMULA
     run->orbit.w = native_number(state->w, lanes);
-    run->orbit.move = state->move;
-    run->before = run->orbit;
+    run->orbit.move = move_at_start();
+    move_keep(&run->orbit.move, &state->move, mask_all(true));
+    orbit_copy(&run->before, &run->orbit);
     run->phase = phase;
 #endif
     /* It ends in the first phase, so that the lanes of a hybrid come to take the same steps. */

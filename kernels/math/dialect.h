@@ -71,7 +71,7 @@ typedef ulong stored_double; /* keeps the layouts; never read */
 
 #define KERNEL_FN static inline __attribute__((always_inline))
 #define GLOBAL
-#define UNROLL _Pragma("GCC unroll 16")
+#define UNROLL _Pragma("GCC unroll 32")
 #define NO_UNROLL
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define STATIC_ASSERT(claim) _Static_assert(claim, #claim)

@@ -64,6 +64,7 @@ KERNEL_FN RealExp eval_exp(RealExp a)
         return floatexp;                                                           \
     }
 
+OPERATION(OP_NORMALISE, a, real_exp_normal(a))
 OPERATION(OP_NEGATE, -a, real_exp_of(-a.mantissa, a.exponent))
 OPERATION(OP_SATURATE, real_clamp(a, MAX_EXP_ARGUMENT(REAL_BITS)), a)
 OPERATION(OP_ABS, real_abs(a), real_exp_of(real_abs(a.mantissa), a.exponent))
@@ -79,9 +80,12 @@ OPERATION(OP_ADD, a + b, real_exp_add(a, b))
 OPERATION(OP_MULTIPLY, a * b, real_exp_multiply(a, b))
 OPERATION(OP_SCALE, real_normal_power_of_two(-integer_min(real_larger_exponent(a, b), EXPONENT_BIAS - 1)),
           real_exp_of(real_all(1), integer_all(0)))
+OPERATION(OP_FLIP, real_flip(a, b), real_exp_of(real_flip(a.mantissa, b.mantissa), a.exponent))
+OPERATION(OP_MAX, real_max(a, b),
+          real_exp_choose(real_is_negative(real_exp_add(a, real_exp_of(-b.mantissa, b.exponent)).mantissa), b, a))
 OPERATION(OP_DIVIDE, a / b, real_exp_divide(a, b))
 OPERATION(OP_ATAN2, real_atan2(a, b), eval_atan2(a, b))
-OPERATION(OP_FMA, real_fma(a, b, c), real_exp_fma(a, b, c))
+OPERATION(OP_FMA, real_fma(a, b, c), real_exp_add(real_exp_multiply(a, b), c))
 OPERATION(OP_IF_NEGATIVE, real_choose(real_is_negative(a), b, c),
           real_exp_choose(real_is_negative(a.mantissa), b, c))
 

@@ -109,6 +109,14 @@ KERNEL_FN real real_abs(real a)
 {
     return scalar_math(fabs)(a);
 }
+
+/* -a if `by` has the sign bit, and else a. */
+KERNEL_FN real real_flip(real a, real by)
+{
+    ScalarBits number;
+    number.bits = scalar_to_bits(a) ^ (scalar_to_bits(by) & (scalar_bits)1 << (REAL_BITS - 1));
+    return number.value;
+}
 #endif
 
 #endif

@@ -4,7 +4,8 @@
 
 #include "kernels/math/floatexp.h"
 
-/* mantissa * 2^exponent, in normal form as a ComplexExp is. */
+/* mantissa * 2^exponent, with a normal form as a ComplexExp has. Sums and products are left
+ * unnormalised: a tape says where that is due. */
 typedef struct {
     real mantissa;
     integer exponent;
@@ -44,25 +45,25 @@ KERNEL_FN RealExp real_exp_choose(Mask mask, RealExp yes, RealExp no)
                        integer_choose(mask, yes.exponent, no.exponent));
 }
 
-/* These two also take what is not quite in normal form. */
+KERNEL_FN RealExp real_exp_normal(RealExp a)
+{
+    return real_exp_from(a.mantissa, a.exponent);
+}
+
 KERNEL_FN RealExp real_exp_add(RealExp a, RealExp b)
 {
     integer exponent = integer_max(a.exponent, b.exponent);
-    return real_exp_from(real_fma(a.mantissa, real_small_power_of_two(a.exponent - exponent),
-                                  real_exp_in_units(b, exponent)),
-                         exponent);
-}
-
-KERNEL_FN RealExp real_exp_fma(RealExp a, RealExp b, RealExp c)
-{
-    return real_exp_add(real_exp_of(a.mantissa * b.mantissa, a.exponent + b.exponent), c);
+    return real_exp_of(real_fma(a.mantissa, real_small_power_of_two(a.exponent - exponent),
+                                real_exp_in_units(b, exponent)),
+                       exponent);
 }
 
 KERNEL_FN RealExp real_exp_multiply(RealExp a, RealExp b)
 {
-    return real_exp_from(a.mantissa * b.mantissa, a.exponent + b.exponent);
+    return real_exp_of(a.mantissa * b.mantissa, a.exponent + b.exponent);
 }
 
+/* The rest take the normal form, and give it. */
 KERNEL_FN RealExp real_exp_divide(RealExp a, RealExp b)
 {
     return real_exp_from(a.mantissa / b.mantissa, a.exponent - b.exponent);
@@ -83,8 +84,8 @@ KERNEL_FN ComplexExp floatexp_of_parts(RealExp re, RealExp im)
 /* Writes two numbers. */
 KERNEL_FN void floatexp_to_parts(RealExp *parts, ComplexExp a)
 {
-    parts[0] = real_exp_from(a.mantissa.re, a.exponent);
-    parts[1] = real_exp_from(a.mantissa.im, a.exponent);
+    parts[0] = real_exp_of(a.mantissa.re, a.exponent);
+    parts[1] = real_exp_of(a.mantissa.im, a.exponent);
 }
 
 #endif

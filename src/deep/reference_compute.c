@@ -84,10 +84,10 @@ static int rebase_exponent(const Array *at_table)
 bool reference_compute(Reference *reference, Progress *progress, Error *error)
 {
     double start = clock_now();
-    Bla64 *unused = array_extend(&reference->bla_table, sizeof *unused, 1);
+    Bla64 *unused = array_extend(&reference->bla_table, sizeof *unused, MAX_BLA_ENTRIES);
     if (!unused)
         return OUT_OF_MEMORY(error);
-    *unused = (Bla64){0};
+    memset(unused, 0, MAX_BLA_ENTRIES * sizeof *unused);
     if (!(reference->spec.family == FAMILY_QUADRATIC ? reference_orbit_compute
                                                      : formula_orbits_compute)(reference, progress, error))
         return false;

@@ -63,6 +63,7 @@ static void run_floatexp(const Tape *tape, const RealExp *inputs, const RealExp 
                         : kind < OP_ROUNDED
                             ? source[operation->index]
                             : eval_op_floatexp(kind, values[from[0]], values[from[1]], values[from[2]]);
+        values[index] = real_exp_normal(values[index]);
     }
 }
 

@@ -72,6 +72,10 @@ static int derivative_of(Builder *builder, int value, const int *derivatives)
         return builder_add(builder, product_derivative(builder, a, b, da, db), dc);
     case OP_IF_NEGATIVE:
         return builder_if_negative(builder, a, db, dc);
+    case OP_FLIP:
+        return builder_make(builder, OP_FLIP, da, b, 0);
+    case OP_MAX:
+        return builder_if_negative(builder, builder_subtract(builder, a, b), db, da);
     case OP_DIVIDE:
         da = builder_subtract(builder, da, builder_multiply(builder, db, value));
         return builder_divide(builder, da, b);

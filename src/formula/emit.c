@@ -30,6 +30,8 @@ void emit_tape(Text *text, const Tape *tape, bool floatexp)
             text_add(text, "eval_%s_%s(v%d, v%d, v%d)", floatexp ? "floatexp" : "plain", operation_name(operation->kind), from[0], from[1],
                      from[2]);
         text_add(text, ";\n");
+        if (floatexp && operation->normalises)
+            text_add(text, "v%d = real_exp_normal(v%d);\n", index, index);
     }
     for (int output = 0; output < tape->output_count; output++)
         text_add(text, "outputs[%d] = v%d;\n", output, tape->outputs[output]);

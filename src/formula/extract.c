@@ -81,6 +81,27 @@ static void assign_slots(Tape *tape)
     free(last_use);
 }
 
+/* In floatexp, a product of up to four numbers keeps its mantissa and its exponent in range, even if
+ * each has lost its digits to cancellation. Functions need the normal form. */
+static void plan_normalisation(Tape *tape)
+{
+    int *factors = xcalloc((size_t)tape->length, sizeof *factors);
+    for (int index = 0; index < tape->length; index++) {
+        Operation *operation = &tape->operations[index];
+        const int *from = operation->operands;
+        int kind = operation->kind;
+        bool is_function = (kind >= OP_SQRT && kind <= OP_COSH) || kind == OP_DIVIDE || kind == OP_ATAN2;
+        for (int operand = 0; is_function && operand < operation_arity(kind); operand++)
+            tape->operations[from[operand]].normalises = true;
+        int first = kind == OP_IF_NEGATIVE ? 0 : factors[from[0]];
+        int most = kind == OP_MULTIPLY || kind == OP_FMA ? first + factors[from[1]] : kind == OP_FLIP ? first : int_max(first, factors[from[1]]);
+        most = int_max(most, factors[from[2]]);
+        operation->normalises = most > 2 && !is_function;
+        factors[index] = most > 2 || is_function ? 1 : int_max(most, 1);
+    }
+    free(factors);
+}
+
 typedef struct {
     const Builder *builder;
     Loads loads;
@@ -128,6 +149,7 @@ Tape tape_extract(const Builder *builder, const int *outputs, int count, Loads l
         tape->outputs[output] = extract_value(&work, outputs[output]);
     tape->operations = xrealloc(tape->operations, (size_t)tape->length * sizeof *tape->operations);
     assign_slots(tape);
+    plan_normalisation(tape);
     free(work.stack);
     free(work.positions);
     return *tape;

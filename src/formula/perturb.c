@@ -104,13 +104,13 @@ static Pair reciprocal_of(Builder *builder, const Perturbed *a)
 static void perturb_product(Builder *builder, Perturbed *to, const Perturbed *a, const Perturbed *b)
 {
     Pair product = lower_multiply(builder, a->difference, b->difference);
-    Pair whole_b = pixel_value(builder, b);
     if (a == b) {
-        to->difference =
-            lower_multiply(builder, lower_add(builder, a->rounded, whole_b), a->difference);
-        to->remainder = lower_fma(builder, lower_scale(builder, a->rounded, 2), a->remainder, product);
+        Pair twice = lower_scale(builder, a->rounded, 2);
+        to->difference = lower_multiply(builder, lower_add(builder, twice, a->difference), a->difference);
+        to->remainder = lower_fma(builder, twice, a->remainder, product);
         return;
     }
+    Pair whole_b = pixel_value(builder, b);
     Pair first = lower_multiply(builder, a->rounded, b->difference);
     to->difference = lower_fma(builder, a->difference, whole_b, first);
     product = lower_fma(builder, a->rounded, b->remainder, product);
@@ -132,19 +132,17 @@ static void perturb_quotient(Builder *builder, Perturbed *to, const Perturbed *a
     to->remainder = lower_multiply(builder, numerator, inverse);
 }
 
-/* diffabs: with the sign of A taken out, |A + a| - |A| is a, or else -2A - a. */
+/* diffabs: with the sign of A taken out, |A + a| - |A| is the larger of a and -2A - a. */
 static void perturb_abs(Pass *pass, Perturbed *to, const Perturbed *a)
 {
     Builder *builder = pass->builder;
-    int sign = a->rounded.re;
-    int away = builder_if_negative(builder, sign, builder_negate(builder, a->difference.re),
-                                   a->difference.re);
+    int away = builder_make(builder, OP_FLIP, a->difference.re, a->rounded.re, 0);
+    int folded = builder_scale(builder, to->rounded.re, -2);
+    folded = builder_subtract(builder, folded, away);
+    to->difference = pair_real(builder_make(builder, OP_MAX, away, folded, 0));
     int sum = builder_add(builder, to->rounded.re, away);
-    int folded = builder_negate(builder, builder_add(builder, to->rounded.re, sum));
-    to->difference = pair_real(builder_if_negative(builder, sum, folded, away));
     int excess = builder_if_negative(builder, sum, builder_scale(builder, sum, -2), VALUE_ZERO);
-    int remainder = builder_if_negative(builder, sign, builder_negate(builder, a->remainder.re),
-                                        a->remainder.re);
+    int remainder = builder_make(builder, OP_FLIP, a->remainder.re, a->rounded.re, 0);
     to->remainder = pair_real(builder_add(builder, remainder, excess));
     add_crease(pass, a->exact.re, -1);
 }

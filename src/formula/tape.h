@@ -29,6 +29,7 @@ typedef struct {
     int index;       /* of an input, a load or a symbol; of OP_SIDE, the number of its branch */
     int depends;
     int slot;     /* where an interpreter may keep the value; inputs have their own index */
+    bool normalises; /* its result, in floatexp */
     double value; /* of a constant; an estimate, for what depends only on symbols */
 } Operation;
 

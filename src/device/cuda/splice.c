@@ -130,8 +130,11 @@ static void add_tape(Splicer *splicer, const Tape *tape)
 {
     text_add(splicer->ptx, "{ .reg .b%d v<%d>; .reg .b32 xv<%d>;\n", splicer->bits, tape->length,
              tape->length);
-    for (int index = 0; index < tape->length; index++)
+    for (int index = 0; index < tape->length; index++) {
         add_operation(splicer, &tape->operations[index], index);
+        if (splicer->floatexp && tape->operations[index].normalises)
+            add_operation(splicer, &(Operation){OP_NORMALISE, .operands = {index}}, index);
+    }
     for (int output = 0; output < tape->output_count; output++)
         add_move(splicer, "tape_out", output, "v", tape->outputs[output]);
     text_add(splicer->ptx, "}\n");

@@ -49,12 +49,15 @@ static void interpreter_close(Interpreter *interpreter)
 static int find_precompiled(const Launch *launch, TapeForm form, int line)
 {
     const Tape *tape = program_tape(launch->program, form, WITH_DERIVATIVES, line);
-    uint64_t hash = launch->interpreted || form == FORM_FLOATEXP ? 0 : tape_hash(tape, HASH_START);
+    uint64_t hash = launch->interpreted ? 0 : tape_hash(tape, HASH_START);
 #define MATCH(number, own_hash) \
     if (hash == (own_hash))     \
         return number;
-    FOR_EACH_DIRECT_TAPE(MATCH)
-    FOR_EACH_NATIVE_TAPE(MATCH)
+    if (form >= FORM_NATIVE) {
+        FOR_EACH_NATIVE_TAPE(MATCH)
+    } else {
+        FOR_EACH_DIRECT_TAPE(MATCH)
+    }
     return NOT_PRECOMPILED;
 }
 
@@ -77,7 +80,7 @@ static void load_tape(LoadedTape *loaded, const Launch *launch, const TapeMemory
     const Tape *tape = program_tape(launch->program, form, WITH_DERIVATIVES, line);
     const Operation *all = tape->operations;
     size_t reals = (size_t)tape->slot_count * (size_t)width;
-    char *bytes = xmalloc((reals + 1) * sizeof(real) + (size_t)tape->length * sizeof(Instruction));
+    char *bytes = xmalloc((reals + 1) * sizeof(real) + 2 * (size_t)tape->length * sizeof(Instruction));
     loaded->allocation = bytes;
     loaded->slots = (real *)(bytes + -(uintptr_t)bytes % sizeof(real));
     loaded->instructions = loaded->end = (Instruction *)(loaded->slots + reals);
@@ -90,6 +93,8 @@ static void load_tape(LoadedTape *loaded, const Launch *launch, const TapeMemory
         else if (operation->kind != OP_INPUT)
             *loaded->end++ = (Instruction){operation->kind, operation->slot,
                                            {first, all[from[1]].slot, all[from[2]].slot}};
+        if (form == FORM_FLOATEXP && operation->normalises)
+            *loaded->end++ = (Instruction){OP_NORMALISE, operation->slot, {operation->slot}};
     }
     for (int output = 0; output < USED_OUTPUTS; output++)
         loaded->outputs[output] = all[tape->outputs[output]].slot;
@@ -189,6 +194,13 @@ KERNEL_FN void tape_step_floatexp(const SliceBuffers *buffers, const TapeMemory 
 {
     const LoadedTape *tape =
         interpreter_tape(buffers, memory, FORM_FLOATEXP, phase, sizeof(RealExp) / sizeof(real));
+#define FLOATEXP_TAPE(number, hash) [number] = precompiled_floatexp_##number,
+    static void (*const precompiled[])(const TapeMemory *, const RealExp *, RealExp *) = {
+        FOR_EACH_NATIVE_TAPE(FLOATEXP_TAPE)};
+    if (!WITH_DERIVATIVES && tape->precompiled != NOT_PRECOMPILED) {
+        precompiled[tape->precompiled](memory, inputs, outputs);
+        return;
+    }
     RealExp *slots = (RealExp *)tape->slots;
     for (int input = 0; input < USED_INPUTS; input++)
         slots[input] = inputs[input];

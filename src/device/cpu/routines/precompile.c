@@ -19,7 +19,7 @@ typedef struct {
     int count;
 } Header;
 
-static void add_tape(Header *header, Text *list, const Tape *tape)
+static void add_tape(Header *header, Text *list, const Tape *tape, bool floatexp)
 {
     text_add(&header->functions,
              "KERNEL_FN void precompiled_%d(const TapeMemory *memory, const real *inputs, "
@@ -27,6 +27,14 @@ static void add_tape(Header *header, Text *list, const Tape *tape)
              header->count);
     emit_tape(&header->functions, tape, false);
     text_add(&header->functions, "}\n");
+    if (floatexp) {
+        text_add(&header->functions,
+                 "static void precompiled_floatexp_%d(const TapeMemory *memory, const RealExp *inputs, "
+                 "RealExp *outputs)\n{\n(void)memory;\n",
+                 header->count);
+        emit_tape(&header->functions, tape, true);
+        text_add(&header->functions, "}\n");
+    }
     text_add(list, " X(%d, UINT64_C(0x%" PRIx64 "))", header->count++, tape_hash(tape, HASH_START));
 }
 
@@ -37,8 +45,8 @@ static void add_formula(Header *headers, const char *expression)
     if (program && program->traits.escape_is_final && program_perturb(program, &error)) {
         for (int derivatives = 0; derivatives < 2; derivatives++) {
             Header *header = &headers[derivatives];
-            add_tape(header, &header->direct, &program->direct[derivatives][1]);
-            add_tape(header, &header->native, &program->perturbed[derivatives][1]);
+            add_tape(header, &header->direct, &program->direct[derivatives][1], false);
+            add_tape(header, &header->native, &program->perturbed[derivatives][1], true);
         }
     }
     program_destroy(program);

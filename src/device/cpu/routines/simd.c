@@ -133,13 +133,6 @@ static void sort_checked(Run *run, int index, real taken, int steps, bool save)
     }
 }
 
-/* The loops that take one are inlined where it is a constant. */
-#if FAMILY == FAMILY_FORMULA
-typedef void CompiledStep(const TapeMemory *memory, const real *inputs, real *outputs);
-#else
-typedef void CompiledStep(void);
-#endif
-
 /* One step, for z^2 + c or a precompiled formula. */
 KERNEL_FN void compiled_step(Orbit *orbit, const Parameter *parameter, CompiledStep *compiled)
 {
@@ -164,7 +157,7 @@ KERNEL_FN void checked_groups(Run *run, int first, int steps, real *taken, Compi
     unsigned unused[CHECKED_WIDTH];
     UNROLL
     for (int k = 0; k < CHECKED_WIDTH; k++) {
-        orbits[k] = groups[k].orbit;
+        orbit_copy(&orbits[k], &groups[k].orbit);
         counts[k] = real_all(0);
         unused[k] = ~used_lanes(run->doubtful.count, first + k);
     }
@@ -174,10 +167,11 @@ KERNEL_FN void checked_groups(Run *run, int first, int steps, real *taken, Compi
         UNROLL
         for (int k = 0; k < CHECKED_WIDTH; k++) {
             Mask escaped = real_above_or_nan(complex_norm(orbits[k].z), escape);
-            Orbit next = orbits[k];
+            Orbit next;
+            orbit_copy(&next, &orbits[k]);
             compiled_step(&next, &groups[k].parameter, compiled);
             orbit_keep(&next, &orbits[k], escaped, quadratic_traits());
-            orbits[k] = next;
+            orbit_copy(&orbits[k], &next);
             counts[k] = real_choose(escaped, counts[k], counts[k] + real_all(1));
             done &= mask_bits(escaped) | unused[k];
         }
@@ -195,7 +189,7 @@ KERNEL_FN void unrolled_groups(Orbit *ahead, const Group *groups, int steps, Com
     Orbit orbits[UNROLLED_WIDTH];
     UNROLL
     for (int k = 0; k < UNROLLED_WIDTH; k++)
-        orbits[k] = groups[k].orbit;
+        orbit_copy(&orbits[k], &groups[k].orbit);
     for (int step = 0; step < steps; step += FAMILY == FAMILY_FORMULA ? 1 : 2) {
         UNROLL
         for (int k = 0; k < UNROLLED_WIDTH; k++) {
@@ -209,7 +203,7 @@ KERNEL_FN void unrolled_groups(Orbit *ahead, const Group *groups, int steps, Com
     }
     UNROLL
     for (int k = 0; k < UNROLLED_WIDTH; k++)
-        ahead[k] = orbits[k];
+        orbit_copy(&ahead[k], &orbits[k]);
 }
 
 #if FAMILY == FAMILY_FORMULA
@@ -234,7 +228,8 @@ static void interpreted_groups(Run *run, int first, int steps, real *taken)
             real outputs[USED_OUTPUTS];
             wide_outputs(tape, k, outputs);
             Mask ended = orbit_ends(&groups[k].orbit, &run->slice);
-            Orbit next = groups[k].orbit;
+            Orbit next;
+            orbit_copy(&next, &groups[k].orbit);
             orbit_advance(&next, outputs, traits);
             orbit_keep(&groups[k].orbit, &next, mask_not(ended), traits);
             taken[k] = real_choose(ended, taken[k], taken[k] + real_all(1));
@@ -296,7 +291,7 @@ KERNEL_FN void sort_unrolled(Run *run, int index, const Orbit *ahead, int steps,
         int lane = __builtin_ctz(rest);
         move_lane(&run->doubtful, run->doubtful.count++, group, lane, pixels[lane]);
     }
-    group->orbit = *ahead;
+    orbit_keep(&group->orbit, ahead, mask_all(true), quadratic_traits());
     if (save)
         group->saved.z = ahead->z;
     for (unsigned rest = unsafe | cycling; rest;) {

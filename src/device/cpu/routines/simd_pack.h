@@ -43,6 +43,7 @@ typedef struct {
     Pack packs[PACKS];
     SliceParams slice;
     SliceBuffers buffers;
+    int precompiled; /* the formula's native tape, if that is */
     int next, end; /* indices of the pixels that wait for a lane */
 } PackSet;
 

@@ -14,33 +14,36 @@ KERNEL_FN Complex point_all(OrbitPoint point)
     return complex_make(real_all(point.re), real_all(point.im));
 }
 
-KERNEL_FN void choose_linear_factors(BlaFactors *factors, const Bla *bla, Mask lanes)
-{
-    factors->a = complex_choose(lanes, point_all(bla->a), factors->a);
-    factors->b = complex_choose(lanes, point_all(bla->b), factors->b);
-    factors->a_exponent = integer_choose(lanes, bla->a_exponent, factors->a_exponent);
-    factors->b_exponent = integer_choose(lanes, bla->b_exponent, factors->b_exponent);
-}
+/* A precompiled tape. The loops that take one are inlined where it is a constant. */
+#if FAMILY == FAMILY_FORMULA
+typedef void CompiledStep(const TapeMemory *memory, const real *inputs, real *outputs);
+#else
+typedef void CompiledStep(void);
+#endif
 
-KERNEL_FN void choose_factors(BlaFactors *factors, const Bla *bla, FormulaTraits traits, Mask lanes)
+/* For these lanes; or for all, if it is the first. */
+KERNEL_FN void choose_factors(BlaFactors *factors, const Bla *bla, int entries, Mask lanes, bool first)
 {
-    for (int entry = 0; entry < bla_entries(traits); entry++)
-        choose_linear_factors(&factors[entry], &bla[entry], lanes);
-    factors->square = complex_choose(lanes, point_all(bla->square), factors->square);
-    factors->cube = complex_choose(lanes, point_all(bla->cube), factors->cube);
-    factors->range.delta_exponent =
-        integer_choose(lanes, bla->range.delta_exponent, factors->range.delta_exponent);
+#define CHOOSE(choose, field, value) factors->field = first ? (value) : choose(lanes, value, factors->field)
+    CHOOSE(complex_choose, square, point_all(bla->square));
+    CHOOSE(complex_choose, cube, point_all(bla->cube));
+    CHOOSE(integer_choose, range.delta_exponent, integer_all(bla->range.delta_exponent));
+    UNROLL
+    for (int entry = 0; entry < entries; entry++, factors++, bla++) {
+        CHOOSE(complex_choose, a, point_all(bla->a));
+        CHOOSE(complex_choose, b, point_all(bla->b));
+        CHOOSE(integer_choose, a_exponent, integer_all(bla->a_exponent));
+        CHOOSE(integer_choose, b_exponent, integer_all(bla->b_exponent));
+    }
 }
 
 /* The lanes that are at the same point go through its BLAs together, which needs no gathers. */
-KERNEL_FN void pack_take_bla(const PackSet *set, Pack *pack)
+KERNEL_FN void take_bla(const PackSet *set, Pack *pack, FormulaTraits traits)
 {
     const ReferenceBuffers *reference = &set->buffers.reference;
-    FormulaTraits traits = traits_of(&set->slice);
     PerturbedState *state = &pack->pixel.state;
     BlaFactors factors[FAMILY == FAMILY_FORMULA ? MAX_BLA_ENTRIES : 1];
-    for (int entry = 0; entry < bla_entries(traits); entry++)
-        factors[entry] = (BlaFactors){0};
+    choose_factors(factors, bla_entry(reference, 0), bla_entries(traits), mask_all(true), true);
     Mask found = mask_all(false);
     integer points = state->cursor.index;
     for (Mask waiting = pack_used(pack); mask_any(waiting);) {
@@ -55,9 +58,9 @@ KERNEL_FN void pack_take_bla(const PackSet *set, Pack *pack)
             if (!mask_any(holds))
                 continue;
             if (mask_any(found))
-                choose_factors(factors, bla, traits, holds);
+                choose_factors(factors, bla, bla_entries(traits), holds, false);
             else
-                choose_factors(factors, bla, traits, mask_all(true));
+                choose_factors(factors, bla, bla_entries(traits), holds, true);
             state->cursor.index = integer_choose(holds, bla->range.end, state->cursor.index);
             state->steps_left =
                 count_choose(holds, count_subtract(state->steps_left, count_all(bla->length)),
@@ -68,6 +71,18 @@ KERNEL_FN void pack_take_bla(const PackSet *set, Pack *pack)
     }
     if (mask_any(found))
         perturbed_apply_bla(&pack->pixel, traits, factors, found);
+}
+
+/* The commonest kinds have copies of their own, which keep the factors in registers. */
+KERNEL_FN void pack_take_bla(const PackSet *set, Pack *pack)
+{
+    FormulaTraits traits = traits_of(&set->slice);
+    if (traits.has_w)
+        take_bla(set, pack, traits);
+    else if (traits.mirrors)
+        take_bla(set, pack, (FormulaTraits){.mirrors = true});
+    else
+        take_bla(set, pack, quadratic_traits());
 }
 
 /* As perturbed_locate, with no gathers if all the pixels are at one point. */
@@ -190,9 +205,24 @@ KERNEL_FN void take_at_runs(PackSet *set)
 }
 #endif
 
+KERNEL_FN NativeStep compiled_native_step(NativeRun *run, const SliceParams *slice, const SliceBuffers *buffers,
+                                          Complex next, natural threshold, CompiledStep *compiled)
+{
+#if FAMILY == FAMILY_FORMULA
+    if (compiled) {
+        real inputs[USED_INPUTS], outputs[USED_OUTPUTS];
+        TapeMemory memory = native_inputs(run, slice, buffers, inputs);
+        compiled(&memory, inputs, outputs);
+        return native_outputs(run, slice, memory, outputs, next, threshold);
+    }
+#endif
+    (void)compiled;
+    return native_step(run, slice, buffers, next, threshold);
+}
+
 /* Steps until one of the lanes stops or rebases. The others follow one of these along the orbit. */
 KERNEL_FN NativeStep native_steps(NativeRun *run, const SliceParams *slice,
-                                  const SliceBuffers *buffers, Mask lanes)
+                                  const SliceBuffers *buffers, Mask lanes, CompiledStep *compiled)
 {
     const ReferenceBuffers *reference = &buffers->reference;
     int index = (int)run->cursor.index[first_lane(lanes)];
@@ -210,7 +240,7 @@ KERNEL_FN NativeStep native_steps(NativeRun *run, const SliceParams *slice,
             next = cursor_native(run->cursor, reference);
             threshold = bla_threshold(reference, run->cursor);
         }
-        NativeStep step = native_step(run, slice, buffers, next, threshold);
+        NativeStep step = compiled_native_step(run, slice, buffers, next, threshold, compiled);
         if (mask_any(lanes & (step.rebases | step.ends)))
             return step;
         step.rebases = mask_all(false);
@@ -227,23 +257,61 @@ KERNEL_FN void native_keep(NativeRun *to, const NativeRun *from, FormulaTraits t
 }
 
 /* For lanes in one phase. Returns those that have taken a step. */
-KERNEL_FN Mask pack_native_run(const PackSet *set, Pack *pack, int phase, Mask lanes)
+KERNEL_FN Mask native_run(const PackSet *set, Pack *pack, const SliceParams *slice, int phase, Mask lanes, CompiledStep *compiled)
 {
-    const SliceParams *slice = &set->slice;
     NativeRun run;
     native_begin(&run, &pack->pixel, slice, pack->point.reference, phase, lanes);
-    NativeRun last = {.cursor = run.cursor};
+    NativeRun last;
+    orbit_copy(&last.orbit, &run.orbit);
+    last.cursor = run.cursor;
+    last.steps = run.steps;
     for (Mask running = lanes; mask_any(running);) {
-        NativeStep step = native_steps(&run, slice, &set->buffers, running);
+        NativeStep step = native_steps(&run, slice, &set->buffers, running, compiled);
         native_undo(&run, step, slice, running & step.ends);
         native_keep(&last, &run, traits_of(slice), running);
         running &= mask_not(step.ends);
         native_continue(&run, step, slice, &set->buffers);
     }
-    last.cursor.index = integer_choose(lanes, last.cursor.index, pack->pixel.state.cursor.index);
     native_end(&last, &pack->pixel.state, traits_of(slice), lanes);
     pack->work += last.steps;
     return FAMILY == FAMILY_FORMULA ? integer_below(0, last.steps) : lanes;
+}
+
+#if FAMILY == FAMILY_FORMULA
+/* What a run reads of the slice, with traits that the compiler can see. */
+KERNEL_FN SliceParams centred_slice(const SliceParams *slice, int phases)
+{
+    SliceParams known;
+    known.escape_norm = slice->escape_norm;
+    known.tolerance_norm = slice->tolerance_norm;
+    known.reference = slice->reference;
+    known.traits = (FormulaTraits){.phases = phases, .centred = true};
+    return known;
+}
+
+#define NATIVE_RUN_OF(number, hash)                                             \
+    static Mask native_run_##number(const PackSet *set, Pack *pack, Mask lanes) \
+    {                                                                           \
+        const SliceParams slice = centred_slice(&set->slice, 1);                \
+        return native_run(set, pack, &slice, 0, lanes, precompiled_##number);   \
+    }
+FOR_EACH_NATIVE_TAPE(NATIVE_RUN_OF)
+#endif
+
+/* A precompiled formula has a copy of the loop, and the other centred ones share a plain copy. */
+KERNEL_FN Mask pack_native_run(const PackSet *set, Pack *pack, int phase, Mask lanes)
+{
+#if FAMILY == FAMILY_FORMULA
+#define LIST_RUN(number, hash) [number] = native_run_##number,
+    static Mask (*const runs[])(const PackSet *, Pack *, Mask) = {FOR_EACH_NATIVE_TAPE(LIST_RUN)};
+    if (set->precompiled != NOT_PRECOMPILED)
+        return runs[set->precompiled](set, pack, lanes);
+    if (set->slice.traits.centred && !set->slice.traits.keeps_move) {
+        const SliceParams slice = centred_slice(&set->slice, set->slice.traits.phases);
+        return native_run(set, pack, &slice, phase, lanes, NULL);
+    }
+#endif
+    return native_run(set, pack, &set->slice, phase, lanes, NULL);
 }
 
 /* Takes trips until the pack has to wait for a run of AT, or pixels leave it sparse. */
@@ -290,6 +358,7 @@ static void perturbed(const Launch *launch, int first, int end, const atomic_boo
 #if FAMILY == FAMILY_FORMULA
     Interpreter interpreter = {.launch = launch};
     set.buffers.interpreter = &interpreter;
+    set.precompiled = set.slice.traits.escape_is_final ? find_precompiled(launch, FORM_NATIVE, 1) : NOT_PRECOMPILED;
 #endif
     while (!*cancelled && repack(&set)) {
         for (int index = 0; index < PACKS && !*cancelled; index++) {

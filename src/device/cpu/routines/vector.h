@@ -130,6 +130,11 @@ KERNEL_FN real real_abs(real a)
     return (real)((natural)a & ~scalar_to_bits(-0.0F));
 }
 
+KERNEL_FN real real_flip(real a, real by)
+{
+    return (real)((natural)a ^ ((natural)by & scalar_to_bits(-0.0F)));
+}
+
 KERNEL_FN single real_to_single(real x)
 {
     return __builtin_convertvector(__builtin_convertvector(x, FloatLanes), real);
