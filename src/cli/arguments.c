@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "cli/clashes.h"
 #include "cli/settings.h"
-#include "deep/dynamics.h"
+#include "deep/start.h"
 #include "io/kernel_file.h"
 #include "io/last_view.h"
 #include "io/scene_file.h"

@@ -1,7 +1,6 @@
 #include "deep/dynamics.h"
 
 #include "base/ascii.h"
-#include "deep/start.h"
 #include "scene/parse.h"
 
 #include <string.h>
@@ -26,7 +25,7 @@ static Binding binding_of(const char *name, const Point *value)
     return (Binding){name, decimal_to_double(&value->re), decimal_to_double(&value->im)};
 }
 
-static bool compile(Dynamics *dynamics, const char *start, bool c_is_parameter, Error *error)
+bool dynamics_compile(Dynamics *dynamics, const char *start, bool c_is_parameter, Error *error)
 {
     const View *view = dynamics->view;
     const char *steps = formula_expression(&view->formula, &dynamics->named);
@@ -54,48 +53,10 @@ static bool compile(Dynamics *dynamics, const char *start, bool c_is_parameter, 
     return true;
 }
 
-bool dynamics_open_from(Dynamics *dynamics, const View *view, const char *start, Error *error)
-{
-    *dynamics = (Dynamics){.view = view};
-    return compile(dynamics, start, false, error);
-}
-
-bool dynamics_open(Dynamics *dynamics, const View *view, Error *error)
-{
-    if (!dynamics_open_from(dynamics, view, "0", error))
-        return false;
-    if (view->julia) {
-        dynamics->julia = !dynamics->program->parsed.uses_pixel;
-        return dynamics->julia || compile(dynamics, "pixel", true, error);
-    }
-    char given[MAX_START_BYTES + 1];
-    snprintf(given, sizeof given, "%s", view->start[0] ? view->start : dynamics->named.start);
-    bool critical = parse_is_word(given, "critical");
-    if (given[0] && !critical)
-        return compile(dynamics, given, false, error);
-    if (dynamics->program->traits.centred || (!critical && start_at_zero_draws(dynamics)))
-        return true;
-    if (start_find_critical(dynamics, &dynamics->critical))
-        return compile(dynamics, dynamics->critical.expression, false, error);
-    if (!critical)
-        return compile(dynamics, "c", false, error);
-    dynamics_close(dynamics);
-    return REFUSE(error, "--start critical: no critical point was found that is a constant, a power "
-                         "of c or linear in c; give the start as an expression");
-}
-
 void dynamics_close(Dynamics *dynamics)
 {
     program_destroy(dynamics->program);
     dynamics->program = NULL;
-}
-
-bool dynamics_check(const View *view, Error *error)
-{
-    Dynamics dynamics = {0};
-    bool ok = view_is_quadratic(view) || dynamics_open(&dynamics, view, error);
-    dynamics_close(&dynamics);
-    return ok;
 }
 
 const char *dynamics_unused_parameter(const View *view)
@@ -129,7 +90,7 @@ void dynamics_symbol(const Dynamics *dynamics, int index, mpfr_t value)
     else if (point)
         decimal_to_mpfr(value, index % 2 ? &point->im : &point->re);
     else if (text[0] == '_')
-        start_anchor(dynamics, text[1] - 'a', index % 2, value);
+        dynamics->critical.anchor(dynamics, text[1] - 'a', index % 2, value);
     else if (index % 2)
         mpfr_set_zero(value, 1);
     else

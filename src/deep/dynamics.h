@@ -9,31 +9,30 @@ enum {
     START_ANCHORS = 2,
 };
 
+typedef struct Dynamics Dynamics;
+
 /* A start at a critical point, which may move with c. It is known at two values of c, as the
  * parameters _a and _b of the expression. */
 typedef struct {
     char expression[48];
     double estimates[START_ANCHORS][2];
+    /* Gives a part of the exact value of either. */
+    void (*anchor)(const Dynamics *dynamics, int anchor, int part, mpfr_t value);
 } CriticalStart;
 
 /* Zero is closed. */
-typedef struct {
+struct Dynamics {
     const View *view; /* must outlive it */
     Program *program;
     bool julia; /* pixels differ in z alone: in a Julia set, unless the formula names `pixel` */
     NamedFormula named;
     CriticalStart critical;
-} Dynamics;
+};
 
-/* Refuses a formula that names a parameter with no value, and a start that is wrong. */
-bool dynamics_open(Dynamics *dynamics, const View *view, Error *error);
+/* For a Dynamics that has its view: compiles the formula with this start, in place of any that it had.
+ * Refuses a parameter with no value. deep/start.h chooses the start. */
+bool dynamics_compile(Dynamics *dynamics, const char *start, bool c_is_parameter, Error *error);
 void dynamics_close(Dynamics *dynamics);
-
-/* The same with this start, whatever the view's is. */
-bool dynamics_open_from(Dynamics *dynamics, const View *view, const char *start, Error *error);
-
-/* Whether it would open. */
-bool dynamics_check(const View *view, Error *error);
 
 /* The first of the view's parameters that its set does not use, or NULL. */
 const char *dynamics_unused_parameter(const View *view);

@@ -4,6 +4,7 @@
  * which further orbits there must be, and when it may end. Sizes are given as log2. */
 #include "deep/formula_orbits.h"
 
+#include "deep/start.h"
 #include "base/memory.h"
 #include "base/util.h"
 #include "deep/formula_points.h"

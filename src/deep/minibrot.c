@@ -3,6 +3,7 @@
  * skew are estimated as Claude Heiland-Allen does. */
 #include "deep/minibrot.h"
 
+#include "deep/start.h"
 #include "base/util.h"
 #include "deep/nucleus_orbit.h"
 

@@ -1,5 +1,6 @@
 #include "deep/point_orbit.h"
 
+#include "deep/start.h"
 #include "deep/fixed_point.h"
 #include "deep/long_orbit.h"
 

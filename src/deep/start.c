@@ -4,6 +4,7 @@
 #include "base/util.h"
 #include "deep/critical.h"
 #include "deep/critical_exact.h"
+#include "scene/parse.h"
 
 #include <complex.h>
 #include <string.h>
@@ -32,7 +33,8 @@ static bool draws_from(Map *map, Complex start)
     return false;
 }
 
-bool start_at_zero_draws(const Dynamics *dynamics)
+/* Not if 0 is a pole, or if its orbit is the same for every c. */
+static bool start_at_zero_draws(const Dynamics *dynamics)
 {
     Map map;
     map_open(&map, dynamics->program);
@@ -118,8 +120,23 @@ static bool search(const Dynamics *dynamics, CriticalStart *start)
     return isfinite(best);
 }
 
-/* The search takes milliseconds, and each frame asks again. */
-bool start_find_critical(const Dynamics *dynamics, CriticalStart *start)
+static void exact_anchor(const Dynamics *dynamics, int anchor, int part, mpfr_t value)
+{
+    Dynamics plain = {.view = dynamics->view};
+    Error none; /* it has been opened so before */
+    dynamics_compile(&plain, "0", false, &none);
+    LongOrbit orbit;
+    long_orbit_init(&orbit, &plain, true);
+    const double *estimate = dynamics->critical.estimates[anchor];
+    polish(&orbit, &(Complex){estimate[0], estimate[1]}, TRIED_C[anchor], mpfr_get_prec(value));
+    mpfr_set(value, orbit.state.numbers[LONG_Z + part], MPFR_RNDN);
+    long_orbit_destroy(&orbit);
+    dynamics_close(&plain);
+}
+
+/* The one nearest to 0 whose orbit depends on c. It must be a constant, a power of c, or linear in c.
+ * The search takes milliseconds, and each frame asks again. */
+static bool start_find_critical(const Dynamics *dynamics, CriticalStart *start)
 {
     static _Thread_local struct {
         uint64_t key;
@@ -133,19 +150,39 @@ bool start_find_critical(const Dynamics *dynamics, CriticalStart *start)
         last.found = search(dynamics, &last.start);
     last.key = key;
     *start = last.start;
+    start->anchor = exact_anchor;
     return last.found;
 }
 
-void start_anchor(const Dynamics *dynamics, int anchor, int part, mpfr_t value)
+bool dynamics_open(Dynamics *dynamics, const View *view, Error *error)
 {
-    Dynamics plain;
-    Error none; /* it has been opened so before */
-    dynamics_open_from(&plain, dynamics->view, "0", &none);
-    LongOrbit orbit;
-    long_orbit_init(&orbit, &plain, true);
-    const double *estimate = dynamics->critical.estimates[anchor];
-    polish(&orbit, &(Complex){estimate[0], estimate[1]}, TRIED_C[anchor], mpfr_get_prec(value));
-    mpfr_set(value, orbit.state.numbers[LONG_Z + part], MPFR_RNDN);
-    long_orbit_destroy(&orbit);
-    dynamics_close(&plain);
+    *dynamics = (Dynamics){.view = view};
+    if (!dynamics_compile(dynamics, "0", false, error))
+        return false;
+    if (view->julia) {
+        dynamics->julia = !dynamics->program->parsed.uses_pixel;
+        return dynamics->julia || dynamics_compile(dynamics, "pixel", true, error);
+    }
+    char given[MAX_START_BYTES + 1];
+    snprintf(given, sizeof given, "%s", view->start[0] ? view->start : dynamics->named.start);
+    bool critical = parse_is_word(given, "critical");
+    if (given[0] && !critical)
+        return dynamics_compile(dynamics, given, false, error);
+    if (dynamics->program->traits.centred || (!critical && start_at_zero_draws(dynamics)))
+        return true;
+    if (start_find_critical(dynamics, &dynamics->critical))
+        return dynamics_compile(dynamics, dynamics->critical.expression, false, error);
+    if (!critical)
+        return dynamics_compile(dynamics, "c", false, error);
+    dynamics_close(dynamics);
+    return REFUSE(error, "--start critical: no critical point was found that is a constant, a power "
+                         "of c or linear in c; give the start as an expression");
+}
+
+bool dynamics_check(const View *view, Error *error)
+{
+    Dynamics dynamics = {0};
+    bool ok = view_is_quadratic(view) || dynamics_open(&dynamics, view, error);
+    dynamics_close(&dynamics);
+    return ok;
 }

@@ -15,6 +15,14 @@ typedef struct {
     int count;
 } Written;
 
+/* Whether the line that ends here begins a branch of an #if. */
+static bool follows_condition(const char *start, const char *end)
+{
+    while (end > start && end[-1] != '\n')
+        end--;
+    return strncmp(end, "#if ", 4) == 0 || strncmp(end, "#else", 5) == 0;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): each file is written once */
 static void add_file(Text *text, Written *written, const char *name, int name_length)
 {
@@ -32,7 +40,10 @@ static void add_file(Text *text, Written *written, const char *name, int name_le
         text_add(text, "%.*s\n", (int)(found - rest), rest);
         const char *included = found + strlen(directive);
         rest = strchr(included, '"') + 1;
-        add_file(text, written, included, (int)(rest - included) - 1);
+        /* What a branch of an #if includes may not be compiled, and so must be written again. */
+        Written copy = *written;
+        add_file(text, follows_condition(file->data, found) ? &copy : written, included,
+                 (int)(rest - included) - 1);
     }
     text_add(text, "%s", rest);
 }

@@ -1,5 +1,6 @@
 #include "render/pipeline.h"
 
+#include "deep/start.h"
 #include "base/memory.h"
 #include "base/system.h"
 #include "base/util.h"

@@ -1,5 +1,6 @@
 #include "render/precision.h"
 
+#include "deep/start.h"
 #include "render/overflow.h"
 #include "render/rounding.h"
 

@@ -54,11 +54,11 @@ static double cost_of_step(const Scheduler *scheduler)
     if (launch->family != FAMILY_FORMULA)
         return launch->family == FAMILY_USER ? 1 : cost * (launch->with_derivatives ? 2.5 : 1);
     /* A warp takes each line that any of its lanes is at, and a perturbed step may be in floatexp. */
+    TapeForm form = is_perturbed(scheduler) ? FORM_NATIVE : FORM_DIRECT;
+    double operations = 0;
     for (int line = 1; line < launch->program->parsed.line_count; line++)
-        cost += is_perturbed(scheduler)
-                    ? 1.5 * tape_cost(program_tape(launch->program, FORM_NATIVE, launch->with_derivatives, line))
-                    : tape_cost(program_tape(launch->program, FORM_DIRECT, launch->with_derivatives, line));
-    return cost;
+        operations += tape_cost(program_tape(launch->program, form, launch->with_derivatives, line));
+    return fmax(cost, is_perturbed(scheduler) ? 2 * operations : operations);
 }
 
 static void plan_round(Scheduler *scheduler)

@@ -80,7 +80,7 @@ bool frames_check(Frames *frames, const OfflineRenderer *offline, Error *error)
     /* From the end, which is nearly always the deepest. */
     for (int frame = frames->frame_count - 1; frame >= 0; frame--) {
         frames_turn_to(frames, frame);
-        if (!frames->frame.kernel && frames->frame.view.stretch == 1)
+        if (scene_family(&frames->frame) == FAMILY_QUADRATIC && frames->frame.view.stretch == 1)
             return true;
         if (!offline_may_go_on(offline, error))
             return false;

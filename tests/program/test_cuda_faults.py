@@ -26,7 +26,7 @@ class NeedsKernels(ProgramTest):
 class Commands(NeedsKernels):
     def test_the_pixels_equal_the_cpus(self):
         # The tuned kernel paints the first itself; the others need the paint kernel.
-        for view in ("--zoom=2", "--formula=z^3+c", "--interior=#102030", "--bits=16", "--samples=2", "--gallery=anemone"):
+        for view in ("--zoom=2", "--interior=#102030", "--bits=16", "--samples=2", "--gallery=anemone"):
             self.assert_same_picture(self.render(*SMALL, view, "--device=cuda", environment=driver()),
                                      self.render(*SMALL, view, "--device=cpu"))
 

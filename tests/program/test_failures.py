@@ -61,7 +61,7 @@ class Limits(ProgramTest):
                  (["render", "--iterations=1000000000000000001"], "1e18"), (["render", "--zoom=1e1000001"], "1e1000000"),
                  (["render", "--center=1e999999999,0"], "1000000"), (["render", "--center=1e-999999999,0"], "2500000"),
                  (["render", "--samples=1025"], "1024"), (["render", "--threads=1025"], "1024"),
-                 (["render", "--formula=" + "(" * 10_000], "256"), (["render", "--formula=" + "(" * 33 + "z" + ")" * 33], "32"),
+                 (["render", "--formula=" + "(" * 10_000], "4096"), (["render", "--formula=" + "(" * 33 + "z" + ")" * 33], "32"),
                  (["render", "--formula=z^1e9^1e9+c"], "column"), (["render", "--palette=" + "#123456," * 5000], "colours"),
                  (["video", "--seconds=1e5"], "1000000"), (["video", "--fps=241"], "240"),
                  (["video", "--size=8193x8"], "8192"), (["bench", "--size=16385x8"], "16384")]

@@ -10,6 +10,7 @@ from window import WindowTest
 
 SMALL = "--size=64x48"
 TYPED = "--formula=z^3-0.5z+c"
+LONG = "--formula=z^2+c" + "".join(f"+asin(z/{divisor})" for divisor in range(2, 20))
 
 
 class Formulas(ProgramTest):
@@ -37,15 +38,15 @@ class Formulas(ProgramTest):
             (self.folder / "rendered.png").rename(self.folder / "first.png")
             self.assert_same_picture(self.render("first.png"), first)
 
-    def test_only_a_typed_formula_has_a_floor(self):
+    def test_only_a_very_long_formula_has_a_floor(self):
         deep = ("render", SMALL, "--zoom=1e18", "--center=1.2,0.3", "-o", "out.png")
-        self.assertIn("past what f64 resolves", self.run_program(*deep, TYPED, status=2).stderr)
+        self.assertIn("past what f64 resolves", self.run_program(*deep, LONG, status=2).stderr)
         self.assertEqual(self.files(), [])
-        self.run_program(*deep, "--formula=c+z*z*z")
+        self.run_program(*deep, TYPED)
 
     def test_a_film_that_goes_too_deep_is_refused_before_its_first_frame(self):
         for limit in ("auto", "100"):
-            result = self.run_program("video", SMALL, "--julia=0", "--formula=z^2+i", "--zoom=1e9", "--seconds=1",
+            result = self.run_program("video", SMALL, LONG, "--center=1.2,0.3", "--zoom=1e18", "--seconds=1",
                                       "--iterations", limit, "--cycle-length=9", "-o", "frames/", status=2)
             self.assertIn("past what f64 resolves", result.stderr)
             self.assertEqual(self.files(), [])
@@ -81,14 +82,14 @@ class CarriedKernel(ProgramTest):
 class WithCuda(NeedsKernels):
     def test_a_pipe_gets_one_image_when_the_cpu_takes_over(self):
         result = self.run_program("-c", '"$0" "$@" | cat > piped.png', HEADLESS, "render", TYPED, SMALL, "-o", "-", program="sh",
-                                  environment=driver(JULIASCOPE_NVRTC="/nowhere"))
+                                  environment=driver(FAKE_CUDA_OLD="1"))
         self.assertIn("on the CPU", result.stderr)
         self.assert_same_picture(Picture(self.folder / "piped.png"), self.render(TYPED, SMALL, "--device=cpu"))
 
-    def test_without_nvrtc_the_cpu_draws_and_says_so(self):
+    def test_only_the_users_kernel_needs_nvrtc(self):
         lacking = driver(JULIASCOPE_NVRTC="/nowhere")
         result = self.run_program("render", TYPED, SMALL, "-o", "out.png", environment=lacking)
-        self.assertRegex(result.stderr, "on the CPU: CUDA cannot compile without NVRTC")
+        self.assertIn("on CUDA", result.stderr)
         self.run_program("kernel", "-o", "my.cu")
         self.assertIn("needs CUDA and NVRTC", self.run_program("render", "--kernel=my.cu", "-o", "no.png", status=1,
                                                                environment=lacking).stderr)
@@ -133,13 +134,6 @@ class UserKernel(NeedsCompiler):
                 messages = self.draw("--precision", precision).stderr
                 self.assertIn("to compile the kernel", messages)
                 self.assertNotIn("warning", messages)
-
-    def test_every_operation_of_a_typed_formula_compiles(self):
-        for precision in ("f32", "f64"):
-            result = self.run_program("render", "--formula=tan(z)/log(c)+sqrt(z)-exp(1.5z)", "--device=cuda", SMALL,
-                                      "--colouring=relief", "--precision", precision, "-o", "out.png",
-                                      environment=driver())
-            self.assertNotIn("warning", result.stderr)
 
     def test_a_colouring_that_needs_a_derivative_gets_a_warning(self):
         self.assertIn("gives no derivative", self.draw("--colouring=relief").stderr)
@@ -186,7 +180,7 @@ class Window(WindowTest):
         self.assert_same_picture(good, self.render(*self.words))
 
     def test_the_display_tells_of_the_floor(self):
-        self.open(TYPED, "--zoom=1e18", "--center=1.2,0.3")
+        self.open(LONG, "--zoom=1e18", "--center=1.2,0.3")
         self.assertIn("too deep", self.title())
 
     def test_idle_lanes(self):

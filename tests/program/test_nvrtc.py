@@ -7,25 +7,21 @@ from harness import BUILD
 from test_cuda_faults import NeedsKernels, driver
 
 FOLDER = BUILD / "tests/fake_nvrtc"
-TYPED = ("render", "--formula=z^2+c/z", "--size=32x24", "-o", "a.png")
+DRAW = ("render", "--kernel=my.cu", "--size=32x24", "-o", "a.png")
 
 
 class Nvrtc(NeedsKernels):
     def setUp(self):
         super().setUp()
         self.environment.pop("JULIASCOPE_NVRTC", None)
+        self.run_program("kernel", "-o", "my.cu")
 
     def finding(self, environment):
         findings = json.loads(self.run_program("doctor", "--json", environment=environment).stdout)
         return next(finding["detail"] for finding in findings if finding["topic"] == "nvrtc")
 
-    def assert_not_the_users_fault(self, environment, cause):
-        self.assertRegex(self.run_program(*TYPED, environment=environment).stderr, f"on the CPU: .*{cause}")
-        self.assertRegex(self.run_program(*TYPED, "--device=cuda", status=1, environment=environment).stderr, cause)
-
     def assert_not_the_kernels_fault(self, environment, cause):
-        self.run_program("kernel", "-o", "my.cu")
-        result = self.run_program("render", "--kernel=my.cu", "-o", "no.png", status=1, environment=environment)
+        result = self.run_program(*DRAW, status=1, environment=environment)
         self.assertRegex(result.stderr, cause)
         self.assertNotIn("does not compile", result.stderr)
 
@@ -33,21 +29,18 @@ class Nvrtc(NeedsKernels):
         link = self.folder / "link.so"
         link.symlink_to(FOLDER / "libnvrtc.so.12")
         for path in (link.resolve(), link):
-            self.assertIn("on CUDA", self.run_program(*TYPED, environment=driver(JULIASCOPE_NVRTC=str(path))).stderr)
+            self.assertIn("on CUDA", self.run_program(*DRAW, environment=driver(JULIASCOPE_NVRTC=str(path))).stderr)
 
     def test_missing_builtins(self):
         alone = driver(JULIASCOPE_NVRTC=shutil.copy(FOLDER / "libnvrtc.so.12", self.folder))
         self.assertIn("error 7", self.finding(alone))
-        self.assert_not_the_users_fault(alone, "NVRTC 12.99 failed")
         self.assert_not_the_kernels_fault(alone, "NVRTC 12.99 failed")
 
     def test_a_failure_while_compiling(self):
         def failing(status):
             return driver(JULIASCOPE_NVRTC=str(FOLDER / "libnvrtc.so.13"), FAKE_NVRTC_FAULT=str(status))
 
-        for status in (6, 11):  # an error of compilation, and an internal one
-            self.assert_not_the_users_fault(failing(status), f"error {status}: a staged fault")
-        self.assert_not_the_kernels_fault(failing(11), "error 11")
+        self.assert_not_the_kernels_fault(failing(11), "error 11: a staged fault")
 
     def test_an_old_card_or_driver_gets_the_older_compiler(self):
         both = f"{BUILD}/tests/fake_cuda:{FOLDER}"
@@ -55,4 +48,4 @@ class Nvrtc(NeedsKernels):
                                   ({"FAKE_CUDA_VERSION": "12040"}, "12.99")):
             self.assertIn(version, self.finding(driver(LD_LIBRARY_PATH=both, **settings)))
         only_new = driver(JULIASCOPE_NVRTC=str(FOLDER / "libnvrtc.so.13"), FAKE_CUDA_CAPABILITY="61")
-        self.assert_not_the_users_fault(only_new, "too new for the card; install CUDA 12")
+        self.assert_not_the_kernels_fault(only_new, "too new for the card; install CUDA 12")

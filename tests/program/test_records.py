@@ -38,9 +38,9 @@ class Records(ProgramTest):
         self.assertRegex(self.run_program(*RECORDS, "a.json", "--timeout=0.1").stdout, r"\na .*unfinished, in the orbit")
 
     def test_a_failure_spares_the_other_views(self):
-        self.write(typed={"formula": "z^2+i", "julia": "0", "zoom": "1e9"}, quick=QUICK)
+        self.write(typed={"formula": "z^3-3z^2+3z+c", "julia": "0.1,0.7", "center": "1", "zoom": "1e30"}, quick=QUICK)
         failed, done = self.rows("typed.json", "quick.json", status=1)
-        self.assertIn("past what f64 resolves", failed["error"])
+        self.assertIn("cannot go so deep", failed["error"])
         self.assertTrue(done["first_frame"]["finished"])
 
     def test_without_files_it_times_the_deep_scenes(self):

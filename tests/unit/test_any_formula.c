@@ -181,11 +181,11 @@ static void maker_free(Maker *maker)
     text_free(&maker->postfix);
 }
 
-/* A larger number in the environment makes a longer search for faults. */
+/* JULIASCOPE_SEEDS=N tries N times as many. */
 static int rounds(int usual)
 {
-    const char *given = getenv("JULIASCOPE_TEST_ROUNDS");
-    return given ? (int)strtol(given, NULL, 10) : usual;
+    const char *given = getenv("JULIASCOPE_SEEDS");
+    return given ? usual * (int)strtol(given, NULL, 10) : usual;
 }
 
 static void test_random_formulas_at_their_edges(void **state)

@@ -127,6 +127,9 @@ static void test_high_counts_keep_their_fraction(void **state)
         style_palette(&tables, &scene.look.palette);
         style_histogram(&tables, &stats);
         PaintParams paint = style_params(&scene, &stats);
+        paint.format = sample_format(0, count);
+        paint.interior = 0;
+        paint.colouring = COLOURING_SMOOTH;
         paint.pixels = paint.ready_pixels = 2;
         paint.channel_bits = 8;
         /* Smooth counts of count + 0.25 and count + 0.75 */

@@ -3,6 +3,7 @@
 #include "support/device_fixture.h"
 #include "support/truth.h"
 
+#include "deep/start.h"
 #include "deep/map.h"
 #include "scene/scene_args.h"
 
@@ -47,9 +48,9 @@ static void test_what_cannot_be_drawn_rightly_is_refused(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"--julia=0 --formula=z^2+i --zoom=1e9", "past what f64 resolves"},
+        {"--julia=0 --formula=z^2+i --zoom=1e9", NULL},
         {"--julia=0 --formula=z^2+i --zoom=3000 --precision=f32", "past what f32 resolves"},
-        {"--julia=-1.1040895136738123 --formula=z^8+c+0.0/z+1e-29 --zoom=100", "past what f64"},
+        {"--julia=-1.1040895136738123 --formula=z^8+c+0.0/z+1e-29 --zoom=100", NULL},
         {"--formula=z^22/(z^21+4)+c --precision=f32", "overflows f32"},
         {"--formula=z^200/(z^199+4)+c", "overflows f64"},
         {"--formula=log(exp(z^2))/1000+c", "overflows f64"},
@@ -222,7 +223,7 @@ static Scene random_scene(const KnownFormula *formula, int kind, int limit, uint
     int height = 40 << (int)(random_fraction(seed) * 3);
     return scene_of(
         "--formula=%s --julia=%.17g,%.17g %s --center=%.17g,%.17g --zoom=%.6g --size=%dx%d",
-        formula->text, c.re, c.im, kind == 0 ? "--mandelbrot" : "", center.re, center.im,
+        formula->text, c.re, c.im, kind == 0 ? "--mandelbrot --start=0" : "", center.re, center.im,
         exp2(kind == 1 ? depth / 2 : depth), height * 3 / 2, height);
 }
 

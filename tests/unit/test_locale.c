@@ -3,7 +3,7 @@
 #include "support/support.h"
 
 #include "base/process.h"
-#include "deep/dynamics.h"
+#include "deep/start.h"
 #include "formula/emit.h"
 #include "io/import/kfr.h"
 #include "io/import/par.h"

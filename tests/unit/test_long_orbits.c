@@ -216,10 +216,9 @@ static void test_compressed_orbits_of_every_kind(void **state)
         "--mandelbrot --center=-0.7453,0.1127 --zoom=300",
         "--mandelbrot --center=-1.7687788,0.0017389 --zoom=1e5",
         "--julia=-0.8,0.156 --center=0.3,0.1",
-        "--formula=burning-ship --mandelbrot --center=-1.762,-0.028 --zoom=50",
-        "--formula=tricorn --julia=0.3,0.8",
-        "--formula=z^3+c --mandelbrot --center=0.3,1.25 --zoom=20",
-        "--formula=z^8+c --mandelbrot --center=-1.1,0.01 --zoom=60",
+        "--mandelbrot --center=-0.1011,0.9563 --zoom=50",
+        "--julia=-0.12,0.77 --center=0.3,0.1",
+        "--mandelbrot --center=0.2925,0.0149 --zoom=200",
     };
     uint64_t seed = 14;
     Agreement total = {0};

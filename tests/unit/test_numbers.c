@@ -74,7 +74,7 @@ static void test_bad_values_are_refused_and_change_nothing(void **state)
         {"zoom", "1,5", "point for decimals"},
         {"escape-radius", "1", "from 1.1"},
         {"precision", "f16", "auto, f32, f64"},
-        {"formula", "z^3+d", "column 5"},
+        {"formula", "z^3+$", "column 5"},
         {"palette", "no-such", "aurora"},
     };
     Scene scene = scene_of("--zoom=3");

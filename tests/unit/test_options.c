@@ -191,7 +191,7 @@ static void test_help_follows_the_row(void **state)
     option.initial = "4";
     Text help = {0};
     option_add_help(&help, &option);
-    assert_string_equal(help.chars, "From 0.5 to 1e30 (default 4)");
+    assert_string_equal(help.chars, "From 0.5 to 1e30 (default 4, or the formula's own)");
     text_free(&help);
 }
 

@@ -63,19 +63,18 @@ static const char *without_deprecation(char *log)
                                                                    : log);
 }
 
-/* Only an error of compilation in the user's own source is the user's. A typed formula has been
- * parsed by then, and its source is ours. */
+/* Only an error of compilation is the user's. */
 static bool compile(const Nvrtc *nvrtc, void **program, const char *source,
-                    const char *architecture, bool own, Error *error)
+                    const char *architecture, Error *error)
 {
-    const char *options[] = {own ? "--generate-line-info" : "--fmad=false", architecture};
+    const char *options[] = {"--generate-line-info", architecture};
     int status = nvrtc->nvrtcCreateProgram(program, source, NVRTC_SOURCE_NAME, 0, NULL, NULL);
     status = status ? status : nvrtc->nvrtcCompileProgram(*program, architecture ? 2 : 1, options);
     char *log =
         *program ? fetch(*program, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, error)
                  : NULL;
     const char *messages = log ? without_deprecation(log) : "";
-    if (own && status == NVRTC_ERROR_COMPILATION)
+    if (status == NVRTC_ERROR_COMPILATION)
         error_set(error, ERROR_INPUT, "the kernel does not compile:\n%s", messages);
     else if (status)
         error_set(error, ERROR_WORK,
@@ -114,7 +113,7 @@ static bool load(Nvrtc *nvrtc, const char *name, Error *error)
     open_builtins(nvrtc, name);
     /* A broken installation shows here, where nobody's source can get the blame. */
     void *program = NULL;
-    bool ok = compile(nvrtc, &program, "", NULL, false, error);
+    bool ok = compile(nvrtc, &program, "", NULL, error);
     if (program)
         nvrtc->nvrtcDestroyProgram(&program);
     return ok;
@@ -195,10 +194,10 @@ void *nvrtc_compile(const char *source, NvrtcTarget target, char **user_ptx, Err
              native ? "sm" : "compute", capability);
     void *program = NULL;
     char *code = NULL;
-    if (compile(nvrtc, &program, source, architecture, user_ptx != NULL, error))
+    if (compile(nvrtc, &program, source, architecture, error))
         code = native ? fetch(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, error)
                       : fetch(program, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX, error);
-    if (code && user_ptx) {
+    if (code) {
         *user_ptx = fetch(program, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX, error);
         if (!*user_ptx) {
             free(code);

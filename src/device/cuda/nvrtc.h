@@ -19,8 +19,7 @@ bool nvrtc_find(NvrtcTarget target, int *version, Error *error);
 /* Code for the target. A user's source that does not compile is refused with the compiler's
  * messages; its warnings go to the log. Any other failure is the GPU's.
  *
- * `user_ptx` is NULL for our sources, in which no multiplication is fused unless they say so. For
- * the user's it gets the PTX, with line information. The caller frees that and the code. */
+ * `user_ptx` gets the PTX, with line information. The caller frees that and the code. */
 void *nvrtc_compile(const char *source, NvrtcTarget target, char **user_ptx, Error *error);
 
 #endif

@@ -1,6 +1,6 @@
 #include "viewer/ui/prompt.h"
 
-#include "deep/dynamics.h"
+#include "deep/start.h"
 #include "scene/scene_args.h"
 #include "viewer/desktop.h"
 #include "viewer/keyboard.h"

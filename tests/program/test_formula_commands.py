@@ -1,0 +1,101 @@
+"""Formulas from the command line: their defaults, `list`, `find`, and the PTX that CUDA's driver is given."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+
+from harness import ProgramTest, read_counts
+from test_cuda_faults import NeedsKernels, driver
+
+SMALL = "--size=64x48"
+
+
+class Formulas(ProgramTest):
+    def counts(self, *arguments):
+        self.run_program("render", SMALL, *arguments, "--counts=counts.npy")
+        return [count for row in read_counts(self.folder / "counts.npy") for count in row]
+
+    def scene(self, *arguments):
+        return json.loads(self.run_program("render", *arguments, "--save-scene=-").stdout)
+
+    def test_the_classics_draw_with_no_other_option(self):
+        for formula in ("z-(z^3-1)/(3z^2)", "z-(z^3-1)/(3z^2)+c", "c*z*(1-z)", "c*sin(z)", "z^-2+c", "sqr(z)+pixel"):
+            for plane in ((), ("--mandelbrot",)):
+                with self.subTest(formula=formula, plane=plane):
+                    self.assertGreater(len(set(self.counts("--formula", formula, *plane))), 4)
+
+    def test_the_automatic_start_is_the_critical_point(self):
+        for formula, start in ("c*z*(1-z)", "0.5"), ("z^2+c/z^2", "c^0.25"), ("c*z^3+z^2", "-2/(3c)"), ("z^2+c*z", "-c/2"):
+            view = ("--mandelbrot", "--formula", formula, "--iterations=12", "--precision=f64", "--center=0.01,0.02")
+            self.assertEqual(self.counts(*view), self.counts(*view, "--start", start), formula)
+
+    def test_pixel_is_the_point_in_either_plane(self):
+        view = ("--center=0.01,0.02", "--iterations=30", "--precision=f64")
+        self.assertEqual(self.counts("--julia=0.1", "--formula=z^2+pixel+c", *view),
+                         self.counts("--mandelbrot", "--formula=z^2+c+0.1", "--start=c", *view))
+
+    def test_a_named_formula_opens_its_own_view_unless_told_otherwise(self):
+        phoenix = self.scene("--formula=phoenix")
+        self.assertEqual((phoenix["julia"], phoenix["zoom"]), ("0.5667,0", "1.45"))
+        self.assertEqual(self.scene("--formula=phoenix", "--julia=0.3")["julia"], "0.3,0")
+        self.assertNotIn("julia", self.scene("--formula=nova"))
+        self.assertEqual([float(self.scene("--formula=nova", *more)["escape-radius"]) for more in ((), ("--escape-radius=9",))],
+                         [1e9, 9])
+        self.assertEqual(self.counts("--formula=phoenix"), self.counts("--formula=phoenix", "--param=p=-0.5"))
+        self.assertNotEqual(self.counts("--formula=phoenix"), self.counts("--formula=phoenix", "--param=p=-0.4"))
+
+    def test_a_parameter_needs_a_value(self):
+        self.assertIn("column 5: unknown name; give it a value with --param k=",
+                      self.run_program("render", "--formula=z^2+k", "-o", "no.png", status=2).stderr)
+
+    def test_each_named_formula_is_in_the_list_the_help_and_the_gallery(self):
+        listed = json.loads(self.run_program("list", "--json").stdout)
+        self.assertEqual(set(listed), {"gallery", "palettes", "formulas", "looks"})
+        help_text = self.run_program("--help").stdout
+        shown = {re.sub(r"^(ship|celtic|mandelbar|newton)-\d+$", r"\1-4", self.scene("--gallery", view["name"])["formula"])
+                 for view in listed["gallery"]}
+        for name in (entry["name"] for entry in listed["formulas"]):
+            self.assertIn(name.replace("-4", "-N"), help_text)
+            self.assertIn(name, shown)
+
+    def test_find_prints_a_view_of_a_minibrot_or_one_on_the_way(self):
+        for start in (("--mandelbrot", "--center=-0.1,0.96"), ("--formula=burning-ship", "--mandelbrot", "--center=-1.7623,-0.0283"),
+                      ("--formula=magnet-1", "--center=1.742507,0.383987"), ("--formula=lambda", "--center=2.709,0.7423")):
+            with self.subTest(start):
+                found, half = (shlex.split(self.run_program("find", *start, "--zoom=1e3", SMALL, *more).stdout)
+                               for more in ((), ("--fraction=0.5",)))
+                zooms = [float(self.scene(*words)["zoom"]) for words in (found, half)]
+                self.assertAlmostEqual(zooms[1] ** 2 / zooms[0] / 1e3, 1, places=5)
+                counts = self.counts(*found, "--tolerance=0", "--iterations=20000")
+                self.assertEqual(counts[24 * 64 + 32], -1)
+                self.assertGreater(len(set(counts)), 20)
+
+    def test_find_says_why_there_is_none(self):
+        self.assertIn("Julia set", self.run_program("find", status=2).stderr)
+        self.assertIn("second variable", self.run_program("find", "--formula=spider", status=2).stderr)
+        self.assertIn("--start critical", self.run_program("find", "--mandelbrot", "--start=0.3", status=2).stderr)
+
+
+class Ptx(NeedsKernels):
+    def ptx(self, *arguments, status=0):
+        path = self.folder / "kernel.ptx"
+        self.run_program("render", "--size=8x8", "--iterations=9", "--cycle-length=9", "--device=cuda", "-o", "out.png", *arguments,
+                         status=status, environment=driver(FAKE_CUDA_PTX=str(path), JULIASCOPE_NVRTC="/nowhere"))
+        return path.read_text()
+
+    def test_every_operation_assembles_in_every_form(self):
+        if not shutil.which("ptxas"):
+            self.skipTest("ptxas is not on PATH")
+        formula = "--formula=tanh(z)/log(c)+sqrt(z)*abs(re(z))-exp(1.5z);if(im(z)<0,zprev,c)"
+        # The fake driver cannot run a formula's perturbed kernel.
+        for arguments, status in ((("--precision=f32", "--colouring=relief"), 0), (("--zoom=1e30",), 1),
+                                  (("--formula=burning-ship", "--zoom=1e30", "--precision=f32", "--colouring=relief"), 1)):
+            self.ptx(formula, "--mandelbrot", "--start=c", "--center=0.3,0.2", "--escape-radius=20", *arguments, status=status)
+            subprocess.run(["ptxas", "-arch=sm_90", "-O1", "kernel.ptx", "-o", "kernel.cubin"], cwd=self.folder, check=True)
+
+    def test_a_parameter_is_no_part_of_the_code(self):
+        first, second = (self.ptx("--formula=z^p+c*sin(k)", "--param=p=" + p, "--param=k=" + k, "--precision=f64")
+                         for p, k in (("2", "0"), ("2.5+i", "0.3")))
+        self.assertEqual(first, second)
