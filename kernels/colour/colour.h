@@ -103,7 +103,8 @@ KERNEL_FN Colour ink_by_distance(Colour colour, float distance)
 KERNEL_FN Colour light_relief(const PaintParams *paint, Colour colour, Gradient gradient,
                               float norm, float distance)
 {
-    float unit = norm > 0x1p40F ? 0x1p-80F : 1; /* so that a large escape radius overflows nothing */
+    float unit =
+        norm > 0x1p40F ? 0x1p-80F : 1; /* so that a large escape radius overflows nothing */
     gradient.x *= unit;
     gradient.y *= unit;
     float length = root_f32(gradient.x * gradient.x + gradient.y * gradient.y);
@@ -124,8 +125,8 @@ KERNEL_FN Colour shade_interior(const PaintParams *paint, GLOBAL const PaintTabl
 
 /* Each root has its part of the palette. The count moves only a little within that, and darkens it,
  * so that the edges between the basins show. A dark part is first made lighter. */
-KERNEL_FN Colour root_colour(const PaintParams *paint, GLOBAL const PaintTables *tables, float turns,
-                             float root)
+KERNEL_FN Colour root_colour(const PaintParams *paint, GLOBAL const PaintTables *tables,
+                             float turns, float root)
 {
     if (paint->cycle_length > 0)
         return palette_colour(paint, tables, root + turns);
@@ -133,7 +134,8 @@ KERNEL_FN Colour root_colour(const PaintParams *paint, GLOBAL const PaintTables 
     Colour colour = palette_colour(paint, tables, root + 0.25F * turns);
     float brightness = float_max(float_max(colour.r, colour.g), float_max(colour.b, 0x1p-10F));
     float gain = 0.5F / ((0.5F + depth * depth) * root_f32(brightness));
-    return colour_make(float_min(colour.r * gain, 1), float_min(colour.g * gain, 1), float_min(colour.b * gain, 1), 1);
+    return colour_make(float_min(colour.r * gain, 1), float_min(colour.g * gain, 1),
+                       float_min(colour.b * gain, 1), 1);
 }
 
 KERNEL_FN float paint_channel(const PaintParams *paint, const PaintBuffers *buffers, int pixel,

@@ -79,7 +79,8 @@ KERNEL_FN bool paint_is_simple(const PaintParams *paint)
 {
     return paint->step == PAINT_SHOW && paint->channel_bits == 8 &&
            colouring_is_by_count(paint->colouring) && paint->interior == 0 &&
-           !paint->format.has_high_counts && paint->format.slots[CHANNEL_COLOUR] < 0 && paint->format.slots[CHANNEL_ROOT] < 0;
+           !paint->format.has_high_counts && paint->format.slots[CHANNEL_COLOUR] < 0 &&
+           paint->format.slots[CHANNEL_ROOT] < 0;
 }
 
 /* Tells the compiler what paint_is_simple has found, so that it drops the other cases' code. */

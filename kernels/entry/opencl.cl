@@ -26,20 +26,23 @@ ENTRY(SliceParams slice, GLOBAL PackedSample *packed, GLOBAL unsigned *high_coun
       GLOBAL const int *queue, GLOBAL int *next_queue, GLOBAL int *lengths,
       GLOBAL const void *points, GLOBAL const OrbitInfo *info, GLOBAL const BlaIndex *bla_index,
       GLOBAL const void *bla_table, GLOBAL const At *at_table, GLOBAL const void *mantissas,
-      GLOBAL const ExponentPair *exponents, GLOBAL const PointLinks *links, GLOBAL void *interpreter)
+      GLOBAL const ExponentPair *exponents, GLOBAL const PointLinks *links,
+      GLOBAL void *interpreter)
 {
 #if FAMILY == FAMILY_FORMULA
-    FormulaTraits traits = TRAITS; /* as constants, so that the formula pays only for what it uses */
+    FormulaTraits traits =
+        TRAITS; /* as constants, so that the formula pays only for what it uses */
     slice.traits = traits;
 #endif
-    SliceBuffers buffers = {{packed, high_counts, channels},
-                            parameters,
-                            states,
-                            queue,
-                            next_queue,
-                            lengths,
-                            {points, info, bla_index, bla_table, at_table, mantissas, exponents, links},
- interpreter};
+    SliceBuffers buffers = {
+        {packed, high_counts, channels},
+        parameters,
+        states,
+        queue,
+        next_queue,
+        lengths,
+        {points, info, bla_index, bla_table, at_table, mantissas, exponents, links},
+        interpreter};
 #if defined(ENTRY_PEAK)
     if (peak_run(peak_seed(THREAD_IN_BLOCK), slice.steps) > 1)
         lengths[0] = 0;

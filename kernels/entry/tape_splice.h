@@ -17,7 +17,7 @@
 #define PUT_INT(name, value) asm volatile("mov.b32 " name ", %0;" ::"r"(value))
 #define GET_INT(name, value) asm volatile("mov.b32 %0, " name ";" : "=r"(value))
 #define PUT_POINTER(name, value) asm volatile("mov.b64 " name ", %0;" ::"l"(value))
-#define GET_POINTER(name, value)                           \
+#define GET_POINTER(name, value)                         \
     asm volatile("mov.b64 %0, " name ";" : "=l"(value)); \
     __builtin_assume(__isGlobal(value))
 #define PUT_FLOATEXP(name, value)   \
@@ -28,17 +28,18 @@
     GET_INT("x" name, value.exponent)
 
 /* The names of the inputs and the outputs must be literals. */
-#define FOR_EACH_NUMBER(X)                                                                        \
-    X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16) \
-    X(17) X(18) X(19)
+#define FOR_EACH_NUMBER(X)                                                                       \
+    X(0)                                                                                         \
+    X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16) X(17) \
+        X(18) X(19)
 STATIC_ASSERT(TAPE_INPUTS == 20);
 
-#define COPY_MEMORY(WAY, memory)                                           \
-    WAY##_POINTER("tape_uniforms", (memory).uniforms);                     \
-    WAY##_POINTER("tape_points", (memory).points);                         \
-    WAY##_POINTER("tape_uniform_exponents", (memory).uniform_exponents);   \
-    WAY##_POINTER("tape_exponents", (memory).exponents);                   \
-    WAY##_INT("tape_plane_length", (memory).plane_length);                 \
+#define COPY_MEMORY(WAY, memory)                                         \
+    WAY##_POINTER("tape_uniforms", (memory).uniforms);                   \
+    WAY##_POINTER("tape_points", (memory).points);                       \
+    WAY##_POINTER("tape_uniform_exponents", (memory).uniform_exponents); \
+    WAY##_POINTER("tape_exponents", (memory).exponents);                 \
+    WAY##_INT("tape_plane_length", (memory).plane_length);               \
     WAY##_INT("tape_point", (memory).point)
 
 /* The driver's compiler sees constants here, and drops all that the formula does not use. */
@@ -98,23 +99,23 @@ KERNEL_FN void tape_step_floatexp(const SliceBuffers *buffers, const TapeMemory 
     FOR_EACH_NUMBER(GET_FLOATEXP_OUTPUT)
 }
 
-#define OPERATION_KERNELS(kind)                          \
-    extern "C" __global__ void plain_##kind()            \
-    {                                                    \
-        real a, b, c;                                    \
-        GET_REAL("op_a", a);                             \
-        GET_REAL("op_b", b);                             \
-        GET_REAL("op_c", c);                             \
-        PUT_REAL("op_result", eval_plain_##kind(a, b, c));   \
-    }                                                    \
-    extern "C" __global__ void floatexp_##kind()         \
-    {                                                    \
-        RealExp a, b, c;                                 \
-        GET_FLOATEXP("op_a", a);                         \
-        GET_FLOATEXP("op_b", b);                         \
-        GET_FLOATEXP("op_c", c);                         \
-        a = eval_floatexp_##kind(a, b, c);             \
-        PUT_FLOATEXP("op_result", a);                    \
+#define OPERATION_KERNELS(kind)                            \
+    extern "C" __global__ void plain_##kind()              \
+    {                                                      \
+        real a, b, c;                                      \
+        GET_REAL("op_a", a);                               \
+        GET_REAL("op_b", b);                               \
+        GET_REAL("op_c", c);                               \
+        PUT_REAL("op_result", eval_plain_##kind(a, b, c)); \
+    }                                                      \
+    extern "C" __global__ void floatexp_##kind()           \
+    {                                                      \
+        RealExp a, b, c;                                   \
+        GET_FLOATEXP("op_a", a);                           \
+        GET_FLOATEXP("op_b", b);                           \
+        GET_FLOATEXP("op_c", c);                           \
+        a = eval_floatexp_##kind(a, b, c);                 \
+        PUT_FLOATEXP("op_result", a);                      \
     }
 FOR_EACH_OPERATION(OPERATION_KERNELS)
 

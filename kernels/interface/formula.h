@@ -14,7 +14,7 @@ typedef enum {
     OP_POINT,   /* from the pixel's point on the reference orbit */
     OP_SYMBOL,  /* an exact number such as a parameter; no kernel's tape has one */
 
-    OP_ROUNDED, /* a, from long arithmetic; no kernel's tape has one */
+    OP_ROUNDED,   /* a, from long arithmetic; no kernel's tape has one */
     OP_NORMALISE, /* no tape has one: it follows those operations that ask for it, in floatexp */
     OP_NEGATE,
     OP_SATURATE, /* limits an exponential's argument, so that 1/sin(z) is 0 far out and not NaN */
@@ -41,10 +41,11 @@ typedef enum {
 } OperationKind;
 
 /* Those that a kernel computes from operands. */
-#define FOR_EACH_OPERATION(X)                                                                  \
-    X(OP_NORMALISE) X(OP_NEGATE) X(OP_SATURATE) X(OP_ABS) X(OP_SIDE) X(OP_SQRT) X(OP_EXP) X(OP_LOG) X(OP_SIN)  \
-    X(OP_COS) X(OP_SINH) X(OP_COSH) X(OP_ADD) X(OP_MULTIPLY) X(OP_SCALE) X(OP_FLIP) X(OP_MAX) X(OP_DIVIDE)          \
-    X(OP_ATAN2) X(OP_FMA) X(OP_IF_NEGATIVE)
+#define FOR_EACH_OPERATION(X)                                                                     \
+    X(OP_NORMALISE)                                                                               \
+    X(OP_NEGATE) X(OP_SATURATE) X(OP_ABS) X(OP_SIDE) X(OP_SQRT) X(OP_EXP) X(OP_LOG) X(OP_SIN)     \
+        X(OP_COS) X(OP_SINH) X(OP_COSH) X(OP_ADD) X(OP_MULTIPLY) X(OP_SCALE) X(OP_FLIP) X(OP_MAX) \
+            X(OP_DIVIDE) X(OP_ATAN2) X(OP_FMA) X(OP_IF_NEGATIVE)
 
 /* A step takes z, a second variable w such as zprev, and c, and gives the next z and w. Perturbed,
  * it takes and gives their differences from the reference. Derivatives follow in the same order:
@@ -67,7 +68,7 @@ enum {
 
 /* Where a kernel takes a step. Each has the code of its own tapes. */
 typedef enum {
-    FORM_START,     /* directly, from c to the first z */
+    FORM_START, /* directly, from c to the first z */
     FORM_DIRECT,
     FORM_UNCHECKED, /* the same, in blocks with no test, if escape is final */
     FORM_NATIVE,    /* perturbed, in plain floats */
@@ -84,9 +85,9 @@ enum {
 typedef struct {
     int phases;
     int has_w;
-    int converges;       /* an orbit also ends when z moves by less than the tolerance */
-    /* The smooth count comes from the last two steps: it converges, or z grows at no fixed power, as
-     * in a linear formula or a hybrid of different degrees. */
+    int converges; /* an orbit also ends when z moves by less than the tolerance */
+    /* The smooth count comes from the last two steps: it converges, or z grows at no fixed power,
+     * as in a linear formula or a hybrid of different degrees. */
     int keeps_move;
     int escape_is_final; /* no orbit comes back, so blocks of steps need no test */
     /* Only 0 is a critical point, as for z^n + c and the ships. A perturbed pixel then rebases

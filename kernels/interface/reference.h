@@ -56,7 +56,8 @@ enum {
     /* Rounding cannot tell whether a pixel has escaped here. The point is extreme, and in place of
      * Im(Z - critical point) it has |Z|^2 - R^2. */
     POINT_AT_BAILOUT = -1,
-    BAILOUT_OCTAVES = 14, /* below |Z|: how near that is to R, and to the pixels that it matters for */
+    BAILOUT_OCTAVES =
+        14, /* below |Z|: how near that is to R, and to the pixels that it matters for */
 };
 
 enum {

@@ -94,12 +94,12 @@ KERNEL_FN int direct_state_numbers(FormulaTraits traits, int derivatives)
     int variable = 2 + 2 * derivatives;
     return variable + (derivatives > 0) +
            (traits.keeps_move ? 2 * variable + 1
-            : traits.has_w   ? variable
-                             : 0);
+            : traits.has_w    ? variable
+                              : 0);
 }
 
 /* Room for a pending pixel's PerturbedState. */
-#define PERTURBED_STATE_BYTES(bits, derivatives, family)                                    \
+#define PERTURBED_STATE_BYTES(bits, derivatives, family)                         \
     ((bits) / 8 * (2 + (derivatives)) * ((family) == FAMILY_QUADRATIC ? 3 : 8) + \
      ((derivatives) > 0 ? 32 : 24))
 

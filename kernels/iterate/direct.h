@@ -43,7 +43,8 @@ KERNEL_FN CycleWatch watch_begin(const DirectPixel *pixel)
     return watch;
 }
 
-KERNEL_FN void watch_check(CycleWatch *watch, DirectPixel *pixel, const SliceParams *slice, bool renew)
+KERNEL_FN void watch_check(CycleWatch *watch, DirectPixel *pixel, const SliceParams *slice,
+                           bool renew)
 {
     pixel->cycles = orbit_is_at(&pixel->orbit, &watch->saved, slice);
     if (renew || (unsigned)pixel->n >= watch->renewal) {

@@ -64,7 +64,8 @@ KERNEL_FN DirectPixel direct_begin(const SliceParams *slice, const SliceBuffers 
 KERNEL_FN void direct_step(DirectPixel *pixel, const SliceParams *slice)
 {
 #if FAMILY == FAMILY_FORMULA
-    formula_step(&pixel->orbit, &pixel->parameter, slice, pixel->buffers, FORM_DIRECT, pixel->phase);
+    formula_step(&pixel->orbit, &pixel->parameter, slice, pixel->buffers, FORM_DIRECT,
+                 pixel->phase);
     pixel->phase = next_phase(pixel->phase, slice->traits);
 #else
     (void)slice;

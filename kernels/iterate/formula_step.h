@@ -50,7 +50,8 @@ KERNEL_FN void orbit_from_outputs(Orbit *orbit, const real *outputs, FormulaTrai
 }
 
 /* `from` and `to` give the derivatives. */
-KERNEL_FN void move_record(Move *move, FormulaTraits traits, Complex z, Complex next, const Orbit *from, const Orbit *to)
+KERNEL_FN void move_record(Move *move, FormulaTraits traits, Complex z, Complex next,
+                           const Orbit *from, const Orbit *to)
 {
     move->norm_before = complex_norm(complex_choose(mask_all(traits.converges), move->by, z));
     move->by = complex_subtract(next, z);

@@ -42,7 +42,8 @@ KERNEL_FN PerturbedPoint perturbed_locate(const PerturbedState *state, const Sli
 }
 
 /* The z by which it is tested and stored. Where orbits come back from outside, the escape radius is
- * an edge in the picture, and must be as sharp as any. So beside it, z is put clearly on its side. */
+ * an edge in the picture, and must be as sharp as any. So beside it, z is put clearly on its side.
+ */
 KERNEL_FN Complex perturbed_plain(const PerturbedState *state, const PerturbedPoint *point,
                                   const SliceParams *slice, const SliceBuffers *buffers)
 {
@@ -55,9 +56,11 @@ KERNEL_FN Complex perturbed_plain(const PerturbedState *state, const PerturbedPo
     if (!mask_any(beside))
         return z;
     TapeMemory memory = tape_memory(slice, buffers, FORM_FLOATEXP, state->cursor.index);
-    ComplexExp change = floatexp_multiply(floatexp_conjugate(floatexp_add(point->reference, point->z)), state->delta);
-    RealExp excess = real_exp_add(tape_load_floatexp(OP_POINT, &memory, 2 * critical_pair(slice->traits) + 1),
-                                  real_exp_from(change.mantissa.re, change.exponent));
+    ComplexExp change = floatexp_multiply(
+        floatexp_conjugate(floatexp_add(point->reference, point->z)), state->delta);
+    RealExp excess =
+        real_exp_add(tape_load_floatexp(OP_POINT, &memory, 2 * critical_pair(slice->traits) + 1),
+                     real_exp_from(change.mantissa.re, change.exponent));
     real nudge = real_choose(real_below(real_all(0), excess.mantissa), real_all(1), real_all(-1));
     real factor = real_fma(nudge, real_all(scalar_power_of_two(3 - BAILOUT_OCTAVES)), real_all(1));
     return complex_choose(beside, complex_scale(z, factor), z);
@@ -87,10 +90,12 @@ KERNEL_FN void perturbed_move_to(PerturbedState *state, integer index, ComplexEx
 }
 
 KERNEL_FN void perturbed_go_direct(PerturbedState *state, const PerturbedPoint *point,
-                                   const SliceParams *slice, const SliceBuffers *buffers, Mask lanes)
+                                   const SliceParams *slice, const SliceBuffers *buffers,
+                                   Mask lanes)
 {
     if (slice->traits.has_w) {
-        ComplexExp w = floatexp_add(point_value(slice, buffers, state->cursor, PAIR_OF_W), state->w);
+        ComplexExp w =
+            floatexp_add(point_value(slice, buffers, state->cursor, PAIR_OF_W), state->w);
         state->w = floatexp_choose(lanes, floatexp_normal(w), state->w);
     }
     perturbed_move_to(state, perturbed_phase(point, slice), point->z, lanes);
@@ -176,8 +181,8 @@ KERNEL_FN NativeStep native_outputs(NativeRun *run, const SliceParams *slice, Ta
     step.delta_norm = complex_norm(orbit->z);
     step.rebases = mask_all(traits.centred) & real_below(step.norm, step.delta_norm);
     step.crosses = real_is_negative(outputs[OUTPUT_CROSSED]);
-    step.ends = step.crosses | norm_escapes(step.norm, slice) | move_converges(&orbit->move, slice) |
-                integer_equal(run->steps, run->max_steps);
+    step.ends = step.crosses | norm_escapes(step.norm, slice) |
+                move_converges(&orbit->move, slice) | integer_equal(run->steps, run->max_steps);
     if (!traits.centred) {
         memory.point = run->cursor.index;
         Complex near = complex_add(tape_load_pair(&memory, critical_pair(traits)), orbit->z);
@@ -296,7 +301,8 @@ KERNEL_FN void perturbed_floatexp_step(PerturbedPixel *pixel, const SliceParams 
         return;
     perturbed_count_steps(state, integer_choose(lanes, 1, 0));
     if (slice->traits.keeps_move) {
-        Orbit after = perturbed_last(state, floatexp_plain(perturbed_locate(state, slice, buffers).z));
+        Orbit after =
+            perturbed_last(state, floatexp_plain(perturbed_locate(state, slice, buffers).z));
         move_record(&after.move, slice->traits, before.z, after.z, &before, &after);
         move_keep(&state->move, &after.move, lanes);
     }
@@ -309,7 +315,8 @@ KERNEL_FN integer perturbed_direct_run(PerturbedPixel *pixel, const SliceParams 
     FormulaTraits traits = slice->traits;
     NativeRun run;
     native_begin(&run, pixel, slice, floatexp_zero(), phase, lanes);
-    run.max_steps = count_capped(pixel->state.steps_left, whole_rounds(DIRECT_RUN + phase, traits) - phase);
+    run.max_steps =
+        count_capped(pixel->state.steps_left, whole_rounds(DIRECT_RUN + phase, traits) - phase);
     run.offset.c = complex_add(complex_from(slice->c), run.offset.c);
     TapeMemory memory = tape_memory(slice, buffers, FORM_NATIVE, integer_all(0));
     Complex from_critical = tape_load_pair(&memory, critical_pair(traits));
@@ -322,8 +329,9 @@ KERNEL_FN integer perturbed_direct_run(PerturbedPixel *pixel, const SliceParams 
         orbit_keep(&run.orbit, &next, running, traits);
         run.cursor.index = integer_choose(running, phase, run.cursor.index);
         run.steps = integer_choose(running, run.steps + 1, run.steps);
-        running &= mask_not(orbit_ends(&next, slice) | integer_equal(run.steps, run.max_steps) |
-                            is_near_critical_point(complex_norm(complex_add(next.z, from_critical))));
+        running &=
+            mask_not(orbit_ends(&next, slice) | integer_equal(run.steps, run.max_steps) |
+                     is_near_critical_point(complex_norm(complex_add(next.z, from_critical))));
     }
     native_end(&run, &pixel->state, traits, lanes);
     return run.steps;
@@ -344,8 +352,8 @@ KERNEL_FN integer perturbed_slow_run(PerturbedPixel *pixel, const SliceParams *s
             perturbed_floatexp_step(pixel, slice, buffers, &point, phase, perturbed);
         Mask direct = same & perturbed_is_direct(&pixel->state, slice);
         if (mask_any(direct))
-            work += perturbed_direct_run(pixel, slice, buffers, slice->traits.phases > 1 ? phase : 0,
-                                         direct);
+            work += perturbed_direct_run(pixel, slice, buffers,
+                                         slice->traits.phases > 1 ? phase : 0, direct);
         lanes ^= same;
     } while (mask_any(lanes));
     return work;

@@ -77,7 +77,8 @@ KERNEL_FN void move_keep(Move *to, const Move *from, Mask lanes)
 {
     UNROLL
     for (int number = 0; number < MOVE_NUMBERS; number++)
-        ((real *)to)[number] = real_choose(lanes, ((const real *)from)[number], ((real *)to)[number]);
+        ((real *)to)[number] =
+            real_choose(lanes, ((const real *)from)[number], ((real *)to)[number]);
 }
 
 /* Before a formula's own start. */

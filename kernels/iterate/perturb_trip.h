@@ -129,8 +129,8 @@ KERNEL_FN void perturbed_apply_bla(PerturbedPixel *pixel, FormulaTraits traits,
                                                 pixel->offset_derivatives[derivative]),
                                  lanes);
 #endif
-    state->delta =
-        floatexp_choose(lanes, bla_apply(bla, traits.mirrors, state->delta, pixel->offset), state->delta);
+    state->delta = floatexp_choose(
+        lanes, bla_apply(bla, traits.mirrors, state->delta, pixel->offset), state->delta);
 }
 
 /* Whether it has escaped or converged. */

@@ -14,7 +14,7 @@ typedef struct {
 } PerturbedPoint;
 
 KERNEL_FN PerturbedPoint perturbed_locate(const PerturbedState *state, const SliceParams *slice,
- const SliceBuffers *buffers)
+                                          const SliceBuffers *buffers)
 {
     (void)slice;
     const ReferenceBuffers *reference = &buffers->reference;
@@ -88,7 +88,8 @@ KERNEL_FN void perturbed_floatexp_step(PerturbedPixel *pixel, const PerturbedPoi
         floatexp_fma(floatexp_add(point->reference, point->z), state->delta, pixel->offset);
     state->delta = floatexp_choose(lanes, delta, state->delta);
 #if WITH_DERIVATIVES
-    ComplexExp factor = floatexp_of(complex_add(point->z.mantissa, point->z.mantissa), point->z.exponent);
+    ComplexExp factor =
+        floatexp_of(complex_add(point->z.mantissa, point->z.mantissa), point->z.exponent);
     perturbed_set_derivative(
         state, 0, floatexp_fma(factor, state->derivatives[0], pixel->offset_derivatives[0]), lanes);
 #endif

@@ -1,4 +1,5 @@
-/* One step of an orbit of z^2 + c. Nothing here branches on a `real`, so it serves SIMD vectors too.
+/* One step of an orbit of z^2 + c. Nothing here branches on a `real`, so it serves SIMD vectors
+ * too.
  */
 #ifndef KERNELS_ITERATE_STEP_H
 #define KERNELS_ITERATE_STEP_H

@@ -26,9 +26,14 @@ KERNEL_FN TapeMemory tape_memory(const SliceParams *slice, const SliceBuffers *b
 {
     const ReferenceBuffers *reference = &buffers->reference;
     GLOBAL const OrbitPoint *points =
-        (GLOBAL const OrbitPoint *)(form == FORM_FLOATEXP ? reference->mantissas : reference->points);
-    TapeMemory memory = {(GLOBAL const scalar *)buffers->parameters, points, 0, reference->exponents,
-                         slice->reference.plane_length, point};
+        (GLOBAL const OrbitPoint *)(form == FORM_FLOATEXP ? reference->mantissas
+                                                          : reference->points);
+    TapeMemory memory = {(GLOBAL const scalar *)buffers->parameters,
+                         points,
+                         0,
+                         reference->exponents,
+                         slice->reference.plane_length,
+                         point};
     if (form >= FORM_NATIVE) {
         memory.uniforms = (GLOBAL const scalar *)(points + slice->reference.uniforms);
         memory.uniform_exponents =

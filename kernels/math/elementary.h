@@ -33,7 +33,8 @@ KERNEL_FN real real_clamp(real x, scalar bound)
                        real_choose(real_below(x, real_all(-bound)), real_all(-bound), x));
 }
 
-/* cosh r and sinh r if `square` is r^2, and cos r and sin r if it is -r^2. |r| is at most pi / 4. */
+/* cosh r and sinh r if `square` is r^2, and cos r and sin r if it is -r^2. |r| is at most pi / 4.
+ */
 KERNEL_FN Complex even_and_odd_series(real r, real square)
 {
     real even = real_all(0), odd = real_all(0);
@@ -42,8 +43,10 @@ KERNEL_FN Complex even_and_odd_series(real r, real square)
     odd = HORNER(HORNER(real_all(1 / 1307674368000.), square, 6227020800.), square, 39916800.);
     even = HORNER(even, square, 3628800.);
 #endif
-    even = HORNER(HORNER(HORNER(HORNER(even, square, 40320.), square, 720.), square, 24.), square, 2.);
-    odd = HORNER(HORNER(HORNER(HORNER(odd, square, 362880.), square, 5040.), square, 120.), square, 6.);
+    even =
+        HORNER(HORNER(HORNER(HORNER(even, square, 40320.), square, 720.), square, 24.), square, 2.);
+    odd = HORNER(HORNER(HORNER(HORNER(odd, square, 362880.), square, 5040.), square, 120.), square,
+                 6.);
     return complex_make(HORNER(even, square, 1.), real_fma(odd * square, r, r));
 }
 
@@ -76,7 +79,8 @@ KERNEL_FN RealExp exponential_value(Exponential e)
 KERNEL_FN real exponential_hyperbolic(Exponential e, bool sine)
 {
     real up = real_power_of_two(e.octaves - 1), down = real_power_of_two(-1 - e.octaves);
-    return real_fma(up + down, sine ? e.sinh_r : e.cosh_r, (up - down) * (sine ? e.cosh_r : e.sinh_r));
+    return real_fma(up + down, sine ? e.sinh_r : e.cosh_r,
+                    (up - down) * (sine ? e.cosh_r : e.sinh_r));
 }
 
 /* sin(x + turns pi / 2). Where x has no digits left for an angle, it is at least bounded. */
@@ -84,7 +88,8 @@ KERNEL_FN real real_sine(real x, int quarter_turns)
 {
     real rounded = real_fma(x, real_all(LITERAL(0.63661977236758134)), real_all(ROUNDER));
     real whole = rounded - real_all(ROUNDER);
-    real r = real_fma(whole, real_all(-HALF_PI_MIDDLE), real_fma(whole, real_all(-HALF_PI_HIGH), x));
+    real r =
+        real_fma(whole, real_all(-HALF_PI_MIDDLE), real_fma(whole, real_all(-HALF_PI_HIGH), x));
     r = real_clamp(real_fma(whole, real_all(-HALF_PI_LOW), r), 1);
     Complex series = even_and_odd_series(r, -r * r);
     integer quadrant = (real_bits_apart(rounded, real_all(ROUNDER)) & 3) + quarter_turns;
@@ -112,12 +117,13 @@ KERNEL_FN real real_exp_log(RealExp a)
     real octaves = real_of_integer(integer_choose(halves, a.exponent + 1, a.exponent));
     real t = (m - real_all(1)) / (m + real_all(1));
     real half = inverse_tangent_series(t, t * t);
-    real value = real_fma(octaves, real_all(LN_2_HIGH), real_fma(octaves, real_all(LN_2_LOW), half + half));
+    real value =
+        real_fma(octaves, real_all(LN_2_HIGH), real_fma(octaves, real_all(LN_2_LOW), half + half));
     return real_choose(real_equal(a.mantissa, real_all(0)), real_all(-1e10F), value);
 }
 
-/* The angle is taken from the nearest of three slopes in the first octant: 0, 13/32 and 1. A y of -0
- * counts as 0. */
+/* The angle is taken from the nearest of three slopes in the first octant: 0, 13/32 and 1. A y of
+ * -0 counts as 0. */
 KERNEL_FN real real_atan2(real y, real x)
 {
     Mask steep = real_below(real_abs(x), real_abs(y));
@@ -129,7 +135,8 @@ KERNEL_FN real real_atan2(real y, real x)
                              real_choose(high, real_all(LITERAL(0.78539816339744831)),
                                          real_all(LITERAL(0.38588266939807375))));
     real across = real_fma(slope, rise, run);
-    real t = real_fma(-slope, run, rise) / real_choose(real_equal(across, real_all(0)), real_all(1), across);
+    real t = real_fma(-slope, run, rise) /
+             real_choose(real_equal(across, real_all(0)), real_all(1), across);
     angle += inverse_tangent_series(t, -t * t);
     angle = real_choose(steep, real_all(LITERAL(1.5707963267948966)) - angle, angle);
     angle = real_choose(real_is_negative(x), real_all(LITERAL(3.1415926535897932)) - angle, angle);

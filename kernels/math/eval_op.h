@@ -51,17 +51,18 @@ KERNEL_FN RealExp eval_exp(RealExp a)
     return real_exp_from(a.mantissa, a.exponent);
 }
 
-/* Each has two functions of its own, since a compiler is slow to inline a switch and then fold it. */
-#define OPERATION(kind, plain, floatexp)                                           \
-    KERNEL_FN real eval_plain_##kind(real a, real b, real c)                       \
-    {                                                                              \
-        (void)b, (void)c;                                                          \
-        return plain;                                                              \
-    }                                                                              \
-    KERNEL_FN RealExp eval_floatexp_##kind(RealExp a, RealExp b, RealExp c)        \
-    {                                                                              \
-        (void)a, (void)b, (void)c;                                                 \
-        return floatexp;                                                           \
+/* Each has two functions of its own, since a compiler is slow to inline a switch and then fold it.
+ */
+#define OPERATION(kind, plain, floatexp)                                    \
+    KERNEL_FN real eval_plain_##kind(real a, real b, real c)                \
+    {                                                                       \
+        (void)b, (void)c;                                                   \
+        return plain;                                                       \
+    }                                                                       \
+    KERNEL_FN RealExp eval_floatexp_##kind(RealExp a, RealExp b, RealExp c) \
+    {                                                                       \
+        (void)a, (void)b, (void)c;                                          \
+        return floatexp;                                                    \
     }
 
 OPERATION(OP_NORMALISE, a, real_exp_normal(a))
@@ -77,12 +78,15 @@ OPERATION(OP_COS, real_sine(a, 1), eval_sine(a, false))
 OPERATION(OP_SINH, exponential_hyperbolic(exponential_of(a), true), eval_hyperbolic(a, true))
 OPERATION(OP_COSH, exponential_hyperbolic(exponential_of(a), false), eval_hyperbolic(a, false))
 OPERATION(OP_ADD, a + b, real_exp_add(a, b))
-OPERATION(OP_MULTIPLY, a * b, real_exp_multiply(a, b))
-OPERATION(OP_SCALE, real_normal_power_of_two(-integer_min(real_larger_exponent(a, b), EXPONENT_BIAS - 1)),
+OPERATION(OP_MULTIPLY, a *b, real_exp_multiply(a, b))
+OPERATION(OP_SCALE,
+          real_normal_power_of_two(-integer_min(real_larger_exponent(a, b), EXPONENT_BIAS - 1)),
           real_exp_of(real_all(1), integer_all(0)))
 OPERATION(OP_FLIP, real_flip(a, b), real_exp_of(real_flip(a.mantissa, b.mantissa), a.exponent))
 OPERATION(OP_MAX, real_max(a, b),
-          real_exp_choose(real_is_negative(real_exp_add(a, real_exp_of(-b.mantissa, b.exponent)).mantissa), b, a))
+          real_exp_choose(
+              real_is_negative(real_exp_add(a, real_exp_of(-b.mantissa, b.exponent)).mantissa), b,
+              a))
 OPERATION(OP_DIVIDE, a / b, real_exp_divide(a, b))
 OPERATION(OP_ATAN2, real_atan2(a, b), eval_atan2(a, b))
 OPERATION(OP_FMA, real_fma(a, b, c), real_exp_add(real_exp_multiply(a, b), c))

@@ -78,7 +78,8 @@ KERNEL_FN RealExp real_exp_sqrt(RealExp a)
 KERNEL_FN ComplexExp floatexp_of_parts(RealExp re, RealExp im)
 {
     integer exponent = integer_max(re.exponent, im.exponent);
-    return floatexp_make(real_exp_in_units(re, exponent), real_exp_in_units(im, exponent), exponent);
+    return floatexp_make(real_exp_in_units(re, exponent), real_exp_in_units(im, exponent),
+                         exponent);
 }
 
 /* Writes two numbers. */

@@ -233,8 +233,10 @@ static bool check_formula(const CliArgs *args, Error *error)
     const View *view = &args->scene.view;
     const char *unused = cli_args_has(args, "param") ? dynamics_unused_parameter(view) : NULL;
     return dynamics_check(view, error) &&
-           (!unused || REFUSE(error, "--param: the formula does not name '%s'; correct it, or drop "
-                                     "a file's parameters with --param none", unused));
+           (!unused || REFUSE(error,
+                              "--param: the formula does not name '%s'; correct it, or drop "
+                              "a file's parameters with --param none",
+                              unused));
 }
 
 /* Defaults come first, then the file or the gallery's view, then the options. */

@@ -137,8 +137,8 @@ static void examine_cuda(DoctorReport *report, Renderer *cpu)
     for (int index = driver.cards - 1; found && index >= 0; index--)
         found = cuda_find_nvrtc(index, &version, &error);
     if (found)
-        doctor_report_ok(report, "nvrtc", "%d.%d, for your own kernels",
-                         version / 1000, version % 1000 / 10);
+        doctor_report_ok(report, "nvrtc", "%d.%d, for your own kernels", version / 1000,
+                         version % 1000 / 10);
     else
         doctor_report_add(report, FINDING_NOTE, "nvrtc", error.message);
 }

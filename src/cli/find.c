@@ -14,8 +14,8 @@ typedef struct {
 static bool find(void *context, Progress *progress, Error *error)
 {
     Search *search = context;
-    return minibrot_find(&search->args->scene.view, (Offset){0}, search->args->fraction, &search->period,
-                         progress, error);
+    return minibrot_find(&search->args->scene.view, (Offset){0}, search->args->fraction,
+                         &search->period, progress, error);
 }
 
 bool command_find(CliArgs *args, Error *error)

@@ -39,7 +39,8 @@ static void print_formula_names(void)
     for (int index = 0; named_formula_at(formula_list(), index, &named); index++) {
         if (column > width)
             column = printf("\n ");
-        column += printf(" %.*s%s", (int)strlen(named.name) - named.has_power, named.name, named.has_power ? "N" : "");
+        column += printf(" %.*s%s", (int)strlen(named.name) - named.has_power, named.name,
+                         named.has_power ? "N" : "");
     }
     printf("\n");
 }

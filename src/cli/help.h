@@ -5,5 +5,4 @@
 
 void help_print(Command command);
 
-
 #endif

@@ -11,7 +11,8 @@ static json_t *gallery_entries(void)
     json_t *entries = json_array();
     Preset entry;
     for (int index = 0; preset_at(GALLERY, index, &entry); index++)
-        json_array_append_new(entries, json_pack("{ss ss}", "name", entry.name, "caption", entry.caption));
+        json_array_append_new(entries,
+                              json_pack("{ss ss}", "name", entry.name, "caption", entry.caption));
     return entries;
 }
 
@@ -20,7 +21,8 @@ static json_t *palette_entries(void)
     json_t *entries = json_array();
     for (const char *const *name = PALETTE_NAMES; *name; name++) {
         const char *caption = palette_source(*name) + sizeof "#";
-        json_array_append_new(entries, json_pack("{ss ss%}", "name", *name, "caption", caption, strcspn(caption, "\n")));
+        json_array_append_new(entries, json_pack("{ss ss%}", "name", *name, "caption", caption,
+                                                 strcspn(caption, "\n")));
     }
     return entries;
 }
@@ -35,8 +37,8 @@ static json_t *formula_entries(void)
         text_add(&caption, "%s", named.caption);
         if (named.has_power)
             text_add(&caption, ", from %d to %d", MIN_NAMED_POWER, MAX_NAMED_POWER);
-        json_array_append_new(entries, json_pack("{ss ss ss}", "name", named.name, "caption", caption.chars,
-                                                 "expression", named.expression));
+        json_array_append_new(entries, json_pack("{ss ss ss}", "name", named.name, "caption",
+                                                 caption.chars, "expression", named.expression));
         text_free(&caption);
     }
     return entries;
@@ -64,7 +66,8 @@ static void print_entries(const json_t *entries)
 {
     int width = 0;
     for (size_t index = 0; index < json_array_size(entries); index++)
-        width = int_max(width, (int)json_string_length(json_object_get(json_array_get(entries, index), "name")));
+        width = int_max(width, (int)json_string_length(
+                                   json_object_get(json_array_get(entries, index), "name")));
     for (size_t index = 0; index < json_array_size(entries); index++) {
         const json_t *entry = json_array_get(entries, index);
         printf("  %-*s %s\n", int_max(width, 14), json_string_value(json_object_get(entry, "name")),

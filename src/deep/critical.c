@@ -10,7 +10,8 @@ enum {
 
 static double derivative_norm(const Map *map, Complex z, Complex c)
 {
-    MapState next = map_step(map, (MapState){z, .derivatives = {{1, 0}, {0, 1}}}, (Dual){.value = c});
+    MapState next =
+        map_step(map, (MapState){z, .derivatives = {{1, 0}, {0, 1}}}, (Dual){.value = c});
     double norm = complex_norm(next.derivatives[0]) + complex_norm(next.derivatives[1]);
     return isnan(norm) ? INFINITY : norm;
 }

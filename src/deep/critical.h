@@ -9,8 +9,8 @@ enum {
     MAX_CRITICAL_POINTS = 12,
 };
 
-/* Returns how many it found. Unless the formula is centred, these are the local minima of the derivative
- * that a search from around 0 and from `near` reaches. */
+/* Returns how many it found. Unless the formula is centred, these are the local minima of the
+ * derivative that a search from around 0 and from `near` reaches. */
 int critical_points_find(const Map *map, Complex c, Complex near, Complex *points);
 
 #endif

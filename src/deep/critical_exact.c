@@ -5,8 +5,8 @@
 #include <float.h>
 
 enum {
-    ROUGH_BITS = 32,       /* to which the point is found before its order is known */
-    MAX_ORDER = 32,        /* of the derivative's zero */
+    ROUGH_BITS = 32, /* to which the point is found before its order is known */
+    MAX_ORDER = 32,  /* of the derivative's zero */
     SPARE_BITS = 64,
     MAX_NEWTON_STEPS = 64, /* at one precision */
     GRID = 16,             /* points that are multiples of 1/this are tried as they are */
@@ -31,8 +31,8 @@ static double jacobian_size(const Search *search, long bits)
     return size;
 }
 
-/* Newton's step, with the second derivative from differences over 2^-(bits + 32). Returns log2 of its
- * length. */
+/* Newton's step, with the second derivative from differences over 2^-(bits + 32). Returns log2 of
+ * its length. */
 static double find_step(Search *search, long bits, double order)
 {
     long working = (long)((order + 1) * (double)bits) + 2L * SPARE_BITS;
@@ -86,7 +86,8 @@ static bool converge(Search *search, long bits, double order)
         double length = find_step(search, bits, order ? order : MAX_ORDER);
         if (!(length < 0) || length == -INFINITY)
             return length < 0;
-        double guess = round % 2 ? clamp(floor(1 / (1 - exp2(length - first)) + 0.5), 1, MAX_ORDER) : 1;
+        double guess =
+            round % 2 ? clamp(floor(1 / (1 - exp2(length - first)) + 0.5), 1, MAX_ORDER) : 1;
         take_step(search, order ? order : guess);
         if (length < (double)-bits)
             return true;

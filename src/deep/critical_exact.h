@@ -5,8 +5,8 @@
 #include "deep/long_orbit.h"
 
 /* Moves the z of an orbit with derivatives to the critical point of this phase's step that is
- * beside it, to within 2^-bits. Returns the local degree there, which is 2 for a simple one, or 0 if
- * there is none. */
+ * beside it, to within 2^-bits. Returns the local degree there, which is 2 for a simple one, or 0
+ * if there is none. */
 double critical_point_polish(LongOrbit *orbit, int phase, long bits);
 
 #endif

@@ -97,19 +97,23 @@ static double rough_degree(const Map *map, Complex z, Complex c)
     double norms[2];
     for (int probe = 0; probe < 2; probe++) {
         Complex beside = complex_scale_add(complex_make(0.75, 0.5), 0x1p-6 * (1 + probe), z);
-        norms[probe] = complex_norm(map_step(map, (MapState){beside, .derivatives = {{1, 0}}}, (Dual){.value = c}).derivatives[0]);
+        norms[probe] = complex_norm(
+            map_step(map, (MapState){beside, .derivatives = {{1, 0}}}, (Dual){.value = c})
+                .derivatives[0]);
     }
     return 1 + round(log2(norms[1] / norms[0]) / 2);
 }
 
-int critical_set_find_flattest(CriticalSet *set, const LongState *state, double min_degree, long bits)
+int critical_set_find_flattest(CriticalSet *set, const LongState *state, double min_degree,
+                               long bits)
 {
     Map map;
     map_open(&map, set->orbit.dynamics->program);
     Complex c = floatexp_plain(long_state_value(state, LONG_C));
     Complex found[MAX_CRITICAL_POINTS];
     const Complex *flattest = NULL;
-    for (int index = critical_points_find(&map, c, complex_zero(), found) - 1; index >= 0; index--) {
+    for (int index = critical_points_find(&map, c, complex_zero(), found) - 1; index >= 0;
+         index--) {
         double degree = rough_degree(&map, found[index], c);
         if (degree >= min_degree) {
             min_degree = degree;

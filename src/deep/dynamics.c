@@ -35,13 +35,18 @@ bool dynamics_compile(Dynamics *dynamics, const char *start, bool c_is_parameter
     int count = 0;
     bindings[count++] = (Binding){name, ascii_strtod(value + (*value == ' '), &value), 0};
     for (int index = 0; index < view->parameter_count; index++)
-        bindings[count++] = binding_of(view->parameters[index].name, &view->parameters[index].value);
+        bindings[count++] =
+            binding_of(view->parameters[index].name, &view->parameters[index].value);
     bindings[count++] = binding_of("c", &view->c);
     for (int index = 0; index < START_ANCHORS; index++) {
         const double *estimate = dynamics->critical.estimates[index];
         bindings[count++] = (Binding){ANCHOR_NAMES[index], estimate[0], estimate[1]};
     }
-    FormulaSource source = {steps, start, bindings, count, .c_is_parameter = c_is_parameter,
+    FormulaSource source = {steps,
+                            start,
+                            bindings,
+                            count,
+                            .c_is_parameter = c_is_parameter,
                             .has_own_start = start == dynamics->critical.expression};
     program_destroy(dynamics->program);
     Program *program = dynamics->program = program_compile(&source, error);
@@ -63,8 +68,8 @@ const char *dynamics_unused_parameter(const View *view)
 {
     NamedFormula named;
     bool has_start = view->start[0] && !parse_is_word(view->start, "critical");
-    FormulaSource source = {formula_expression(&view->formula, &named), has_start ? view->start : "0",
-                            .binds_all = true};
+    FormulaSource source = {formula_expression(&view->formula, &named),
+                            has_start ? view->start : "0", .binds_all = true};
     ParsedFormula parsed;
     Error ignored; /* it comes up again when the view is drawn */
     bool ok = formula_read(&parsed, &source, &ignored);
@@ -82,7 +87,8 @@ const char *dynamics_unused_parameter(const View *view)
 void dynamics_symbol(const Dynamics *dynamics, int index, mpfr_t value)
 {
     const char *text = dynamics->program->parsed.symbols[index / 2];
-    const Point *point = strcmp(text, "c") == 0 ? &dynamics->view->c : view_parameter(dynamics->view, text);
+    const Point *point =
+        strcmp(text, "c") == 0 ? &dynamics->view->c : view_parameter(dynamics->view, text);
     char name[MAX_NAME_BYTES + 1];
     const char *preset = default_parameter(&dynamics->named, name);
     if (index / 2 == SYMBOL_PI)

@@ -29,8 +29,8 @@ struct Dynamics {
     CriticalStart critical;
 };
 
-/* For a Dynamics that has its view: compiles the formula with this start, in place of any that it had.
- * Refuses a parameter with no value. deep/start.h chooses the start. */
+/* For a Dynamics that has its view: compiles the formula with this start, in place of any that it
+ * had. Refuses a parameter with no value. deep/start.h chooses the start. */
 bool dynamics_compile(Dynamics *dynamics, const char *start, bool c_is_parameter, Error *error);
 void dynamics_close(Dynamics *dynamics);
 

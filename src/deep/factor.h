@@ -48,7 +48,8 @@ static inline Factor factor_product(Factor outer, Factor inner)
 
 static inline ComplexExp factor_apply(Factor factor, ComplexExp x)
 {
-    return floatexp_fma(factor.straight, x, floatexp_multiply(factor.mirrored, floatexp_conjugate(x)));
+    return floatexp_fma(factor.straight, x,
+                        floatexp_multiply(factor.mirrored, floatexp_conjugate(x)));
 }
 
 /* log2 of a bound on how much it stretches. */

@@ -32,8 +32,7 @@ void fixed_begin(FixedOrbit *orbit, const Point *start, const Point *c, long bit
 {
     *orbit = (FixedOrbit){.exact_c = c, .whole = is_whole(c)};
     mpz_inits(orbit->z.re, orbit->z.im, orbit->c.re, orbit->c.im, orbit->mark.re, orbit->mark.im,
-              orbit->sum,
-              orbit->difference, orbit->product, NULL);
+              orbit->sum, orbit->difference, orbit->product, NULL);
     if (start)
         fixed_start_at(orbit, start, bits);
 }
@@ -48,8 +47,7 @@ void fixed_end(FixedOrbit *orbit)
 {
     engines_close(&orbit->squarers);
     mpz_clears(orbit->z.re, orbit->z.im, orbit->c.re, orbit->c.im, orbit->mark.re, orbit->mark.im,
-               orbit->sum,
-               orbit->difference, orbit->product, NULL);
+               orbit->sum, orbit->difference, orbit->product, NULL);
 }
 
 /* to = from * 2^shift */

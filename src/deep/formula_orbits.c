@@ -4,11 +4,11 @@
  * which further orbits there must be, and when it may end. Sizes are given as log2. */
 #include "deep/formula_orbits.h"
 
-#include "deep/start.h"
 #include "base/memory.h"
 #include "base/util.h"
 #include "deep/formula_points.h"
 #include "deep/reference_step.h"
+#include "deep/start.h"
 
 #include <stdlib.h>
 
@@ -34,7 +34,8 @@ typedef struct {
     Factor spread[2]; /* of z and of w, across the view's radius */
     uint64_t flips;   /* the branches whose other side it takes */
     uint64_t decided; /* those that depend on c alone, and that already have a sibling */
-    uint64_t near;    /* for a sibling: the branches whose sides are tried in turn at its first point */
+    uint64_t
+        near; /* for a sibling: the branches whose sides are tried in turn at its first point */
     int sibling_of;
     const CriticalPoint *from; /* whose orbit it is, or NULL */
 } Job;
@@ -77,7 +78,8 @@ static void propagate(const Tracer *tracer, const Factor *from, const Factor *ad
     Factor result[2] = {added[0], added[1]};
     for (int row = 0; row <= tracer->traits.has_w; row++) {
         for (int column = 0; column <= tracer->traits.has_w; column++)
-            result[row] = factor_compose(tracer->traits.mirrors, step->a[row][column], from[column], result[row]);
+            result[row] = factor_compose(tracer->traits.mirrors, step->a[row][column], from[column],
+                                         result[row]);
     }
     to[0] = result[0];
     to[1] = result[1];
@@ -87,17 +89,22 @@ static void next_spread(const Tracer *tracer, const Job *job, Factor *next)
 {
     Factor added[2];
     for (int row = 0; row < 2; row++)
-        added[row] = factor_product(tracer->step.b[row], factor_of(floatexp_make(1, 0, (int)tracer->radius)));
+        added[row] = factor_product(tracer->step.b[row],
+                                    factor_of(floatexp_make(1, 0, (int)tracer->radius)));
     propagate(tracer, job->spread, added, next);
     if (job->from && job->n == 0 && (tracer->dynamics.julia || size_of(next) < NOTHING))
-        next[0] = factor_of(floatexp_make(1, 0, critical_orbit_spread(tracer->min_spread, job->from->spread, job->from->degree)));
+        next[0] = factor_of(floatexp_make(
+            1, 0, critical_orbit_spread(tracer->min_spread, job->from->spread, job->from->degree)));
 }
 
 static void place_point(Tracer *tracer, int variable, long bits)
 {
     const Reference *reference = tracer->reference;
     long_state_set(&tracer->state, variable, &reference->spec.view.center, bits);
-    long_state_add(&tracer->state, variable, floatexp_from(complex_make(reference->shift.x, reference->shift.y), (int)tracer->radius), bits);
+    long_state_add(
+        &tracer->state, variable,
+        floatexp_from(complex_make(reference->shift.x, reference->shift.y), (int)tracer->radius),
+        bits);
 }
 
 /* The exact c of a Julia set may have more digits than its view needs at first. */
@@ -114,7 +121,8 @@ static void extend_c(Tracer *tracer, long bits)
 static long bits_for(const Tracer *tracer, double spread, double size)
 {
     double below = -clamp(spread > NOTHING ? spread : 0, tracer->floor, 0);
-    return ((long)(below + clamp(size, 0, BIT_STEP)) + GUARD_BITS + BIT_STEP - 1) / BIT_STEP * BIT_STEP;
+    return ((long)(below + clamp(size, 0, BIT_STEP)) + GUARD_BITS + BIT_STEP - 1) / BIT_STEP *
+           BIT_STEP;
 }
 
 /* Takes the step again if it turns out to need more bits. A point that is exactly singular, such as
@@ -130,7 +138,8 @@ static void run_step(Tracer *tracer, const Job *job, Factor *next)
         next_spread(tracer, job, next);
         if (!tracer->step.finite && !nudged && job->phase != PHASE_OF_START) {
             int place = (int)(4 * bits);
-            long_state_add(&tracer->state, LONG_Z, floatexp_make(1, 0.625, -place), place + BIT_STEP);
+            long_state_add(&tracer->state, LONG_Z, floatexp_make(1, 0.625, -place),
+                           place + BIT_STEP);
             nudged = true;
             continue;
         }
@@ -146,7 +155,8 @@ static void note_bailout(const Tracer *tracer, FormulaPoint *point)
 {
     double radius = tracer->reference->spec.escape_radius;
     double norm = complex_norm(floatexp_plain(long_state_value(&tracer->state, LONG_Z)));
-    point->at_bailout = !tracer->traits.centred && fabs(sqrt(norm) - radius) < ldexp(radius, -BAILOUT_OCTAVES);
+    point->at_bailout =
+        !tracer->traits.centred && fabs(sqrt(norm) - radius) < ldexp(radius, -BAILOUT_OCTAVES);
     if (!point->at_bailout)
         return;
     const mpfr_t *z = tracer->state.numbers + LONG_Z;
@@ -162,7 +172,8 @@ static void note_bailout(const Tracer *tracer, FormulaPoint *point)
 static FormulaPoint describe_point(Tracer *tracer, const Job *job)
 {
     const ReferenceStep *step = &tracer->step;
-    FormulaPoint point = {step->point, step->line->kernel_numbers, job->phase, NO_CRITICAL_POINT, .from_critical = floatexp_one()};
+    FormulaPoint point = {step->point, step->line->kernel_numbers, job->phase, NO_CRITICAL_POINT,
+                          .from_critical = floatexp_one()};
     if (tracer->traits.centred) {
         point.critical = job->phase;
     } else if (job->from && job->n == 0) {
@@ -171,12 +182,13 @@ static FormulaPoint describe_point(Tracer *tracer, const Job *job)
         double distance = reference_step_critical_distance(step);
         bool reached = size_of(job->spread) + REACH_MARGIN + 2 > distance || job->n == 0;
         if (distance < NEAR_CRITICAL && (reached || reference_step_stretch(step) < 0))
-            point.critical = critical_set_find(&tracer->critical, &tracer->state, job->phase,
-                                               job->flips & tracer->lasting, distance, reached,
-                                               2 * i64_max(tracer->bits, bits_for(tracer, tracer->radius, 0)));
+            point.critical = critical_set_find(
+                &tracer->critical, &tracer->state, job->phase, job->flips & tracer->lasting,
+                distance, reached, 2 * i64_max(tracer->bits, bits_for(tracer, tracer->radius, 0)));
     }
     if (point.critical != NO_CRITICAL_POINT)
-        point.from_critical = long_state_apart(&tracer->state, &tracer->critical.points[point.critical].state);
+        point.from_critical =
+            long_state_apart(&tracer->state, &tracer->critical.points[point.critical].state);
     note_bailout(tracer, &point);
     return point;
 }
@@ -184,7 +196,8 @@ static FormulaPoint describe_point(Tracer *tracer, const Job *job)
 static void want_orbit_of(Tracer *tracer, int critical, double spread)
 {
     if (critical != NO_CRITICAL_POINT)
-        tracer->critical.points[critical].spread = fmin(tracer->critical.points[critical].spread, spread);
+        tracer->critical.points[critical].spread =
+            fmin(tracer->critical.points[critical].spread, spread);
 }
 
 static bool ends_on_cycle(Attraction *cycle, i64 n, double size)
@@ -218,9 +231,11 @@ static bool closes(Tracer *tracer, const Job *job, const FormulaPoint *point, At
     if (job->phase == PHASE_OF_START || (job->from && job->n == 0))
         return false;
     /* In the parameter plane, the start is mostly a critical point. */
-    double reach = job->n == 0 && !tracer->dynamics.julia ? fmax(spread, tracer->radius - BIT_STEP) : spread;
+    double reach =
+        job->n == 0 && !tracer->dynamics.julia ? fmax(spread, tracer->radius - BIT_STEP) : spread;
     bool ends = (point->critical != NO_CRITICAL_POINT && size <= reach) || spread > WIDE_SPREAD ||
-                (job->n > 0 && spread > NOTHING && spread < tracer->floor) || ends_on_cycle(cycle, job->n, size);
+                (job->n > 0 && spread > NOTHING && spread < tracer->floor) ||
+                ends_on_cycle(cycle, job->n, size);
     if (!ends && job->n >= reference_spec_max_steps(&tracer->reference->spec))
         tracer->reference->unfinished = ends = true;
     if (size <= reach + REACH_MARGIN || (ends && size < NEAR_CRITICAL))
@@ -234,8 +249,9 @@ static bool add_sibling(Tracer *tracer, const Job *job, uint64_t near, Error *er
     if (flips == 0)
         return true;
     if (tracer->sibling_count == MAX_SIBLINGS)
-        return REFUSE(error, "the formula jumps at too many places in this view to draw it so deep; "
-                             "zoom out, or move off the line where they meet");
+        return REFUSE(error,
+                      "the formula jumps at too many places in this view to draw it so deep; "
+                      "zoom out, or move off the line where they meet");
     Job *sibling = &tracer->siblings[tracer->sibling_count++];
     *sibling = *job;
     sibling->flips = (job->flips & ~near) | flips;
@@ -254,16 +270,20 @@ static bool check_lasting_branches(const Tracer *tracer, Error *error)
     double rounding = f32 ? -20 : -48;
     if (tracer->dynamics.julia || tracer->radius > rounding + PIXEL_BITS)
         return true;
-    uint64_t near = tracer->lasting & reference_step_branches_near(&tracer->step, NOTHING, rounding);
+    uint64_t near =
+        tracer->lasting & reference_step_branches_near(&tracer->step, NOTHING, rounding);
     for (int part = 0; part < 2 && tracer->radius > (f32 ? -100 : -900); part++) {
         const double tolerance = 0.15;
-        double axis = real_exp_log2(real_exp_of_long(tracer->state.numbers[LONG_C + part])) - CREASE_MARGIN;
+        double axis =
+            real_exp_log2(real_exp_of_long(tracer->state.numbers[LONG_C + part])) - CREASE_MARGIN;
         near &= ~reference_step_branches_near(&tracer->step, NOTHING, axis + tolerance) |
                 reference_step_branches_near(&tracer->step, NOTHING, axis - tolerance);
     }
     return !near ||
-           REFUSE(error, "the formula jumps with c along a line that is too near to draw this view so deep; "
-                         "zoom out, or move off that line");
+           REFUSE(
+               error,
+               "the formula jumps with c along a line that is too near to draw this view so deep; "
+               "zoom out, or move off that line");
 }
 
 /* Once pixels are far enough apart, those that take another branch can do without a reference. */
@@ -295,7 +315,8 @@ static double safe_radius(Tracer *tracer, Complex z, double move)
         formula_points_block_last(&tracer->points); /* the smooth count needs that step's length */
         return BLA_BLOCKED;
     }
-    return fmin(safe, real_exp_log2(real_exp_from_plain(move)) - fmax(reference_step_stretch(&tracer->step), 0) - 3);
+    return fmin(safe, real_exp_log2(real_exp_from_plain(move)) -
+                          fmax(reference_step_stretch(&tracer->step), 0) - 3);
 }
 
 /* At a critical point that is multiple by cancellation, as that of z^3 - 3z^2 + 3z is, the squares
@@ -304,7 +325,8 @@ static bool check_first_step(Tracer *tracer, const Job *job, const Factor *next,
 {
     const CriticalPoint *from = job->from;
     ComplexExp moved = long_state_apart(&tracer->next, &tracer->state);
-    if (tracer->traits.centred || from->degree < 2.5 || from->spread > 0 || moved.exponent < -BIT_STEP)
+    if (tracer->traits.centred || from->degree < 2.5 || from->spread > 0 ||
+        moved.exponent < -BIT_STEP)
         return true;
     ComplexExp delta = floatexp_make(1.5, 0.625, (int)from->spread);
     ComplexExp perturbed = reference_step_perturb(&tracer->step, tracer->uniforms, delta);
@@ -322,13 +344,18 @@ static bool check_first_step(Tracer *tracer, const Job *job, const Factor *next,
     long_state_destroy(&results[0]);
     long_state_destroy(&results[1]);
     double scale = fmax(floatexp_log2(exact), tracer->dynamics.julia ? NOTHING : size_of(next));
-    double lost = floatexp_log2(floatexp_subtract(perturbed, exact)) - scale + (tracer->reference->spec.bits == 32 ? 29 : 0);
-    return lost < -12 || REFUSE(error, "the formula's terms cancel at its multiple critical point near %.3g%+.3gi, so it "
-                                       "cannot go so deep here; zoom out, or write it as a power of z less that point",
-                                from->plain.re, from->plain.im);
+    double lost = floatexp_log2(floatexp_subtract(perturbed, exact)) - scale +
+                  (tracer->reference->spec.bits == 32 ? 29 : 0);
+    return lost < -12 ||
+           REFUSE(
+               error,
+               "the formula's terms cancel at its multiple critical point near %.3g%+.3gi, so it "
+               "cannot go so deep here; zoom out, or write it as a power of z less that point",
+               from->plain.re, from->plain.im);
 }
 
-static bool take_step(Tracer *tracer, Job *job, const FormulaPoint *point, Complex z, double move, Error *error)
+static bool take_step(Tracer *tracer, Job *job, const FormulaPoint *point, Complex z, double move,
+                      Error *error)
 {
     Segment segment;
     if (!add_siblings(tracer, job, error) ||
@@ -348,16 +375,20 @@ static bool take_step(Tracer *tracer, Job *job, const FormulaPoint *point, Compl
 static void report(Tracer *tracer, const Job *job)
 {
     double spread = clamp(size_of(job->spread), tracer->radius, 0);
-    progress_report(tracer->progress, clamp(1 - spread / fmin(tracer->radius, -1),
-                                            (double)job->n / (double)reference_spec_max_steps(&tracer->reference->spec), 1));
+    progress_report(
+        tracer->progress,
+        clamp(1 - spread / fmin(tracer->radius, -1),
+              (double)job->n / (double)reference_spec_max_steps(&tracer->reference->spec), 1));
 }
 
-/* From the tracer's state. An escape or a convergence ends the orbit only if it is so clear that the
- * pixels close to it have done the same. */
+/* From the tracer's state. An escape or a convergence ends the orbit only if it is so clear that
+ * the pixels close to it have done the same. */
 static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
 {
     double radius = tracer->reference->spec.escape_radius * (1 + 0x1p-10);
-    Attraction cycle = {.growth = {factor_of(floatexp_one()), factor_of(floatexp_make(0.5, 0.75, tracer->traits.has_w ? 0 : FLOATEXP_ZERO))}};
+    Attraction cycle = {
+        .growth = {factor_of(floatexp_one()),
+                   factor_of(floatexp_make(0.5, 0.75, tracer->traits.has_w ? 0 : FLOATEXP_ZERO))}};
     for (double move = INFINITY; !progress_cancelled(tracer->progress); report(tracer, job)) {
         Complex z = floatexp_plain(long_state_value(&tracer->state, LONG_Z));
         bool is_first = job->from && job->n == 0;
@@ -366,8 +397,9 @@ static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
             RealExp numbers[STATE_NUMBERS];
             for (int number = 0; number < STATE_NUMBERS; number++)
                 numbers[number] = real_exp_of_long(tracer->state.numbers[number]);
-            FormulaPoint last = {numbers, 2 * program_critical_pair(tracer->dynamics.program), job->phase,
-                                 .critical = tracer->traits.centred ? job->phase : NO_CRITICAL_POINT};
+            FormulaPoint last = {
+                numbers, 2 * program_critical_pair(tracer->dynamics.program), job->phase,
+                .critical = tracer->traits.centred ? job->phase : NO_CRITICAL_POINT};
             return formula_points_end(&tracer->points, &last, error);
         }
         Factor next[2];
@@ -379,7 +411,8 @@ static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
         if (is_first && !check_first_step(tracer, job, next, error))
             return false;
         if (tracer->traits.converges && job->phase != PHASE_OF_START)
-            move = sqrt(complex_norm(floatexp_plain(long_state_apart(&tracer->next, &tracer->state))));
+            move =
+                sqrt(complex_norm(floatexp_plain(long_state_apart(&tracer->next, &tracer->state))));
         if (!is_first && job->phase != PHASE_OF_START && size_of(job->spread) > NOTHING)
             track_growth(tracer, &cycle);
         if (!take_step(tracer, job, &point, z, move, error))
@@ -394,7 +427,8 @@ static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
 
 static Job job_at(int phase)
 {
-    return (Job){.phase = phase, .spread = {factor_of(floatexp_zero()), factor_of(floatexp_zero())}};
+    return (Job){.phase = phase,
+                 .spread = {factor_of(floatexp_zero()), factor_of(floatexp_zero())}};
 }
 
 static bool trace_critical(Tracer *tracer, CriticalPoint *from, Error *error)
@@ -435,11 +469,13 @@ static bool trace_centre(Tracer *tracer, Error *error)
 /* Siblings come first, since they tell how closely pixels will pass by the critical points. */
 static bool trace_the_rest(Tracer *tracer, Error *error)
 {
-    for (int index = 0; index < tracer->critical.count || tracer->siblings_done < tracer->sibling_count;) {
+    for (int index = 0;
+         index < tracer->critical.count || tracer->siblings_done < tracer->sibling_count;) {
         bool ok = true, escapes = false;
         if (tracer->siblings_done < tracer->sibling_count) {
             Job *job = &tracer->siblings[tracer->siblings_done++];
-            formula_points_link_sibling(&tracer->points, job->sibling_of, formula_points_count(&tracer->points));
+            formula_points_link_sibling(&tracer->points, job->sibling_of,
+                                        formula_points_count(&tracer->points));
             long_state_copy(&tracer->state, &job->state);
             ok = trace(tracer, job, &escapes, error);
             index = 0;
@@ -456,16 +492,18 @@ static bool trace_the_rest(Tracer *tracer, Error *error)
     return true;
 }
 
-/* Pixels that are iterated directly come back to one critical point, the flattest, if rounding beside
- * it would show: that takes a degree of 3 in fp64. */
+/* Pixels that are iterated directly come back to one critical point, the flattest, if rounding
+ * beside it would show: that takes a degree of 3 in fp64. */
 static bool add_direct_points(Tracer *tracer, Error *error)
 {
     FormulaPoint point = {.critical = NO_CRITICAL_POINT};
     if (tracer->traits.phases == 1 && !tracer->traits.has_w)
-        point.critical = critical_set_find_flattest(&tracer->critical, &tracer->state, tracer->reference->spec.bits == 32 ? 2 : 3,
+        point.critical = critical_set_find_flattest(&tracer->critical, &tracer->state,
+                                                    tracer->reference->spec.bits == 32 ? 2 : 3,
                                                     2 * bits_for(tracer, tracer->radius, 0));
     if (point.critical != NO_CRITICAL_POINT) {
-        point.from_critical = long_state_apart(&tracer->next, &tracer->critical.points[point.critical].state);
+        point.from_critical =
+            long_state_apart(&tracer->next, &tracer->critical.points[point.critical].state);
         want_orbit_of(tracer, point.critical, clamp(tracer->radius, REBASE_NORM_EXPONENT, 0));
     }
     for (; point.phase < tracer->traits.phases; point.phase++) {
@@ -479,7 +517,8 @@ static uint64_t lasting_branches(const Program *program)
 {
     const Builder *builder = &program->parsed.graph.builder;
     uint64_t lasting = 0;
-    for (const Operation *operation = builder->operations; operation < builder->operations + builder->length; operation++) {
+    for (const Operation *operation = builder->operations;
+         operation < builder->operations + builder->length; operation++) {
         int depends = builder->operations[operation->operands[0]].depends;
         if (operation->kind == OP_SIDE && depends >= DEPENDS_ON_C && depends < DEPENDS_ON_ORBIT)
             lasting |= UINT64_C(1) << operation->index;
@@ -506,7 +545,8 @@ static void tracer_begin(Tracer *tracer)
     reference->traits = tracer->traits = program->traits;
     reference->shift = program->traits.centred ? (Offset){0} : SHIFT;
     tracer->min_spread = tracer->radius = reference->spec.radius_exponent;
-    tracer->floor = fmax(4 * fmin(program->degree, 32) * (fmin(tracer->radius, 0) - BIT_STEP), FLOATEXP_ZERO / 8);
+    tracer->floor = fmax(4 * fmin(program->degree, 32) * (fmin(tracer->radius, 0) - BIT_STEP),
+                         FLOATEXP_ZERO / 8);
     tracer->tolerance = view_tolerance(&reference->spec.view, reference->spec.bits);
     tracer->lasting = lasting_branches(program);
     tracer->points.reference = reference;
@@ -538,8 +578,8 @@ static bool trace_all(Tracer *tracer, Error *error)
 {
     Reference *reference = tracer->reference;
     tracer_begin(tracer);
-    bool ok = (tracer->traits.centred || add_direct_points(tracer, error)) && trace_centre(tracer, error) &&
-              trace_the_rest(tracer, error);
+    bool ok = (tracer->traits.centred || add_direct_points(tracer, error)) &&
+              trace_centre(tracer, error) && trace_the_rest(tracer, error);
     if (!tracer->dynamics.julia && reference->centre_steps == 0)
         reference->centre_steps = reference->critical_steps;
     if (tracer->traits.centred)

@@ -36,7 +36,8 @@ static bool store(FormulaPoints *points, const FormulaPoint *point, int flags, E
         floatexp_to_parts(critical, point->from_critical);
     if (point->at_bailout)
         critical[1] = point->excess;
-    *links = (PointLinks){point->at_bailout ? AT_BAILOUT : point->critical, flags | (point->phase - PHASE_OF_START) << POINT_PHASE_SHIFT};
+    *links = (PointLinks){point->at_bailout ? AT_BAILOUT : point->critical,
+                          flags | (point->phase - PHASE_OF_START) << POINT_PHASE_SHIFT};
     *index = (BlaIndex){0};
     return true;
 }
@@ -44,7 +45,8 @@ static bool store(FormulaPoints *points, const FormulaPoint *point, int flags, E
 static bool take_run(FormulaPoints *points, Error *error)
 {
     int steps = bla_next_cut(points->sizes, points->waiting, MAX_FORMULA_RUN / 2, MAX_FORMULA_RUN);
-    BlaRun run = {points->sizes[0], points->steps[0], segment_empty(), points->cut + 1, points->cut + steps};
+    BlaRun run = {points->sizes[0], points->steps[0], segment_empty(), points->cut + 1,
+                  points->cut + steps};
     for (int step = 1; step < steps; step++)
         segment_append(&run.segment, points->reference->traits, &points->steps[step]);
     points->cut += steps;
@@ -110,8 +112,10 @@ static void put_pair(const Reference *reference, int index, const RealExp *pair,
 {
     ((OrbitPoint64 *)reference->points.items)[index] =
         (OrbitPoint64){plain_of(pair[0], bits), plain_of(pair[1], bits)};
-    ((OrbitPoint64 *)reference->mantissas.items)[index] = (OrbitPoint64){pair[0].mantissa, pair[1].mantissa};
-    ((ExponentPair *)reference->exponents.items)[index] = (ExponentPair){pair[0].exponent, pair[1].exponent};
+    ((OrbitPoint64 *)reference->mantissas.items)[index] =
+        (OrbitPoint64){pair[0].mantissa, pair[1].mantissa};
+    ((ExponentPair *)reference->exponents.items)[index] =
+        (ExponentPair){pair[0].exponent, pair[1].exponent};
 }
 
 static void lay_out_point(const FormulaPoints *points, const CriticalSet *set, int point, int bits,
@@ -136,7 +140,9 @@ static void lay_out_point(const FormulaPoints *points, const CriticalSet *set, i
     links->flags |= extreme || is_start ? POINT_IS_EXTREME : 0;
     unsigned *threshold = &((BlaIndex *)reference->bla_index.items)[point].threshold;
     unsigned floor = reference_threshold(64, 2 * FORMULA_NATIVE_FLOOR(bits));
-    *threshold = links->flags & POINT_IS_EXTREME ? UINT_MAX : *threshold > floor ? *threshold : floor;
+    *threshold = links->flags & POINT_IS_EXTREME ? UINT_MAX
+                 : *threshold > floor            ? *threshold
+                                                 : floor;
 }
 
 bool formula_points_lay_out(FormulaPoints *points, const CriticalSet *set, const RealExp *uniforms,

@@ -16,7 +16,7 @@ typedef struct {
     const Program *program;
     Array rows; /* of RealExp: all the numbers of each point */
     BlaBuilder bla;
-    int cut;    /* the stored point that the first of the waiting steps starts from */
+    int cut; /* the stored point that the first of the waiting steps starts from */
     int waiting;
     Segment steps[MAX_FORMULA_RUN + 1];
     double sizes[MAX_FORMULA_RUN + 1];

@@ -65,7 +65,8 @@ static Factor derivative_by(const LongTape *run, int variable)
     RealExp parts[4];
     for (int part = 0; part < 4; part++)
         parts[part] = real_exp_of_long(long_tape_output(run, STATE_NUMBERS + 2 * variable + part));
-    return factor_of_columns(floatexp_of_parts(parts[0], parts[1]), floatexp_of_parts(parts[2], parts[3]));
+    return factor_of_columns(floatexp_of_parts(parts[0], parts[1]),
+                             floatexp_of_parts(parts[2], parts[3]));
 }
 
 void long_orbit_step(LongOrbit *orbit)

@@ -63,7 +63,9 @@ RealExp real_exp_of_long(const mpfr_t number)
 {
     long exponent = 0;
     double mantissa = mpfr_get_d_2exp(&exponent, number, MPFR_RNDN);
-    return real_exp_from(mantissa, isfinite(mantissa) ? (int)clamp((double)exponent, FLOATEXP_ZERO, -FLOATEXP_ZERO) : 0);
+    return real_exp_from(mantissa, isfinite(mantissa)
+                                       ? (int)clamp((double)exponent, FLOATEXP_ZERO, -FLOATEXP_ZERO)
+                                       : 0);
 }
 
 ComplexExp long_state_value(const LongState *state, int variable)
@@ -113,13 +115,15 @@ void long_tape_destroy(LongTape *run)
 
 /* A sine comes with its cosine at no cost, and a tape mostly wants both. `partner_of` is the
  * operation whose partner is at hand. */
-static void circular(LongTape *run, mpfr_t to, const Operation *operation, const Operation **partner_of)
+static void circular(LongTape *run, mpfr_t to, const Operation *operation,
+                     const Operation **partner_of)
 {
     mpfr_srcptr a = run->values[operation->operands[0]];
     int kind = operation->kind;
     bool is_sine = kind == OP_SIN || kind == OP_SINH;
     const Operation *last = *partner_of;
-    if (last && last->operands[0] == operation->operands[0] && last->kind == kind + (is_sine ? 1 : -1)) {
+    if (last && last->operands[0] == operation->operands[0] &&
+        last->kind == kind + (is_sine ? 1 : -1)) {
         mpfr_set(to, run->partner, MPFR_RNDN);
         return;
     }
@@ -129,8 +133,8 @@ static void circular(LongTape *run, mpfr_t to, const Operation *operation, const
     mpfr_init2(argument, mpfr_get_prec(a));
     if (!mpfr_regular_p(a) || mpfr_get_exp(a) < MAX_ANGLE_EXPONENT)
         mpfr_set(argument, a, MPFR_RNDN);
-    (kind >= OP_SINH ? mpfr_sinh_cosh : mpfr_sin_cos)(is_sine ? to : run->partner,
-                                                      is_sine ? run->partner : to, argument, MPFR_RNDN);
+    (kind >= OP_SINH ? mpfr_sinh_cosh : mpfr_sin_cos)(
+        is_sine ? to : run->partner, is_sine ? run->partner : to, argument, MPFR_RNDN);
     mpfr_clear(argument);
 }
 
@@ -169,7 +173,8 @@ static void compute(const LongTape *run, mpfr_t to, const Operation *operation, 
         dynamics_symbol(run->dynamics, operation->index, to);
         break;
     case OP_SIDE: {
-        bool flipped = !is_fixed(operation) && operation->index < MAX_BRANCHES && flips >> operation->index & 1;
+        bool flipped = !is_fixed(operation) && operation->index < MAX_BRANCHES &&
+                       flips >> operation->index & 1;
         mpfr_set_si(to, is_negative(a) != flipped ? -1 : 1, MPFR_RNDN);
         break;
     }

@@ -39,7 +39,7 @@ RealExp real_exp_of_long(const mpfr_t number);
 typedef struct {
     const Tape *tape;
     const Dynamics *dynamics;
-    mpfr_t *numbers;     /* the slots, and then one for each operation that is the same at every step */
+    mpfr_t *numbers; /* the slots, and then one for each operation that is the same at every step */
     mpfr_srcptr *values; /* by operation */
     int count;
     long bits, fixed_bits; /* of those two kinds; setting the second to 0 makes them again */
@@ -51,8 +51,8 @@ void long_tape_init(LongTape *run, const Tape *tape, const Dynamics *dynamics);
 /* It may also be zero. */
 void long_tape_destroy(LongTape *run);
 
-/* `flips` has a bit for each branch whose other side is to be taken. c must be as it was in the last
- * run, unless fixed_bits has been cleared. */
+/* `flips` has a bit for each branch whose other side is to be taken. c must be as it was in the
+ * last run, unless fixed_bits has been cleared. */
 void long_tape_run(LongTape *run, const LongState *state, long bits, uint64_t flips);
 
 /* Valid until the next run, or until the state changes. */

@@ -33,16 +33,25 @@ static MapState run(const Map *map, const MapState *z, const Dual *c, bool with_
 {
     const Tape *tape = tape_of(map, z->phase, with_derivatives);
     const Complex inputs[TAPE_INPUTS / 2] = {
-        {0, 0}, z->value, z->w.value, c->value,
-        z->derivatives[0], z->w.derivatives[0], c->derivatives[0],
-        z->derivatives[1], z->w.derivatives[1], c->derivatives[1],
+        {0, 0},
+        z->value,
+        z->w.value,
+        c->value,
+        z->derivatives[0],
+        z->w.derivatives[0],
+        c->derivatives[0],
+        z->derivatives[1],
+        z->w.derivatives[1],
+        c->derivatives[1],
     };
     tape_run(tape, (const double *)inputs, factors, map->values);
     Complex next[3 * STATE_NUMBERS / 2] = {{0, 0}};
     for (int output = OUTPUT_Z; output < tape->output_count; output += 2)
-        next[output / 2] =
-            complex_make(map->values[tape->outputs[output]], map->values[tape->outputs[output + 1]]);
-    return (MapState){next[0], {next[2], next[4]}, {next[1], {next[3], next[5]}},
+        next[output / 2] = complex_make(map->values[tape->outputs[output]],
+                                        map->values[tape->outputs[output + 1]]);
+    return (MapState){next[0],
+                      {next[2], next[4]},
+                      {next[1], {next[3], next[5]}},
                       next_phase(z->phase, map->program->traits)};
 }
 
@@ -93,7 +102,8 @@ Complex map_rounding(const Map *map, const MapState *z, Complex c, uint64_t *see
         return formula_rounding(map, z, c, seed);
     double degree = map->program ? map->program->degree : 2;
     double norm = complex_norm(z->value);
-    double size = sqrt((degree - 1) * (degree == 2 ? norm * norm : pow(norm, degree)) + complex_norm(c));
+    double size =
+        sqrt((degree - 1) * (degree == 2 ? norm * norm : pow(norm, degree)) + complex_norm(c));
     double re = random_error(seed);
     return complex_scale_add(complex_make(re, random_error(seed)), size, rounding_of_c(c));
 }

@@ -36,10 +36,12 @@ MapState map_formula_step(const Map *map, const MapState *z, const Dual *c);
 static inline MapState map_step(const Map *map, MapState z, Dual c)
 {
     if (map->program)
-        return map_formula_step(map, &(MapState){z.value, {z.derivatives[0], z.derivatives[1]}, z.w, z.phase},
-                                &(Dual){c.value, {c.derivatives[0], c.derivatives[1]}});
+        return map_formula_step(
+            map, &(MapState){z.value, {z.derivatives[0], z.derivatives[1]}, z.w, z.phase},
+            &(Dual){c.value, {c.derivatives[0], c.derivatives[1]}});
     for (int index = 0; index < 2; index++)
-        z.derivatives[index] = quadratic_derivative(z.value, z.derivatives[index], c.derivatives[index]);
+        z.derivatives[index] =
+            quadratic_derivative(z.value, z.derivatives[index], c.derivatives[index]);
     z.value = quadratic_step(z.value, c.value);
     return z;
 }

@@ -1,11 +1,11 @@
-/* A nucleus of period n is a root of z_n(c) - z_0(c). From a point c, Newton's step estimates how far
- * the nearest one is. Each n that brings it nearer than any before is a candidate. The size and the
- * skew are estimated as Claude Heiland-Allen does. */
+/* A nucleus of period n is a root of z_n(c) - z_0(c). From a point c, Newton's step estimates how
+ * far the nearest one is. Each n that brings it nearer than any before is a candidate. The size and
+ * the skew are estimated as Claude Heiland-Allen does. */
 #include "deep/minibrot.h"
 
-#include "deep/start.h"
 #include "base/util.h"
 #include "deep/nucleus_orbit.h"
+#include "deep/start.h"
 
 #include <math.h>
 
@@ -43,7 +43,8 @@ static double newton_distance(ComplexExp from_start, Factor by_c)
 static bool follow_period(Search *search, const Point *c, double depth)
 {
     NucleusOrbit orbit;
-    nucleus_orbit_begin(&orbit, &search->dynamics, &search->form, c, (long)fmax(depth, 0) + GUARD_BITS);
+    nucleus_orbit_begin(&orbit, &search->dynamics, &search->form, c,
+                        (long)fmax(depth, 0) + GUARD_BITS);
     search->nearest = INFINITY;
     bool inside = true;
     while (inside && orbit.n < search->period) {
@@ -99,7 +100,8 @@ static bool is_cardioid(const Search *search, const Point *nucleus)
     point_init(&beside);
     point_copy(&beside, nucleus);
     int exponent = (int)floor(factor_scale(search->by_c) - depth) - SHAPE_OCTAVES;
-    move_point(&beside, factor_apply(factor_inverse(search->by_c), floatexp_make(1, 0.25, exponent)), depth);
+    move_point(&beside,
+               factor_apply(factor_inverse(search->by_c), floatexp_make(1, 0.25, exponent)), depth);
     Search there = *search;
     bool inside = follow_period(&there, &beside, depth + SETTLED_OCTAVES);
     point_destroy(&beside);
@@ -141,8 +143,10 @@ static bool find_nucleus(Search *search, View *view)
 static void undo_skew(View *view, Factor by_c)
 {
     Factor to_plane = factor_inverse(by_c);
-    Complex straight = floatexp_in_units(to_plane.straight, int_max(to_plane.straight.exponent, to_plane.mirrored.exponent));
-    Complex mirrored = floatexp_in_units(to_plane.mirrored, int_max(to_plane.straight.exponent, to_plane.mirrored.exponent));
+    Complex straight = floatexp_in_units(
+        to_plane.straight, int_max(to_plane.straight.exponent, to_plane.mirrored.exponent));
+    Complex mirrored = floatexp_in_units(
+        to_plane.mirrored, int_max(to_plane.straight.exponent, to_plane.mirrored.exponent));
     double a = sqrt(complex_norm(straight)), b = sqrt(complex_norm(mirrored));
     double stretch = round(fmin(sqrt((a + b) / fabs(a - b)), MAX_STRETCH) * 1e4) / 1e4;
     double axis = (atan2(straight.im, straight.re) + atan2(mirrored.im, mirrored.re)) * 90 / PI;
@@ -150,8 +154,8 @@ static void undo_skew(View *view, Factor by_c)
     view->stretch_angle = stretch == 1 ? 0 : round((axis - view->rotate) * 1e9) / 1e9;
 }
 
-/* Framed as the whole set is at home, with room for what surrounds it. A square's copy lies mostly to
- * one side of its nucleus. */
+/* Framed as the whole set is at home, with room for what surrounds it. A square's copy lies mostly
+ * to one side of its nucleus. */
 static void frame(const Search *search, View *view)
 {
     undo_skew(view, search->by_c);
@@ -159,7 +163,9 @@ static void frame(const Search *search, View *view)
     if (search->form.degree != 2)
         return;
     Factor gain = factor_product(search->by_z, factor_of(search->form.coefficient));
-    Complex tail = factor_apply(factor_inverse(search->by_c), factor_apply(factor_inverse(gain), floatexp_one())).mantissa;
+    Complex tail = factor_apply(factor_inverse(search->by_c),
+                                factor_apply(factor_inverse(gain), floatexp_one()))
+                       .mantissa;
     Offset away = matrix_apply(view_to_screen(view), (Offset){tail.re, tail.im});
     double heights = -0.1 / hypot(away.x, away.y);
     view_point_at(view, (Offset){away.x * heights, away.y * heights}, &view->center);
@@ -194,12 +200,17 @@ static bool find_period_from(Search *search, View *view, Offset offset, double f
     view_point_at(view, offset, &start);
     search->form = critical_form_at(&search->dynamics, &start);
     NucleusOrbit orbit;
-    nucleus_orbit_begin(&orbit, &search->dynamics, &search->form, &start, (long)fmax(2 * view_depth(view), 0) + GUARD_BITS);
+    nucleus_orbit_begin(&orbit, &search->dynamics, &search->form, &start,
+                        (long)fmax(2 * view_depth(view), 0) + GUARD_BITS);
     int max_period = search->dynamics.program ? MAX_FORMULA_PERIOD : MAX_PERIOD;
     bool found = false;
-    for (int tried = 0; !found && search->form.degree > 1 && tried < MAX_CANDIDATES && orbit.n < max_period &&
-                        factor_stretch(true, orbit.by_z) > (double)-orbit.bits && !progress_cancelled(search->progress);) {
-        double distance = nucleus_orbit_in_phase(&orbit) ? newton_distance(orbit.from_start, orbit.by_c) : INFINITY;
+    for (int tried = 0; !found && search->form.degree > 1 && tried < MAX_CANDIDATES &&
+                        orbit.n < max_period &&
+                        factor_stretch(true, orbit.by_z) > (double)-orbit.bits &&
+                        !progress_cancelled(search->progress);) {
+        double distance = nucleus_orbit_in_phase(&orbit)
+                              ? newton_distance(orbit.from_start, orbit.by_c)
+                              : INFINITY;
         if (distance < nearest && orbit.n > 1) {
             search->period = orbit.n;
             found = try_period(search, view, &start, fraction);
@@ -219,16 +230,20 @@ static bool search_around(Search *search, View *view, Offset near, double fracti
 {
     const double golden_angle = PI * (3 - sqrt(5));
     if (search->dynamics.program && search->dynamics.program->traits.has_w)
-        return REFUSE(error, "a formula with a second variable has no critical point, and so no minibrots");
+        return REFUSE(
+            error, "a formula with a second variable has no critical point, and so no minibrots");
     for (int start = 0; start < MAX_STARTS && !progress_cancelled(search->progress); start++) {
         double reach = 0.6 * start / MAX_STARTS;
-        Offset offset = {near.x + reach * cos(start * golden_angle), near.y + reach * sin(start * golden_angle)};
+        Offset offset = {near.x + reach * cos(start * golden_angle),
+                         near.y + reach * sin(start * golden_angle)};
         if (find_period_from(search, view, offset, fraction))
             return true;
     }
     return search->form.degree > 1
                ? FAIL(error, "no smaller copy was found here; bring the edge of the set into view")
-               : REFUSE(error, "minibrots need orbits that start at a critical point; try --start critical");
+               : REFUSE(
+                     error,
+                     "minibrots need orbits that start at a critical point; try --start critical");
 }
 
 bool minibrot_find(View *view, Offset near, double fraction, int *period, Progress *progress,

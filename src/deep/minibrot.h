@@ -7,8 +7,8 @@
 #include "scene/view.h"
 
 /* Changes a view of the parameter plane to one that frames a minibrot which is smaller than the
- * view: the one of lowest period that is found nearest to `near`. A skewed one gets the stretch that
- * undoes its skew.
+ * view: the one of lowest period that is found nearest to `near`. A skewed one gets the stretch
+ * that undoes its skew.
  *
  * A `fraction` below 1 stops that part of the way there, in the logarithm of the zoom. The shapes
  * round a minibrot double in symmetry at 1/2, 3/4 and so on, which is how they are morphed. */

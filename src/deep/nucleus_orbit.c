@@ -15,7 +15,8 @@ static void step_general(NucleusOrbit *orbit)
     long_orbit_step(general);
     orbit->from_start = long_state_apart(&general->state, &orbit->start);
     orbit->z_by_c = factor_compose(true, general->by_z, orbit->z_by_c, general->by_c);
-    orbit->by_c = factor_compose(true, factor_of(floatexp_make(-1, 0, 0)), orbit->start_by_c, orbit->z_by_c);
+    orbit->by_c =
+        factor_compose(true, factor_of(floatexp_make(-1, 0, 0)), orbit->start_by_c, orbit->z_by_c);
     orbit->by_z = factor_product(general->by_z, orbit->by_z);
 }
 
@@ -35,7 +36,8 @@ bool nucleus_orbit_step(NucleusOrbit *orbit)
     return orbit->from_start.exponent < ESCAPED_EXPONENT;
 }
 
-static void start_at_critical_point(LongOrbit *orbit, const CriticalForm *form, const Point *c, long bits)
+static void start_at_critical_point(LongOrbit *orbit, const CriticalForm *form, const Point *c,
+                                    long bits)
 {
     long_orbit_start(orbit, c, bits);
     if (!form->precedes_start)
@@ -45,10 +47,12 @@ static void start_at_critical_point(LongOrbit *orbit, const CriticalForm *form, 
     critical_point_polish(orbit, 0, bits);
 }
 
-void nucleus_orbit_begin(NucleusOrbit *orbit, const Dynamics *dynamics, const CriticalForm *form, const Point *c, long bits)
+void nucleus_orbit_begin(NucleusOrbit *orbit, const Dynamics *dynamics, const CriticalForm *form,
+                         const Point *c, long bits)
 {
     const Factor zero = factor_of(floatexp_zero());
-    *orbit = (NucleusOrbit){dynamics, .bits = bits, .from_start = floatexp_zero(), .by_c = zero, .by_z = zero};
+    *orbit = (NucleusOrbit){dynamics, .bits = bits, .from_start = floatexp_zero(), .by_c = zero,
+                            .by_z = zero};
     if (dynamics->program) {
         long_orbit_init(&orbit->general, dynamics, true);
         start_at_critical_point(&orbit->general, form, c, bits);
@@ -83,7 +87,8 @@ static void measure_form(const Dynamics *dynamics, const Point *c, CriticalForm 
     for (int probe = 0; probe < 3; probe++) {
         start_at_critical_point(&orbit, form, c, FORM_BITS);
         if (probe > 0)
-            long_state_add(&orbit.state, LONG_Z, floatexp_make(1, 0, -probe * FORM_OCTAVES), FORM_BITS);
+            long_state_add(&orbit.state, LONG_Z, floatexp_make(1, 0, -probe * FORM_OCTAVES),
+                           FORM_BITS);
         long_orbit_step(&orbit);
         if (probe == 0)
             long_state_copy(&value, &orbit.state);
@@ -91,9 +96,11 @@ static void measure_form(const Dynamics *dynamics, const Point *c, CriticalForm 
     }
     long_state_destroy(&value);
     long_orbit_destroy(&orbit);
-    double degree = round((floatexp_log2(moved[1]) - floatexp_log2(moved[2])) / FORM_OCTAVES * 4) / 4;
+    double degree =
+        round((floatexp_log2(moved[1]) - floatexp_log2(moved[2])) / FORM_OCTAVES * 4) / 4;
     form->degree = degree > 1 && degree < FORM_BITS / (2.0 * FORM_OCTAVES) ? degree : 1;
-    form->coefficient = floatexp_of(moved[1].mantissa, moved[1].exponent + (int)(form->degree * FORM_OCTAVES));
+    form->coefficient =
+        floatexp_of(moved[1].mantissa, moved[1].exponent + (int)(form->degree * FORM_OCTAVES));
 }
 
 /* Whether, within a few steps, the orbit of one point comes to the start or to where that goes. */

@@ -32,7 +32,8 @@ typedef struct {
 } NucleusOrbit;
 
 /* It begins at n = 1. `c` must outlive it. */
-void nucleus_orbit_begin(NucleusOrbit *orbit, const Dynamics *dynamics, const CriticalForm *form, const Point *c, long bits);
+void nucleus_orbit_begin(NucleusOrbit *orbit, const Dynamics *dynamics, const CriticalForm *form,
+                         const Point *c, long bits);
 void nucleus_orbit_end(NucleusOrbit *orbit);
 
 /* Returns false once it has escaped. */

@@ -1,8 +1,8 @@
 #include "deep/point_orbit.h"
 
-#include "deep/start.h"
 #include "deep/fixed_point.h"
 #include "deep/long_orbit.h"
+#include "deep/start.h"
 
 #include <math.h>
 
@@ -27,7 +27,8 @@ typedef struct {
 
 static bool path_begin(Path *path, const View *view, const Point *point)
 {
-    *path = (Path){.depth = (long)(fmax(view_depth(view), 0) * (view->julia ? fmin(view->formula.degree, 8) : 1))};
+    *path = (Path){.depth = (long)(fmax(view_depth(view), 0) *
+                                   (view->julia ? fmin(view->formula.degree, 8) : 1))};
     if (view_is_quadratic(view)) {
         fixed_begin(&path->fixed, view->julia ? point : NULL, view->julia ? &view->c : point,
                     path->depth + WORKING_BITS);

@@ -15,9 +15,9 @@ typedef struct {
     i64 limit;
     double escape_radius;
 
-    i64 count;  /* -1 if it does not escape within the limit */
+    i64 count;      /* -1 if it does not escape within the limit */
     bool converges; /* at that count, and does not escape */
-    i64 period; /* of the cycle that it settles on; 0 if none was found */
+    i64 period;     /* of the cycle that it settles on; 0 if none was found */
     int kept;
     Offset orbit[POINT_ORBIT_POINTS]; /* its first values of z */
 } PointOrbit;

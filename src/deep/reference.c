@@ -71,8 +71,8 @@ bool reference_takes_fp64(const Reference *reference)
 }
 
 /* The pixels beside a critical point leave it closer together than the view's edges do, by the
- * degree-th power of their ratio. Its orbit must go on until a float's mantissa can tell those apart
- * too. */
+ * degree-th power of their ratio. Its orbit must go on until a float's mantissa can tell those
+ * apart too. */
 int critical_orbit_spread(double min_spread, double arriving_spread, double degree)
 {
     double beside = degree * (fmin(arriving_spread, 0) - PIXEL_OCTAVES) + FLT_MANT_DIG;
@@ -81,7 +81,7 @@ int critical_orbit_spread(double min_spread, double arriving_spread, double degr
 
 i64 reference_spec_max_steps(const ReferenceSpec *spec)
 {
-    return spec->limit != AUTOMATIC            ? spec->limit
+    return spec->limit != AUTOMATIC           ? spec->limit
            : spec->family == FAMILY_QUADRATIC ? MAX_AUTOMATIC_ORBIT
                                               : MAX_AUTOMATIC_FORMULA_ORBIT;
 }
@@ -120,8 +120,9 @@ bool reference_too_long(const Reference *reference, Error *error)
 {
     return FAIL(error, "the reference orbit is too long for memory (%d stored points); %s",
                 reference->bla_index.count,
-                reference->spec.bits == 32 && reference->spec.family == FAMILY_QUADRATIC ? "use f64, in which it is compressed"
-                                           : "lower the limit, or centre the view on a minibrot");
+                reference->spec.bits == 32 && reference->spec.family == FAMILY_QUADRATIC
+                    ? "use f64, in which it is compressed"
+                    : "lower the limit, or centre the view on a minibrot");
 }
 
 unsigned reference_threshold(int bits, int exponent)

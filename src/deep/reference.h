@@ -10,7 +10,7 @@
 
 enum {
     MAX_STORED_POINTS = 1 << 27,
-    PLAIN_ORBIT_STEPS = 1 << 23,   /* the rest of an orbit is compressed */
+    PLAIN_ORBIT_STEPS = 1 << 23, /* the rest of an orbit is compressed */
 };
 
 /* All that a reference depends on. */
@@ -34,7 +34,7 @@ typedef struct {
     Array points, info, bla_index, bla_table, at_table, mantissas, exponents, links;
     ReferenceLayout layout;
     FormulaTraits traits;
-    Offset shift; /* of the orbit from the centre, in units of 2^radius_exponent */
+    Offset shift;          /* of the orbit from the centre, in units of 2^radius_exponent */
     i64 centre_steps;      /* after which the centre's orbit ends, or would without AT */
     i64 critical_steps;    /* of a Julia set */
     bool critical_escapes; /* at that count */

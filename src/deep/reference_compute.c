@@ -88,8 +88,9 @@ bool reference_compute(Reference *reference, Progress *progress, Error *error)
     if (!unused)
         return OUT_OF_MEMORY(error);
     memset(unused, 0, MAX_BLA_ENTRIES * sizeof *unused);
-    if (!(reference->spec.family == FAMILY_QUADRATIC ? reference_orbit_compute
-                                                     : formula_orbits_compute)(reference, progress, error))
+    if (!(reference->spec.family == FAMILY_QUADRATIC
+              ? reference_orbit_compute
+              : formula_orbits_compute)(reference, progress, error))
         return false;
     reference->bits = reference_takes_fp64(reference) ? 64 : 32;
     if (reference->bits == 32)

@@ -50,7 +50,8 @@ static bool take_run(OrbitBuilder *builder, int candidates, int max, Error *erro
     Reference *reference = builder->reference;
     const TracedPoint *points = builder->points + builder->first;
     int steps = bla_next_cut(builder->sizes + builder->first, candidates, max / 2, max);
-    BlaRun run = {builder->sizes[builder->first], segment_empty(), segment_empty(), reference->points.count, 0};
+    BlaRun run = {builder->sizes[builder->first], segment_empty(), segment_empty(),
+                  reference->points.count, 0};
     if (builder->cut_step > 0) /* no BLA takes an orbit's first step */
         segment_add_steps(&run.cut, &reference->spec, points, 1);
     bool compress = max > PLAIN_RUN && reference->spec.bits != 32;
@@ -87,7 +88,8 @@ static int candidates_for_cut(const OrbitBuilder *builder)
     return builder->end - builder->first - 1;
 }
 
-static SinkReply add_points(OrbitBuilder *builder, const TracedPoint *points, int count, Error *error)
+static SinkReply add_points(OrbitBuilder *builder, const TracedPoint *points, int count,
+                            Error *error)
 {
     if (builder->end == 0 && !waypoints_add(&builder->waypoints, points, 1, false, error))
         return SINK_FAILED;
@@ -189,8 +191,8 @@ static bool append_orbits(OrbitBuilder *builder, Reference *reference, Progress 
 bool reference_orbit_compute(Reference *reference, Progress *progress, Error *error)
 {
     OrbitBuilder *builder = malloc(sizeof *builder);
-    bool ok = (builder || OUT_OF_MEMORY(error)) &&
-              append_orbits(builder, reference, progress, error);
+    bool ok =
+        (builder || OUT_OF_MEMORY(error)) && append_orbits(builder, reference, progress, error);
     free(builder);
     return ok;
 }

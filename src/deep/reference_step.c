@@ -60,9 +60,9 @@ static void run_floatexp(const Tape *tape, const RealExp *inputs, const RealExp 
         int kind = operation->kind;
         const RealExp *source = kind == OP_INPUT ? inputs : kind == OP_POINT ? point : uniforms;
         values[index] = kind == OP_CONSTANT ? real_exp_from_plain(operation->value)
-                        : kind < OP_ROUNDED
-                            ? source[operation->index]
-                            : eval_op_floatexp(kind, values[from[0]], values[from[1]], values[from[2]]);
+                        : kind < OP_ROUNDED ? source[operation->index]
+                                            : eval_op_floatexp(kind, values[from[0]],
+                                                               values[from[1]], values[from[2]]);
         values[index] = real_exp_normal(values[index]);
     }
 }
@@ -82,7 +82,8 @@ static void linearise(ReferenceStep *step, const RealExp *loaded, int count)
         run_floatexp(tape, loaded, loaded, loaded, step->values);
     for (int output = 0; output < tape->output_count; output++) {
         int value = tape->outputs[output];
-        step->linear[output] = moderate ? real_exp_from_plain(step->plain_values[value]) : step->values[value];
+        step->linear[output] =
+            moderate ? real_exp_from_plain(step->plain_values[value]) : step->values[value];
         step->finite &= isfinite(step->linear[output].mantissa) != 0;
     }
 }
@@ -97,7 +98,8 @@ static Factor jacobian_block(const ReferenceStep *step, int row, int column)
 {
     int first = LINEAR_JACOBIAN + 2 * column * STATE_NUMBERS + 2 * row;
     return step->dynamics->program->traits.mirrors
-               ? factor_of_columns(linear_pair(step, first), linear_pair(step, first + STATE_NUMBERS))
+               ? factor_of_columns(linear_pair(step, first),
+                                   linear_pair(step, first + STATE_NUMBERS))
                : factor_of(linear_pair(step, first));
 }
 
@@ -165,8 +167,8 @@ uint64_t reference_step_branches_near(const ReferenceStep *step, double spread, 
     return near;
 }
 
-/* f(Z + delta) - f(Z) = f' delta (1 + square delta + cube delta^2 + fourth delta^3 + ...). Returns the
- * delta at which those terms come to 1. */
+/* f(Z + delta) - f(Z) = f' delta (1 + square delta + cube delta^2 + fourth delta^3 + ...). Returns
+ * the delta at which those terms come to 1. */
 static double add_series(const ReferenceStep *step, Segment *segment)
 {
     static const double factorials[] = {2, 6, 24};
@@ -179,8 +181,9 @@ static double add_series(const ReferenceStep *step, Segment *segment)
             scale = real_min(scale, -floatexp_log2(terms[term]) / (term + 1));
     }
     int unit = series_unit(scale - 1 + BLA_EPSILON);
-    segment->series = (Series){floatexp_in_units(terms[0], -unit), floatexp_in_units(terms[1], -2 * unit),
-                               floatexp_in_units(terms[2], -3 * unit), unit};
+    segment->series =
+        (Series){floatexp_in_units(terms[0], -unit), floatexp_in_units(terms[1], -2 * unit),
+                 floatexp_in_units(terms[2], -3 * unit), unit};
     segment->cross = floatexp_divide(linear_pair(step, LINEAR_CROSS), slope);
     return scale - 1;
 }
@@ -191,8 +194,9 @@ static double least_stretch(const ReferenceStep *step, double most)
     const Factor(*a)[2] = step->a;
     double area = !step->dynamics->program->traits.has_w
                       ? 2 * factor_scale(a[0][0])
-                      : floatexp_log2(floatexp_subtract(floatexp_multiply(a[0][0].straight, a[1][1].straight),
-                                                        floatexp_multiply(a[0][1].straight, a[1][0].straight)));
+                      : floatexp_log2(floatexp_subtract(
+                            floatexp_multiply(a[0][0].straight, a[1][1].straight),
+                            floatexp_multiply(a[0][1].straight, a[1][0].straight)));
     return real_max(area - most, most - MAX_SKEW);
 }
 
@@ -215,9 +219,9 @@ void reference_step_segment(const ReferenceStep *step, double max_radius, uint64
     }
     /* The bound on a real step's curvature counts each of its terms thrice. */
     double allowance = step->dynamics->program->traits.mirrors ? 1.5 : 0;
-    double scale = step->line->has_series
-                       ? add_series(step, segment)
-                       : least_stretch(step, stretch) - linear_size(step, LINEAR_CURVATURES) + allowance;
+    double scale = step->line->has_series ? add_series(step, segment)
+                                          : least_stretch(step, stretch) -
+                                                linear_size(step, LINEAR_CURVATURES) + allowance;
     double by_cross = stretch - linear_size(step, LINEAR_CURVATURES + 1);
     double c_curvature = linear_size(step, LINEAR_CURVATURES + 2);
     double by_square = c_curvature < FLOATEXP_ZERO / 2 ? by_cross : offset_stretch - c_curvature;
@@ -228,12 +232,14 @@ void reference_step_segment(const ReferenceStep *step, double max_radius, uint64
         if (branch >= 0 && decided >> branch & 1)
             continue;
         max_radius = real_min(max_radius, crease_radius(step, crease, false));
-        segment->offset_radius = real_min(segment->offset_radius, crease_radius(step, crease, true));
+        segment->offset_radius =
+            real_min(segment->offset_radius, crease_radius(step, crease, true));
     }
     max_radius = real_max(max_radius, BLA_BLOCKED);
     segment->delta_radius = real_min(scale + BLA_EPSILON, max_radius);
-    segment->series_radius = step->line->has_series ? real_min(scale + BLA_SERIES_EPSILON, max_radius)
-                                                    : segment->delta_radius;
+    segment->series_radius = step->line->has_series
+                                 ? real_min(scale + BLA_SERIES_EPSILON, max_radius)
+                                 : segment->delta_radius;
 }
 
 ComplexExp reference_step_perturb(ReferenceStep *step, const RealExp *uniforms, ComplexExp delta)
@@ -245,5 +251,6 @@ ComplexExp reference_step_perturb(ReferenceStep *step, const RealExp *uniforms, 
     floatexp_to_parts(inputs + INPUT_W, floatexp_zero());
     floatexp_to_parts(inputs + INPUT_C, floatexp_zero());
     run_floatexp(tape, inputs, step->point, uniforms, step->values);
-    return floatexp_of_parts(step->values[tape->outputs[OUTPUT_Z]], step->values[tape->outputs[OUTPUT_Z + 1]]);
+    return floatexp_of_parts(step->values[tape->outputs[OUTPUT_Z]],
+                             step->values[tape->outputs[OUTPUT_Z + 1]]);
 }

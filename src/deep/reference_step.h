@@ -1,5 +1,5 @@
-/* One step of a formula's reference orbit: the next state in long arithmetic, what a kernel loads to
- * take the same step, and how that step treats small differences. */
+/* One step of a formula's reference orbit: the next state in long arithmetic, what a kernel loads
+ * to take the same step, and how that step treats small differences. */
 #ifndef DEEP_REFERENCE_STEP_H
 #define DEEP_REFERENCE_STEP_H
 
@@ -19,9 +19,9 @@ typedef struct {
     /* Of the last step: */
     const ReferenceLine *line;
     const LongTape *run;
-    RealExp *point;  /* the kernel's numbers come first */
-    RealExp *linear; /* see formula/linearise.h */
-    bool finite;     /* all of those are */
+    RealExp *point;       /* the kernel's numbers come first */
+    RealExp *linear;      /* see formula/linearise.h */
+    bool finite;          /* all of those are */
     Factor a[2][2], b[2]; /* as in a Segment */
 } ReferenceStep;
 

@@ -42,8 +42,7 @@ void kept_orbits_close(KeptOrbits *kept)
 
 bool reuse_applies(const TraceSpec *spec)
 {
-    return spec->kept &&
-           spec->radius_exponent <= -MIN_DEPTH;
+    return spec->kept && spec->radius_exponent <= -MIN_DEPTH;
 }
 
 static KeptOrbit *place_for(const TraceSpec *spec)

@@ -25,7 +25,8 @@ KERNEL_FN Series series_compose(Series outer, Series inner, ComplexExp a, int un
     Complex scale = floatexp_in_units(a, outer.unit - unit);
     Complex outer_square = complex_multiply(outer.square, scale);
     Complex outer_cube = complex_multiply(outer.cube, complex_square(scale));
-    Complex outer_fourth = complex_multiply(outer.fourth, complex_multiply(complex_square(scale), scale));
+    Complex outer_fourth =
+        complex_multiply(outer.fourth, complex_multiply(complex_square(scale), scale));
     fourth = complex_fma(complex_scale(square, 3), outer_cube, complex_add(fourth, outer_fourth));
     return (Series){
         complex_add(square, outer_square),
@@ -46,15 +47,17 @@ KERNEL_FN void single_step(Segment *step, const ReferenceSpec *spec, ComplexExp 
 {
     double radius = BLA_EPSILON + floatexp_log2(z);
     int unit = series_unit(radius);
-    Complex ratio = complex_scale(complex_conjugate(z.mantissa),
-                                  scalar_power_of_two(unit - z.exponent) / complex_norm(z.mantissa));
+    Complex ratio =
+        complex_scale(complex_conjugate(z.mantissa),
+                      scalar_power_of_two(unit - z.exponent) / complex_norm(z.mantissa));
     step->a[0][0] = factor_of(floatexp_of(complex_add(z.mantissa, z.mantissa), z.exponent));
     step->b[0] = factor_of(spec->view.julia ? floatexp_zero() : floatexp_one());
     step->series = (Series){.square = complex_scale(ratio, 0.5), .unit = unit};
     step->cross = floatexp_zero();
     step->delta_radius = radius;
     step->offset_radius = -FLOATEXP_ZERO;
-    step->series_radius = radius + (is_clear_of_escape(spec, z) ? BLA_SERIES_EPSILON - BLA_EPSILON : 0);
+    step->series_radius =
+        radius + (is_clear_of_escape(spec, z) ? BLA_SERIES_EPSILON - BLA_EPSILON : 0);
     step->length = 1;
 }
 
@@ -68,15 +71,18 @@ KERNEL_FN void join(Segment *first, FormulaTraits traits, const Segment *second)
         offset_stretch = real_max(offset_stretch, factor_stretch(traits.mirrors, first->b[row]));
         b[row] = second->b[row];
         for (int column = 0; column < states; column++) {
-            stretch = real_max(stretch, factor_stretch(traits.mirrors, first->a[row][column]) + states - 1);
-            b[row] = factor_compose(traits.mirrors, second->a[row][column], first->b[column], b[row]);
+            stretch = real_max(stretch,
+                               factor_stretch(traits.mirrors, first->a[row][column]) + states - 1);
+            b[row] =
+                factor_compose(traits.mirrors, second->a[row][column], first->b[column], b[row]);
             a[row][column] = factor_of(floatexp_zero());
             for (int via = 0; via < states; via++)
                 a[row][column] = factor_compose(traits.mirrors, second->a[row][via],
                                                 first->a[via][column], a[row][column]);
         }
     }
-    first->delta_radius = real_max(real_min(first->delta_radius, second->delta_radius - stretch), BLA_BLOCKED);
+    first->delta_radius =
+        real_max(real_min(first->delta_radius, second->delta_radius - stretch), BLA_BLOCKED);
     first->offset_radius = real_min(real_min(first->offset_radius, second->offset_radius),
                                     second->delta_radius - offset_stretch);
     first->series_radius = real_min(first->series_radius, second->series_radius - stretch);

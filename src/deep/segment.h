@@ -1,7 +1,7 @@
 /* Bilinear approximation (BLA, after Zhuoran and Claude Heiland-Allen). While |delta| < 2^-24 |Z|,
  * a step is linear: delta <- f'(Z) delta + delta_c. A run of such steps, a segment, is then one
- * multiplication, delta <- A delta + B delta_c. For a holomorphic formula, two more terms of the series in delta
- * keep that accuracy up to 2^-8 |Z|. */
+ * multiplication, delta <- A delta + B delta_c. For a holomorphic formula, two more terms of the
+ * series in delta keep that accuracy up to 2^-8 |Z|. */
 #ifndef DEEP_SEGMENT_H
 #define DEEP_SEGMENT_H
 

@@ -11,7 +11,7 @@
 
 enum {
     SEARCH_BITS = 64,
-    MOVES = 4, /* in which a critical point is followed from one c to the next */
+    MOVES = 4,     /* in which a critical point is followed from one c to the next */
     MAX_ROOT = 64, /* the denominator of a power of c */
 };
 
@@ -57,7 +57,8 @@ static bool follow(LongOrbit *orbit, double complex *points, Complex z)
     for (int index = 0; index < LENGTH(TRIED_C); index++) {
         for (int move = index ? MOVES - 1 : 0; move >= 0; move--) {
             Complex back = complex_subtract(TRIED_C[int_max(index - 1, 0)], TRIED_C[index]);
-            if (!polish(orbit, &z, complex_scale_add(back, (double)move / MOVES, TRIED_C[index]), SEARCH_BITS))
+            if (!polish(orbit, &z, complex_scale_add(back, (double)move / MOVES, TRIED_C[index]),
+                        SEARCH_BITS))
                 return false;
         }
         points[index] = z.re + z.im * I;
@@ -84,7 +85,8 @@ static bool fit_form(const double complex *points, CriticalStart *start)
     for (int root = 1; root <= MAX_ROOT && fabs(power) < MAX_ROOT; root++) {
         double whole = round(power * root);
         if (cabs(points[0] * cpow(third / first, whole / root) - points[2]) < tolerance) {
-            snprintf(start->expression, sizeof start->expression, "_a*(c/0.875)^(%d/%d)", (int)whole, root);
+            snprintf(start->expression, sizeof start->expression, "_a*(c/0.875)^(%d/%d)",
+                     (int)whole, root);
             return true;
         }
     }
@@ -109,8 +111,8 @@ static bool search(const Dynamics *dynamics, CriticalStart *start)
     for (Complex *z = found; z < found + count; z++) {
         double complex points[LENGTH(TRIED_C)];
         CriticalStart fitted;
-        if (polish(&orbit, z, TRIED_C[0], SEARCH_BITS) && rank_of(*z) < best && draws_from(&map, *z) &&
-            follow(&orbit, points, *z) && fit_form(points, &fitted)) {
+        if (polish(&orbit, z, TRIED_C[0], SEARCH_BITS) && rank_of(*z) < best &&
+            draws_from(&map, *z) && follow(&orbit, points, *z) && fit_form(points, &fitted)) {
             best = rank_of(*z);
             *start = fitted;
         }
@@ -134,8 +136,8 @@ static void exact_anchor(const Dynamics *dynamics, int anchor, int part, mpfr_t 
     dynamics_close(&plain);
 }
 
-/* The one nearest to 0 whose orbit depends on c. It must be a constant, a power of c, or linear in c.
- * The search takes milliseconds, and each frame asks again. */
+/* The one nearest to 0 whose orbit depends on c. It must be a constant, a power of c, or linear in
+ * c. The search takes milliseconds, and each frame asks again. */
 static bool start_find_critical(const Dynamics *dynamics, CriticalStart *start)
 {
     static _Thread_local struct {
@@ -175,8 +177,9 @@ bool dynamics_open(Dynamics *dynamics, const View *view, Error *error)
     if (!critical)
         return dynamics_compile(dynamics, "c", false, error);
     dynamics_close(dynamics);
-    return REFUSE(error, "--start critical: no critical point was found that is a constant, a power "
-                         "of c or linear in c; give the start as an expression");
+    return REFUSE(error,
+                  "--start critical: no critical point was found that is a constant, a power "
+                  "of c or linear in c; give the start as an expression");
 }
 
 bool dynamics_check(const View *view, Error *error)

@@ -44,9 +44,8 @@ void stepper_begin(Stepper *stepper, const TraceSpec *spec, KeptOrbit *kept, lon
                    int least_exponent, const Progress *progress)
 {
     const Point *c = trace_constant(spec);
-    *stepper = (Stepper){.engines.barred = spec->barred_engines,
-                         .kept = kept,
-                         .ahead.spare_bits = MIN_SPARE_BITS};
+    *stepper = (Stepper){
+        .engines.barred = spec->barred_engines, .kept = kept, .ahead.spare_bits = MIN_SPARE_BITS};
     stepper->ahead.points = xmalloc(BATCH_POINTS * sizeof(LeadingPoint));
     FixedOrbit *orbit = &stepper->orbit;
     fixed_begin(orbit, NULL, c, bits);

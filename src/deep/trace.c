@@ -94,7 +94,8 @@ static inline void track_spread(Trace *trace, const TracedPoint *point, Size siz
     if (point->z.exponent == FLOATEXP_ZERO && !trace->spec->start) {
         trace->spread = floatexp_make(1, 0, trace->spec->radius_exponent);
     } else {
-        ComplexExp factor = floatexp_of(complex_add(point->z.mantissa, point->z.mantissa), point->z.exponent);
+        ComplexExp factor =
+            floatexp_of(complex_add(point->z.mantissa, point->z.mantissa), point->z.exponent);
         multiply_spread(trace, factor);
         multiply_stretch(trace, factor);
         trace->nearest = i64_min(trace->nearest, size);

@@ -26,8 +26,8 @@ static inline const Point *trace_constant(const TraceSpec *spec)
 }
 
 typedef struct {
-    ComplexExp z;    /* in normal form */
-    double spread;   /* log2 of how far from Z, to first order, those pixels have moved */
+    ComplexExp z;  /* in normal form */
+    double spread; /* log2 of how far from Z, to first order, those pixels have moved */
 } TracedPoint;
 
 typedef enum {

@@ -62,8 +62,7 @@ bool waypoints_add(Waypoints *waypoints, const TracedPoint *points, int count, b
             waypoints->error = 0x1p-53 * modulus;
         }
         if (compress)
-            waypoints->error = error_after_step(modulus, waypoints->error,
-                                                waypoints->c_modulus);
+            waypoints->error = error_after_step(modulus, waypoints->error, waypoints->c_modulus);
     }
     return true;
 }

@@ -29,7 +29,7 @@ typedef struct {
     bool skip_end_event; /* another launch follows at once, so this one need not be timed */
     Rung rung;           /* runs in the kernel's place */
     bool interpreted;    /* on the CPU, even if the formula is among those that are precompiled */
-    const Program *program; /* of FAMILY_FORMULA */
+    const Program *program;              /* of FAMILY_FORMULA */
     const char *user_source, *user_name; /* of FAMILY_USER: the CUDA C, and its file's name */
     union {
         SliceParams slice;

@@ -123,18 +123,21 @@ static bool is_exact(int kind, double a, double b, double result)
     case OP_ATAN2:
         return result == 0;
     default:
-        return kind < OP_SQRT || kind == OP_SCALE || kind == OP_FLIP || kind == OP_MAX || (kind < OP_ADD && a == 0);
+        return kind < OP_SQRT || kind == OP_SCALE || kind == OP_FLIP || kind == OP_MAX ||
+               (kind < OP_ADD && a == 0);
     }
 }
 
 int builder_make(Builder *builder, OperationKind kind, int a, int b, int c)
 {
     const Operation *all = builder->operations;
-    Operation wanted = {(int)kind, {a, b, c}, .depends = all[a].depends | all[b].depends | all[c].depends};
+    Operation wanted = {
+        (int)kind, {a, b, c}, .depends = all[a].depends | all[b].depends | all[c].depends};
     if (kind == OP_IF_NEGATIVE && (b == c || !all[a].depends))
         return all[a].value < 0 ? b : c;
     if ((kind == OP_DIVIDE && (a == VALUE_ZERO || equals(builder, b, 1)) && b != VALUE_ZERO) ||
-        (kind == OP_FLIP && a == VALUE_ZERO) || (kind == OP_SATURATE && wanted.depends <= DEPENDS_ON_SYMBOL))
+        (kind == OP_FLIP && a == VALUE_ZERO) ||
+        (kind == OP_SATURATE && wanted.depends <= DEPENDS_ON_SYMBOL))
         return a;
     if (wanted.depends <= DEPENDS_ON_SYMBOL) {
         wanted.value = operation_eval(wanted.kind, all[a].value, all[b].value, all[c].value);

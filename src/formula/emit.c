@@ -9,8 +9,9 @@ static void emit_constant(Text *text, double value, bool floatexp)
 {
     int exponent = 0;
     double mantissa = ldexp(frexp(fabs(value), &exponent), DBL_MANT_DIG);
-    text_add(text, "%s(real_all(%sLITERAL(0x%" PRIx64 "p%d)))", floatexp ? "real_exp_from_plain" : "",
-             value < 0 ? "-" : "", (uint64_t)mantissa, exponent - DBL_MANT_DIG);
+    text_add(text, "%s(real_all(%sLITERAL(0x%" PRIx64 "p%d)))",
+             floatexp ? "real_exp_from_plain" : "", value < 0 ? "-" : "", (uint64_t)mantissa,
+             exponent - DBL_MANT_DIG);
 }
 
 void emit_tape(Text *text, const Tape *tape, bool floatexp)
@@ -25,10 +26,11 @@ void emit_tape(Text *text, const Tape *tape, bool floatexp)
         else if (operation->kind == OP_INPUT)
             text_add(text, "inputs[%d]", operation->index);
         else if (operation_arity(operation->kind) == 0)
-            text_add(text, "tape_load%s(%d, memory, %d)", suffix, operation->kind, operation->index);
+            text_add(text, "tape_load%s(%d, memory, %d)", suffix, operation->kind,
+                     operation->index);
         else
-            text_add(text, "eval_%s_%s(v%d, v%d, v%d)", floatexp ? "floatexp" : "plain", operation_name(operation->kind), from[0], from[1],
-                     from[2]);
+            text_add(text, "eval_%s_%s(v%d, v%d, v%d)", floatexp ? "floatexp" : "plain",
+                     operation_name(operation->kind), from[0], from[1], from[2]);
         text_add(text, ";\n");
         if (floatexp && operation->normalises)
             text_add(text, "v%d = real_exp_normal(v%d);\n", index, index);

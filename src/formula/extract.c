@@ -81,8 +81,8 @@ static void assign_slots(Tape *tape)
     free(last_use);
 }
 
-/* In floatexp, a product of up to four numbers keeps its mantissa and its exponent in range, even if
- * each has lost its digits to cancellation. Functions need the normal form. */
+/* In floatexp, a product of up to four numbers keeps its mantissa and its exponent in range, even
+ * if each has lost its digits to cancellation. Functions need the normal form. */
 static void plan_normalisation(Tape *tape)
 {
     int *factors = xcalloc((size_t)tape->length, sizeof *factors);
@@ -90,11 +90,14 @@ static void plan_normalisation(Tape *tape)
         Operation *operation = &tape->operations[index];
         const int *from = operation->operands;
         int kind = operation->kind;
-        bool is_function = (kind >= OP_SQRT && kind <= OP_COSH) || kind == OP_DIVIDE || kind == OP_ATAN2;
+        bool is_function =
+            (kind >= OP_SQRT && kind <= OP_COSH) || kind == OP_DIVIDE || kind == OP_ATAN2;
         for (int operand = 0; is_function && operand < operation_arity(kind); operand++)
             tape->operations[from[operand]].normalises = true;
         int first = kind == OP_IF_NEGATIVE ? 0 : factors[from[0]];
-        int most = kind == OP_MULTIPLY || kind == OP_FMA ? first + factors[from[1]] : kind == OP_FLIP ? first : int_max(first, factors[from[1]]);
+        int most = kind == OP_MULTIPLY || kind == OP_FMA ? first + factors[from[1]]
+                   : kind == OP_FLIP                     ? first
+                                                         : int_max(first, factors[from[1]]);
         most = int_max(most, factors[from[2]]);
         operation->normalises = most > 2 && !is_function;
         factors[index] = most > 2 || is_function ? 1 : int_max(most, 1);
@@ -120,7 +123,8 @@ static int extract_value(Extraction *work, int wanted)
                                   ? load_of(work->builder, value, &work->loads)
                                   : work->builder->operations[value];
         int done = 0;
-        for (; done < operation_arity(operation.kind) && work->positions[operation.operands[done]]; done++)
+        for (; done < operation_arity(operation.kind) && work->positions[operation.operands[done]];
+             done++)
             operation.operands[done] = work->positions[operation.operands[done]] - 1;
         if (done < operation_arity(operation.kind)) {
             work->stack[depth++] = operation.operands[done];
@@ -139,7 +143,8 @@ Tape tape_extract(const Builder *builder, const int *outputs, int count, Loads l
     Extraction work = {
         builder,
         loads,
-        {xcalloc(length, sizeof(Operation)), xcalloc((size_t)count + 1, sizeof(int)), .output_count = count},
+        {xcalloc(length, sizeof(Operation)), xcalloc((size_t)count + 1, sizeof(int)),
+         .output_count = count},
         xcalloc(length, sizeof(int)),
         xcalloc(length, sizeof(int)),
     };

@@ -62,7 +62,7 @@ static bool has_fold(const Tape *tape)
 }
 
 static void describe(Formula *formula, const Program *program, const NamedFormula *named,
- const char *text)
+                     const char *text)
 {
     unsigned kind = program->uses & (USES_DIVISION | USES_FUNCTION);
     *formula = (Formula){
@@ -72,7 +72,8 @@ static void describe(Formula *formula, const Program *program, const NamedFormul
         .converges = named->converges[0] || (kind == USES_DIVISION && !infinity_attracts(program)),
     };
     /* An orbit that converges may first go far out. */
-    formula->escape_radius = formula->converges ? MAX_ESCAPE_RADIUS : (double)strtol(named->radius, NULL, 10);
+    formula->escape_radius =
+        formula->converges ? MAX_ESCAPE_RADIUS : (double)strtol(named->radius, NULL, 10);
     char line[sizeof formula->text];
     snprintf(line, sizeof line, "%s", named->name[0] ? named->name : text);
     for (char *at = line; *at; at++)
@@ -109,7 +110,8 @@ static bool find_canonical(Formula *formula, const Program *program)
         !tape_is_piecewise_polynomial(tape))
         return false;
     for (int index = -LENGTH(CANONICAL_NAMES); index <= MAX_CANONICAL_POWER - 2; index++) {
-        *formula = index < 0 ? formula_named(CANONICAL_NAMES[-1 - index]) : formula_of_power(index + 2);
+        *formula =
+            index < 0 ? formula_named(CANONICAL_NAMES[-1 - index]) : formula_of_power(index + 2);
         if (computes(formula, tape))
             return true;
     }

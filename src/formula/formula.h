@@ -8,12 +8,13 @@
 #define MAX_ESCAPE_RADIUS 1e9
 
 typedef struct {
-    double degree;    /* at least 2; the smooth count follows it */
+    double degree;        /* at least 2; the smooth count follows it */
     double escape_radius; /* its default; 0 for the usual one */
-    int power;        /* n if it is z^n + c, up to MAX_CANONICAL_POWER; else 0 */
-    bool centred;     /* as in FormulaTraits */
-    bool unicritical; /* it is centred, and has no fold: a power of z or of conj(z), plus c */
-    bool converges;   /* by default: it is rational and infinity does not attract, or the list says so */
+    int power;            /* n if it is z^n + c, up to MAX_CANONICAL_POWER; else 0 */
+    bool centred;         /* as in FormulaTraits */
+    bool unicritical;     /* it is centred, and has no fold: a power of z or of conj(z), plus c */
+    bool converges; /* by default: it is rational and infinity does not attract, or the list says so
+                     */
     char text[MAX_FORMULA_BYTES + 1];
 } Formula;
 

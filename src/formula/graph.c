@@ -94,7 +94,8 @@ Pair node_lower(Builder *builder, NodeKind kind, const Pair *operands, bool for_
         return lower_if_negative(
             builder, for_reference ? builder_unary(builder, OP_SIDE, a.re) : a.re, b, operands[2]);
     default:
-        return lower_input(builder, (for_reference ? INPUT_LONG_Z : INPUT_Z) + 2 * ((int)kind - NODE_Z));
+        return lower_input(builder,
+                           (for_reference ? INPUT_LONG_Z : INPUT_Z) + 2 * ((int)kind - NODE_Z));
     }
 }
 

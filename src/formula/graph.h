@@ -36,9 +36,9 @@ enum {
     USES_Z = 1 << 0,
     USES_W = 1 << 1,
     USES_C = 1 << 2,
-    USES_CONJUGATE = 1 << 3, /* it is not holomorphic */
-    USES_FUNCTION = 1 << 4,  /* beyond sums, products, quotients and the abs of a real number */
-    USES_DIVISION = 1 << 5,  /* by more than a constant */
+    USES_CONJUGATE = 1 << 3,    /* it is not holomorphic */
+    USES_FUNCTION = 1 << 4,     /* beyond sums, products, quotients and the abs of a real number */
+    USES_DIVISION = 1 << 5,     /* by more than a constant */
     USES_CANCELLATION = 1 << 6, /* its derivative by z is a sum, whose terms may cancel */
     USES_STATE = USES_Z | USES_W,
 };

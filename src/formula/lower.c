@@ -102,8 +102,8 @@ int lower_modulus(Builder *builder, Pair a)
         return builder_unary(builder, OP_ABS, a.re);
     int unit = scale_of(builder, a);
     Pair scaled = times_real(builder, a, unit);
-    return builder_divide(builder, builder_unary(builder, OP_SQRT, lower_dot(builder, scaled, scaled)),
-                          unit);
+    return builder_divide(
+        builder, builder_unary(builder, OP_SQRT, lower_dot(builder, scaled, scaled)), unit);
 }
 
 int lower_nonzero_test(Builder *builder, Pair a)
@@ -169,8 +169,8 @@ Pair lower_continued_log(Builder *builder, Pair a)
     int angle = builder_make(builder, OP_ATAN2, right.im, right.re, 0);
     int side = builder_unary(builder, OP_SIDE, a.im);
     int half_turn = builder_multiply(builder, side, lower_pi(builder));
-    return (Pair){re, builder_add(builder, angle,
-                                  builder_if_negative(builder, a.re, half_turn, VALUE_ZERO))};
+    return (Pair){
+        re, builder_add(builder, angle, builder_if_negative(builder, a.re, half_turn, VALUE_ZERO))};
 }
 
 /* The larger part comes from a sum with no cancellation, and the smaller from the larger. */

@@ -32,15 +32,24 @@ static void read_entry(const char *entry, int power, NamedFormula *named)
     *named = (NamedFormula){.has_power = entry[strcspn(entry, "{]")] == '{'};
     copy_with_power(named->name, sizeof named->name, entry, "]", power);
     copy_with_power(named->caption, sizeof named->caption, strchr(entry, ']') + 2, "\r\n", power);
-#define FIELD(key, member) {"\n" key " ", named->member, sizeof named->member}
+#define FIELD(key, member)                                \
+    {                                                     \
+        "\n" key " ", named->member, sizeof named->member \
+    }
     const struct {
         const char *key;
         char *value;
         size_t size;
     } fields[] = {
-        FIELD("step", expression), FIELD("start", start), FIELD("param", parameter),
-        FIELD("converges", converges), FIELD("radius", radius), FIELD("opens", opens), FIELD("c", c),
-        FIELD("julia", julia), FIELD("mandelbrot", mandelbrot),
+        FIELD("step", expression),
+        FIELD("start", start),
+        FIELD("param", parameter),
+        FIELD("converges", converges),
+        FIELD("radius", radius),
+        FIELD("opens", opens),
+        FIELD("c", c),
+        FIELD("julia", julia),
+        FIELD("mandelbrot", mandelbrot),
     };
     const char *end = next_entry(entry);
     for (size_t index = 0; index < sizeof fields / sizeof *fields; index++) {

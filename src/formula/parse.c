@@ -139,14 +139,15 @@ static bool parse_number(Parser *parser, int *node)
     if (value > MAX_FORMULA_CONSTANT)
         return refuse(parser, "a number is at most 1e30");
     Builder *builder = &parser->graph->builder;
-    int number = is_exact(text, end, value)
-                     ? builder_constant(builder, value)
-                     : builder_symbol(builder,
-                                      2 * symbol_index(parser->parsed, text, (size_t)(end - text)),
-                                      value);
+    int number =
+        is_exact(text, end, value)
+            ? builder_constant(builder, value)
+            : builder_symbol(builder, 2 * symbol_index(parser->parsed, text, (size_t)(end - text)),
+                             value);
     parser->at = end;
     bool imaginary = take_imaginary_unit(parser);
-    *node = graph_uniform(parser->graph, imaginary ? (Pair){VALUE_ZERO, number} : pair_real(number));
+    *node =
+        graph_uniform(parser->graph, imaginary ? (Pair){VALUE_ZERO, number} : pair_real(number));
     return true;
 }
 
@@ -252,7 +253,8 @@ static bool parse_if(Parser *parser, int *node)
     }
     bool swapped = greater != or_equal;
     int test = graph_subtract(parser->graph, sides[swapped], sides[!swapped]);
-    *node = graph_make(parser->graph, NODE_IF_NEGATIVE, test, choices[or_equal], choices[!or_equal]);
+    *node =
+        graph_make(parser->graph, NODE_IF_NEGATIVE, test, choices[or_equal], choices[!or_equal]);
     return close_bracket(parser);
 }
 
@@ -283,7 +285,8 @@ static bool parse_atom(Parser *parser, int *node)
     char first = next(parser);
     if (ascii_is_digit(first) || first == '.')
         return parse_number(parser, node);
-    if (ascii_is_alpha(first) || (first == '_' && parser->source->has_own_start && parser->in_start))
+    if (ascii_is_alpha(first) ||
+        (first == '_' && parser->source->has_own_start && parser->in_start))
         return parse_name(parser, node);
     return first == '(' ? parse_brackets(parser, node)
                         : refuse(parser, "a number, z, c, a function or a bracket is missing");

@@ -14,8 +14,8 @@
 
 #include <stdlib.h>
 
-/* Below this |a|^2 a function's difference comes from its series. Above it, a subtraction loses only
- * four bits. */
+/* Below this |a|^2 a function's difference comes from its series. Above it, a subtraction loses
+ * only four bits. */
 static const double SERIES_NORM = 0x1p-8;
 
 enum {
@@ -67,7 +67,8 @@ static bool can_recompute(const Graph *graph, const Node *node)
 static void add_crease(Pass *pass, int test, int branch)
 {
     PerturbedLine *line = &pass->line;
-    line->creases = xrealloc(line->creases, (size_t)(line->crease_count + 1) * sizeof *line->creases);
+    line->creases =
+        xrealloc(line->creases, (size_t)(line->crease_count + 1) * sizeof *line->creases);
     line->creases[line->crease_count++] = (Crease){test, branch};
 }
 
@@ -106,7 +107,8 @@ static void perturb_product(Builder *builder, Perturbed *to, const Perturbed *a,
     Pair product = lower_multiply(builder, a->difference, b->difference);
     if (a == b) {
         Pair twice = lower_scale(builder, a->rounded, 2);
-        to->difference = lower_multiply(builder, lower_add(builder, twice, a->difference), a->difference);
+        to->difference =
+            lower_multiply(builder, lower_add(builder, twice, a->difference), a->difference);
         to->remainder = lower_fma(builder, twice, a->remainder, product);
         return;
     }
@@ -216,7 +218,8 @@ static void perturb_exp(Builder *builder, Perturbed *to, const Perturbed *a)
     Pair linear = lower_add(builder, a->difference, lower_constant(builder, 1, 0));
     Pair excess = lower_subtract(builder, lower_exp(builder, a->difference), linear);
     excess = lower_if_negative(builder, small, lower_add(builder, series.even, series.odd), excess);
-    to->difference = lower_multiply(builder, to->rounded, lower_add(builder, a->difference, excess));
+    to->difference =
+        lower_multiply(builder, to->rounded, lower_add(builder, a->difference, excess));
     to->remainder = lower_multiply(builder, to->rounded, lower_add(builder, a->remainder, excess));
 }
 
@@ -226,8 +229,10 @@ static void perturb_hyperbolic(Builder *builder, Perturbed *to, const Perturbed 
     derivative = rounded(builder, derivative);
     Excess excess = hyperbolic_excess(builder, a->difference);
     Pair even = lower_multiply(builder, to->rounded, excess.even);
-    to->difference = lower_fma(builder, derivative, lower_add(builder, a->difference, excess.odd), even);
-    to->remainder = lower_fma(builder, derivative, lower_add(builder, a->remainder, excess.odd), even);
+    to->difference =
+        lower_fma(builder, derivative, lower_add(builder, a->difference, excess.odd), even);
+    to->remainder =
+        lower_fma(builder, derivative, lower_add(builder, a->remainder, excess.odd), even);
 }
 
 /* tanh(A + a) - T = sinh a / (cosh a + T sinh a) / cosh^2 A */
@@ -262,7 +267,8 @@ static void perturb_log(Pass *pass, Perturbed *to, const Perturbed *a)
     int small = series_test(builder, ratio);
     Pair excess = {0}; /* log(1 + ratio) - ratio */
     for (int term = LOGARITHM_TERMS; term > 1; term--) {
-        excess = lower_add(builder, excess, lower_constant(builder, (term % 2 ? 1.0 : -1.0) / term, 0));
+        excess =
+            lower_add(builder, excess, lower_constant(builder, (term % 2 ? 1.0 : -1.0) / term, 0));
         excess = lower_multiply(builder, excess, ratio);
     }
     excess = lower_multiply(builder, excess, ratio);
@@ -277,11 +283,13 @@ static void perturb_log(Pass *pass, Perturbed *to, const Perturbed *a)
 static void perturb_sqrt(Pass *pass, Perturbed *to, const Perturbed *a)
 {
     Builder *builder = pass->builder;
-    int small = series_test(builder, lower_multiply(builder, a->difference, reciprocal_of(builder, a)));
+    int small =
+        series_test(builder, lower_multiply(builder, a->difference, reciprocal_of(builder, a)));
     Pair value = pixel_value(builder, a);
     Pair root = lower_sqrt(builder, value);
     Pair near = lower_divide(builder, a->difference, lower_add(builder, root, to->rounded));
-    to->difference = lower_if_negative(builder, small, near, lower_subtract(builder, root, to->rounded));
+    to->difference =
+        lower_if_negative(builder, small, near, lower_subtract(builder, root, to->rounded));
     to->remainder = root_remainder(builder, to, a->remainder);
     add_cut(pass, a, value, small);
 }
@@ -343,7 +351,8 @@ static void apply_rule(Pass *pass, const Node *node, Perturbed *to, const Pertur
     default: /* the rest are linear */
         to->difference =
             node_lower(builder, node->kind, (Pair[3]){a->difference, of[1]->difference}, false);
-        to->remainder = node_lower(builder, node->kind, (Pair[3]){a->remainder, of[1]->remainder}, false);
+        to->remainder =
+            node_lower(builder, node->kind, (Pair[3]){a->remainder, of[1]->remainder}, false);
     }
 }
 
@@ -354,9 +363,10 @@ static void perturb_node(Pass *pass, const Graph *graph, int index, Perturbed *a
     Perturbed *to = &all[index];
     const Perturbed *of[] = {&all[node->operands[0]], &all[node->operands[1]],
                              &all[node->operands[2]]};
-    to->rounded = can_recompute(graph, node)
-                      ? node_lower(builder, node->kind, (Pair[3]){of[0]->rounded, of[1]->rounded}, false)
-                      : rounded(builder, to->exact);
+    to->rounded =
+        can_recompute(graph, node)
+            ? node_lower(builder, node->kind, (Pair[3]){of[0]->rounded, of[1]->rounded}, false)
+            : rounded(builder, to->exact);
     if (node->kind != NODE_CONSTANT)
         apply_rule(pass, node, to, of);
     if (node->kind <= NODE_C)

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     int reference[STATE_NUMBERS]; /* the next state, from the long inputs */
     int delta[STATE_NUMBERS];
-    int crossed; /* see OUTPUT_CROSSED */
+    int crossed;     /* see OUTPUT_CROSSED */
     Crease *creases; /* the caller frees them */
     int crease_count;
 } PerturbedLine;

@@ -25,7 +25,8 @@ static int extract_kernel_tapes(Builder *builder, int crossed, const int *state,
     for (int derivative = 1; derivative <= 2; derivative++) {
         Direction direction = {0};
         for (int input = INPUT_Z; input < INPUT_Z + VARIABLE_NUMBERS; input++)
-            direction.of_input[input] = builder_input(builder, input + derivative * VARIABLE_NUMBERS);
+            direction.of_input[input] =
+                builder_input(builder, input + derivative * VARIABLE_NUMBERS);
         differentiate(builder, direction, state, STATE_NUMBERS,
                       &outputs[OUTPUT_Z + derivative * STATE_NUMBERS]);
     }
@@ -90,7 +91,8 @@ static void find_traits(Program *program)
         length += program->direct[0][line].length;
     }
     centred &= !(program->uses & (USES_FUNCTION | USES_DIVISION | USES_CANCELLATION));
-    bool final = centred && parsed->phases == 1 && parsed->symbol_count == 1 && length <= MAX_UNROLLED_OPERATIONS;
+    bool final = centred && parsed->phases == 1 && parsed->symbol_count == 1 &&
+                 length <= MAX_UNROLLED_OPERATIONS;
     for (int line = 1; final && line < parsed->line_count; line++)
         final = pushes_outwards(&program->direct[0][line]);
     program->traits = (FormulaTraits){
@@ -99,7 +101,8 @@ static void find_traits(Program *program)
         .keeps_move = uneven,
         .escape_is_final = final,
         .centred = centred,
-        .mirrors = ((program->uses | nodes[parsed->lines[LINE_OF_START].z].uses) & USES_CONJUGATE) != 0,
+        .mirrors =
+            ((program->uses | nodes[parsed->lines[LINE_OF_START].z].uses) & USES_CONJUGATE) != 0,
     };
 }
 
@@ -112,7 +115,8 @@ static double degree_of(const ParsedFormula *parsed)
         product *= degree > 1 ? fmin(degree, MAX_DEGREE) : 1;
     }
     const double grid = 0x1p20; /* so that every platform's pow gives the same */
-    return fmax(parsed->phases == 1 ? product : round(pow(product, 1.0 / parsed->phases) * grid) / grid, 2);
+    return fmax(
+        parsed->phases == 1 ? product : round(pow(product, 1.0 / parsed->phases) * grid) / grid, 2);
 }
 
 Program *program_compile(const FormulaSource *source, Error *error)
@@ -202,18 +206,21 @@ bool program_perturb(Program *program, Error *error)
     bool tried = program->reference[0].exact.length > 0;
     for (int line = 0; !tried && line < program->parsed.line_count; line++) {
         length += perturb_one(program, line, &uniforms);
-        if (length > MAX_PERTURBED_OPERATIONS || builder->full || builder->branch_count > MAX_BRANCHES)
+        if (length > MAX_PERTURBED_OPERATIONS || builder->full ||
+            builder->branch_count > MAX_BRANCHES)
             break;
         program->is_perturbed = line == program->parsed.line_count - 1;
     }
     if (!tried)
-        program->reference_uniforms = tape_extract(builder, uniforms.values, uniforms.count, (Loads){0});
+        program->reference_uniforms =
+            tape_extract(builder, uniforms.values, uniforms.count, (Loads){0});
     free(uniforms.values);
     return program->is_perturbed ||
-           REFUSE(error,
-                  "the view is past what f64 resolves, and the formula is too long to go deeper: its "
-                  "perturbed form has over %d operations or %d branches; zoom out, or shorten it",
-                  MAX_PERTURBED_OPERATIONS, MAX_BRANCHES);
+           REFUSE(
+               error,
+               "the view is past what f64 resolves, and the formula is too long to go deeper: its "
+               "perturbed form has over %d operations or %d branches; zoom out, or shorten it",
+               MAX_PERTURBED_OPERATIONS, MAX_BRANCHES);
 }
 
 Tape program_exact_tape(Program *program, int line, bool derivatives)

@@ -66,7 +66,8 @@ static inline const Tape *program_tape(const Program *program, TapeForm form, bo
 }
 
 /* Whether a kernel may take this line's step in this form. */
-static inline bool program_runs_line(const Program *program, TapeForm form, bool perturbed, int line)
+static inline bool program_runs_line(const Program *program, TapeForm form, bool perturbed,
+                                     int line)
 {
     if (line == LINE_OF_START)
         return !program->traits.centred && form == (perturbed ? FORM_FLOATEXP : FORM_START);

@@ -23,7 +23,8 @@ int operation_arity(int kind)
 const char *operation_name(int kind)
 {
 #define NAME_OF(kind) [kind] = #kind,
-    static const char *const names[] = {NAME_OF(OP_UNIFORM) NAME_OF(OP_POINT) FOR_EACH_OPERATION(NAME_OF)};
+    static const char *const names[] = {NAME_OF(OP_UNIFORM) NAME_OF(OP_POINT)
+                                            FOR_EACH_OPERATION(NAME_OF)};
     return names[kind];
 }
 
@@ -72,8 +73,7 @@ static bool rounds(int kind)
     return kind == OP_UNIFORM || (kind > OP_SIDE && kind != OP_SCALE && kind != OP_IF_NEGATIVE);
 }
 
-void tape_run(const Tape *tape, const double *inputs, const double *factors,
-              double *values)
+void tape_run(const Tape *tape, const double *inputs, const double *factors, double *values)
 {
     for (int index = 0; index < tape->length; index++) {
         const Operation *operation = &tape->operations[index];
@@ -82,7 +82,7 @@ void tape_run(const Tape *tape, const double *inputs, const double *factors,
         double value = kind >= OP_ROUNDED
                            ? eval_op(kind, values[from[0]], values[from[1]], values[from[2]])
                        : kind == OP_INPUT || kind == OP_POINT ? inputs[operation->index]
-                                          : operation->value;
+                                                              : operation->value;
         values[index] = factors && rounds(kind) ? value * factors[index] : value;
     }
 }

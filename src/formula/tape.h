@@ -28,9 +28,9 @@ typedef struct {
     int operands[3]; /* 0 where it has fewer */
     int index;       /* of an input, a load or a symbol; of OP_SIDE, the number of its branch */
     int depends;
-    int slot;     /* where an interpreter may keep the value; inputs have their own index */
+    int slot;        /* where an interpreter may keep the value; inputs have their own index */
     bool normalises; /* its result, in floatexp */
-    double value; /* of a constant; an estimate, for what depends only on symbols */
+    double value;    /* of a constant; an estimate, for what depends only on symbols */
 } Operation;
 
 /* Zero is empty. */
@@ -56,9 +56,9 @@ double tape_cost(const Tape *tape);
 /* Goes on from `hash`. It does not cover the values of uniforms, which are not part of the code. */
 uint64_t tape_hash(const Tape *tape, uint64_t hash);
 
-/* In fp64 on the host, for a tape whose `inputs` are either OP_INPUTs or OP_POINTs. `values` has room for the tape's length, and gets every value. `factors` is
- * NULL, or has one for each operation, by which its result is multiplied to imitate rounding. */
-void tape_run(const Tape *tape, const double *inputs, const double *factors,
-              double *values);
+/* In fp64 on the host, for a tape whose `inputs` are either OP_INPUTs or OP_POINTs. `values` has
+ * room for the tape's length, and gets every value. `factors` is NULL, or has one for each
+ * operation, by which its result is multiplied to imitate rounding. */
+void tape_run(const Tape *tape, const double *inputs, const double *factors, double *values);
 
 #endif

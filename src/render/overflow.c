@@ -24,8 +24,8 @@ static const Range UNLIMITED = {0, INFINITY, INFINITY};
 static long double apply(const Operation *operation, const long double *values, const Range *range)
 {
     static long double (*const functions[])(long double) = {
-        [OP_ABS] = fabsl, [OP_SQRT] = sqrtl, [OP_EXP] = expl,
-        [OP_SIN] = sinl,  [OP_COS] = cosl,   [OP_SINH] = sinhl, [OP_COSH] = coshl};
+        [OP_ABS] = fabsl, [OP_SQRT] = sqrtl, [OP_EXP] = expl,  [OP_SIN] = sinl,
+        [OP_COS] = cosl,  [OP_SINH] = sinhl, [OP_COSH] = coshl};
     long double a = values[operation->operands[0]];
     long double b = values[operation->operands[1]];
     long double c = values[operation->operands[2]];
@@ -64,11 +64,13 @@ static long double apply(const Operation *operation, const long double *values, 
 static bool run(const Tape *tape, Complex z, Complex c, const Range *range, long double *values,
                 long double *next)
 {
-    const double inputs[] = {[INPUT_Z] = z.re, z.im, [INPUT_W] = z.im, z.re, [INPUT_C] = c.re, c.im};
+    const double inputs[] = {
+        [INPUT_Z] = z.re, z.im, [INPUT_W] = z.im, z.re, [INPUT_C] = c.re, c.im};
     bool changed = false;
     for (int index = 0; index < tape->length; index++) {
         const Operation *operation = &tape->operations[index];
-        long double value = operation->kind == OP_INPUT ? inputs[operation->index] : apply(operation, values, range);
+        long double value = operation->kind == OP_INPUT ? inputs[operation->index]
+                                                        : apply(operation, values, range);
         long double size = fabsl(value);
         long double held = size > range->largest    ? value * INFINITY
                            : size < range->smallest ? 0
@@ -109,7 +111,8 @@ static bool tape_overflows(const Tape *tape, const Scene *scene, int bits)
     const Complex turn = {0.6, 0.8};
     long double *values = xcalloc((size_t)tape->length, sizeof *values);
     bool wrong = false;
-    for (Complex z = {scene->escape_radius, 0}; !wrong && complex_norm(z) > 0x1p-10; z = complex_scale(z, 0.5)) {
+    for (Complex z = {scene->escape_radius, 0}; !wrong && complex_norm(z) > 0x1p-10;
+         z = complex_scale(z, 0.5)) {
         for (int direction = 0; !wrong && direction < DIRECTIONS; direction++) {
             wrong = step_is_wrong(tape, z, c, &range, scene->escape_radius, values);
             z = complex_multiply(z, turn);
@@ -122,7 +125,8 @@ static bool tape_overflows(const Tape *tape, const Scene *scene, int bits)
 bool formula_overflows(const Scene *scene, const Program *program, int bits)
 {
     bool overflows = false;
-    for (int line = 1; program && !program->traits.escape_is_final && line < program->parsed.line_count; line++)
+    for (int line = 1;
+         program && !program->traits.escape_is_final && line < program->parsed.line_count; line++)
         overflows = overflows || tape_overflows(&program->direct[0][line], scene, bits);
     return overflows;
 }

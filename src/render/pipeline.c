@@ -1,9 +1,9 @@
 #include "render/pipeline.h"
 
-#include "deep/start.h"
 #include "base/memory.h"
 #include "base/system.h"
 #include "base/util.h"
+#include "deep/start.h"
 #include "kernels/colour/paint.h"
 #include "render/style.h"
 
@@ -141,8 +141,8 @@ static Launch launch_for(const Pipeline *pipeline, const SampleGrid *grid)
     Precision precision = pipeline->precision;
     /* The tuned kernel's blocks assume that no orbit comes back, which takes a radius of 2. */
     const Program *program = pipeline->dynamics.program;
-    bool plain = pipeline->options.plain ||
-                 (pipeline->scene.escape_radius < 2 && (!program || program->traits.escape_is_final));
+    bool plain = pipeline->options.plain || (pipeline->scene.escape_radius < 2 &&
+                                             (!program || program->traits.escape_is_final));
     const Buffer *reference = pipeline->reference;
     Launch launch = {
         .kernel = precision.perturbed ? KERNEL_PERTURBED
@@ -155,12 +155,13 @@ static Launch launch_for(const Pipeline *pipeline, const SampleGrid *grid)
         .program = program,
         .user_source = pipeline->scene.kernel,
         .user_name = pipeline->scene.kernel_name,
-        .params.slice =
-            sample_grid_params(grid, &pipeline->scene, precision, &pipeline->dynamics, &pipeline->orbit_layout),
+        .params.slice = sample_grid_params(grid, &pipeline->scene, precision, &pipeline->dynamics,
+                                           &pipeline->orbit_layout),
         .buffers.slice = {.parameters = pipeline->uniforms.memory,
                           .reference = {reference[0].memory, reference[1].memory,
                                         reference[2].memory, reference[3].memory,
-                                        reference[4].memory, reference[5].memory, reference[6].memory, reference[7].memory}},
+                                        reference[4].memory, reference[5].memory,
+                                        reference[6].memory, reference[7].memory}},
     };
     launch.params.slice.limit = pipeline->limit;
     launch.params.slice.angle_gradient = pipeline->options.angle_gradient;
@@ -196,8 +197,9 @@ static bool upload_uniforms(Pipeline *pipeline, Error *error)
     float *f32 = xmalloc(count * sizeof *f32);
     for (size_t index = 0; index < count; index++)
         f32[index] = (float)program->uniforms[index];
-    bool ok = buffer_fill(&pipeline->uniforms, pipeline->device, bits == 32 ? (void *)f32 : program->uniforms,
-                          count * (size_t)bits / 8, error);
+    bool ok =
+        buffer_fill(&pipeline->uniforms, pipeline->device,
+                    bits == 32 ? (void *)f32 : program->uniforms, count * (size_t)bits / 8, error);
     free(f32);
     pipeline->uniform_bits = ok ? bits : 0;
     return ok;
@@ -210,9 +212,10 @@ static bool open_dynamics(Pipeline *pipeline, Error *error)
     bool wanted = family_of(pipeline) == FAMILY_FORMULA;
     if (!wanted || pipeline->uniform_bits == 0)
         dynamics_close(dynamics);
-    return !wanted || ((dynamics->program || dynamics_open(dynamics, &pipeline->scene.view, error)) &&
-                       (!pipeline->precision.perturbed || program_perturb(dynamics->program, error)) &&
-                       upload_uniforms(pipeline, error));
+    return !wanted ||
+           ((dynamics->program || dynamics_open(dynamics, &pipeline->scene.view, error)) &&
+            (!pipeline->precision.perturbed || program_perturb(dynamics->program, error)) &&
+            upload_uniforms(pipeline, error));
 }
 
 /* Changes the spec to the orbit that a film used for this frame, if that serves it. */
@@ -246,7 +249,8 @@ static Work obtain_reference(Pipeline *pipeline, double deadline, Error *error)
         return work;
     precision->bits = pipeline->references->newest.bits;
     pipeline->exact_orbit = reference_spec_equal(&pipeline->references->newest.spec, &spec);
-    return upload_uniforms(pipeline, error) && upload_reference(pipeline, error) ? WORK_DONE : WORK_FAILED;
+    return upload_uniforms(pipeline, error) && upload_reference(pipeline, error) ? WORK_DONE
+                                                                                 : WORK_FAILED;
 }
 
 /* The reference knows more of a long c than fp64 does. Few pixels escape before it ends. */
@@ -413,7 +417,8 @@ static Work run_phase(Pipeline *pipeline, double deadline, Error *error)
         }
         return pipeline_settle(pipeline, deadline, error);
     case PHASE_ORBIT:
-        work = open_dynamics(pipeline, error) ? obtain_reference(pipeline, deadline, error) : WORK_FAILED;
+        work = open_dynamics(pipeline, error) ? obtain_reference(pipeline, deadline, error)
+                                              : WORK_FAILED;
         return work == WORK_DONE && !begin_prepass(pipeline, error) ? WORK_FAILED : work;
     case PHASE_PREPASS:
         return finish_prepass(pipeline, deadline, error);

@@ -38,11 +38,11 @@ typedef struct {
     int samples_wanted, samples_done;
     Reference orbit_layout; /* of the reference on the device, without its arrays */
     unsigned orbit_serial;
-    bool styled;   /* the tables on the device are those of the look */
-    bool painted;  /* by the iteration kernel, into `picture` */
-    void *picture; /* where 8-bit pixels are wanted after the next advance; may be NULL */
+    bool styled;       /* the tables on the device are those of the look */
+    bool painted;      /* by the iteration kernel, into `picture` */
+    void *picture;     /* where 8-bit pixels are wanted after the next advance; may be NULL */
     Dynamics dynamics; /* open for FAMILY_FORMULA, once the scene has started */
-    int uniform_bits; /* of those on the device; 0 if the dynamics are not yet of this scene */
+    int uniform_bits;  /* of those on the device; 0 if the dynamics are not yet of this scene */
     Scheduler scheduler;
     Prepass prepass;
     Buffer uniforms;

@@ -9,7 +9,7 @@
 
 enum {
     MAX_USER_LIMIT = 2000000000, /* the user's kernel counts in an int */
-    SHORT_FORMULA = 48, /* operations, with which a step can always be perturbed */
+    SHORT_FORMULA = 48,          /* operations, with which a step can always be perturbed */
 };
 
 static i64 limit_given(const Scene *scene)
@@ -38,14 +38,15 @@ static int choose_bits(const Scene *scene, const Program *program, const DeviceI
 {
     if (scene->precision != AUTOMATIC)
         return scene->precision;
-    if (device->has_fp64 && (unit_roundoff(32) > rounding_stretch_bounds(scene).right || ends_need_fp64(scene, program)))
+    if (device->has_fp64 && (unit_roundoff(32) > rounding_stretch_bounds(scene).right ||
+                             ends_need_fp64(scene, program)))
         return 64;
     bool fp32_is_right = unit_roundoff(32) <= fmin(bounds->anywhere, bounds->near_critical) &&
                          !formula_overflows(scene, program, 32);
     /* Once a pixel's orbit has left the reference, perturbation adds no bits to it. A parabolic
      * gate (deep/limit_hint.c) squeezes such orbits together, and then needs fp64. */
-    bool perturbed_fp32_is_right =
-        !scene->kernel && (!program || program->traits.centred) && view_is_narrow(&scene->view) && !bounds->near_parabolic;
+    bool perturbed_fp32_is_right = !scene->kernel && (!program || program->traits.centred) &&
+                                   view_is_narrow(&scene->view) && !bounds->near_parabolic;
     return fp32_is_right || !device->has_fp64 || (perturbed_fp32_is_right && !device->fast_fp64)
                ? 32
                : 64;
@@ -55,7 +56,8 @@ static bool can_perturb(const Scene *scene, Program *program)
 {
     if (!program)
         return true;
-    /* Beside a critical point, a Julia set's pixels come closer by the degree, and norms square that. */
+    /* Beside a critical point, a Julia set's pixels come closer by the degree, and norms square
+     * that. */
     if (scene->view.julia && 2 * program->degree * view_depth(&scene->view) > -FLOATEXP_ZERO / 2)
         return false;
     Error ignored;
@@ -91,7 +93,8 @@ Precision precision_choose(const Scene *scene, const DeviceInfo *device)
 {
     Dynamics dynamics = {0};
     Error ignored;
-    bool opens = view_is_quadratic(&scene->view) || dynamics_open(&dynamics, &scene->view, &ignored);
+    bool opens =
+        view_is_quadratic(&scene->view) || dynamics_open(&dynamics, &scene->view, &ignored);
     Precision precision = opens ? choose(scene, &dynamics, device) : (Precision){.bits = 32};
     dynamics_close(&dynamics);
     return precision;
@@ -111,8 +114,10 @@ const char *precision_refusal(Precision precision)
                    ? "the stretch is past what f32 resolves at this size; lessen it, or use f64"
                    : "the stretch is past what f64 resolves at this size; lessen it";
     if (precision.too_deep)
-        return precision.bits == 32 ? "the view is past what f32 resolves; zoom out, or use f64"
-                                    : "the view is past what f64 resolves; zoom out, since a kernel, a very long formula or a very high power goes no deeper";
+        return precision.bits == 32
+                   ? "the view is past what f32 resolves; zoom out, or use f64"
+                   : "the view is past what f64 resolves; zoom out, since a kernel, a very long "
+                     "formula or a very high power goes no deeper";
     return NULL;
 }
 

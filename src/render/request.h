@@ -7,9 +7,10 @@
 
 /* Zero draws the scene as `render` does. */
 typedef struct {
-    bool reuse_orbit;    /* a nearby view's will do; the last bit of some pixels may then differ */
-    bool plain;          /* the untuned kernel */
-    bool typed;          /* with no code of its own, as any typed formula; z^2 + c must then not be perturbed */
+    bool reuse_orbit; /* a nearby view's will do; the last bit of some pixels may then differ */
+    bool plain;       /* the untuned kernel */
+    bool typed; /* with no code of its own, as any typed formula; z^2 + c must then not be perturbed
+                 */
     bool angle_gradient; /* the gradient channels get that of arg z, in place of log |z| */
     Rung rung;
     int plain_orbit_steps;      /* after which a reference orbit is compressed; 0 for the usual */

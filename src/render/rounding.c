@@ -167,7 +167,8 @@ static Probe probe_view(Prober *prober, int index, Complex center, double spacin
                                       spacing * view_elongation(&scene->view), center);
     Dual pixel = {point, {[DERIVATIVE_PIXEL] = {0.8 * spacing, 0.6 * spacing}}};
     if (prober->julia) {
-        MapState start = {point, .derivatives = {pixel.derivatives[DERIVATIVE_PIXEL], complex_scale(point, 0.5)}};
+        MapState start = {
+            point, .derivatives = {pixel.derivatives[DERIVATIVE_PIXEL], complex_scale(point, 0.5)}};
         return follow(prober, start, (Dual){.value = prober->c});
     }
     MapState start = {0};
@@ -217,7 +218,7 @@ static MapState start_beside(const Prober *prober, int index, double pixels, Com
 {
     double spacing = prober->spacing_at[index];
     return (MapState){complex_scale_add(direction, pixels * spacing, prober->critical[index]),
-.derivatives = {[DERIVATIVE_PIXEL] = complex_scale(direction, spacing)}};
+                      .derivatives = {[DERIVATIVE_PIXEL] = complex_scale(direction, spacing)}};
 }
 
 /* The shift in the one step from this many pixels beside the critical point. */
@@ -270,7 +271,8 @@ RoundingBounds rounding_bounds(const Scene *scene, const Dynamics *dynamics)
         .invisible = VISIBLE_SHIFT * spacing / coordinate,
         .resolves_pixels = VISIBLE_SHIFT * spacing / coordinate,
     };
-    Prober prober = {scene, .julia = dynamics->program ? dynamics->julia : view->julia, view_tolerance(view, 64)};
+    Prober prober = {scene, .julia = dynamics->program ? dynamics->julia : view->julia,
+                     view_tolerance(view, 64)};
     map_open(&prober.map, dynamics->program);
     prober.c = complex_of_point(&view->c);
     prober.seed = 1;

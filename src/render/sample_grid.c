@@ -95,7 +95,9 @@ SliceParams sample_grid_params(const SampleGrid *grid, const Scene *scene, Preci
         origin.x -= ldexp(reference->shift.x, exponent - height.exponent);
         origin.y -= ldexp(reference->shift.y, exponent - height.exponent);
         Offset center = plain_point(&reference->spec.view.center);
-        c = julia ? c : (Offset){center.x + ldexp(reference->shift.x, exponent), center.y + ldexp(reference->shift.y, exponent)};
+        c = julia ? c
+                  : (Offset){center.x + ldexp(reference->shift.x, exponent),
+                             center.y + ldexp(reference->shift.y, exponent)};
     }
     double tolerance = view_tolerance(view, precision.bits);
     origin.x += across.x * grid->jitter.x + down.x * grid->jitter.y;

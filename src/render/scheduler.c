@@ -53,11 +53,13 @@ static double cost_of_step(const Scheduler *scheduler)
     double cost = is_perturbed(scheduler) ? 8 : 1;
     if (launch->family != FAMILY_FORMULA)
         return launch->family == FAMILY_USER ? 1 : cost * (launch->with_derivatives ? 2.5 : 1);
-    /* A warp takes each line that any of its lanes is at, and a perturbed step may be in floatexp. */
+    /* A warp takes each line that any of its lanes is at, and a perturbed step may be in floatexp.
+     */
     TapeForm form = is_perturbed(scheduler) ? FORM_NATIVE : FORM_DIRECT;
     double operations = 0;
     for (int line = 1; line < launch->program->parsed.line_count; line++)
-        operations += tape_cost(program_tape(launch->program, form, launch->with_derivatives, line));
+        operations +=
+            tape_cost(program_tape(launch->program, form, launch->with_derivatives, line));
     return fmax(cost, is_perturbed(scheduler) ? 2 * operations : operations);
 }
 
@@ -105,10 +107,12 @@ static bool reserve_states(Scheduler *scheduler, Error *error)
     const Launch *launch = &scheduler->launch;
     size_t pixels = (size_t)scheduler->rows * (size_t)launch->params.slice.columns;
     int derivatives = DERIVATIVE_COUNT(launch->with_derivatives, launch->family);
-    int state_bytes = is_perturbed(scheduler)
-                          ? PERTURBED_STATE_BYTES(launch->bits, derivatives, launch->family)
-                          : launch->bits / 8 * direct_state_numbers(launch->params.slice.traits, derivatives);
-    return buffer_reserve(&scheduler->states, scheduler->device, pixels * (size_t)state_bytes, error);
+    int state_bytes =
+        is_perturbed(scheduler)
+            ? PERTURBED_STATE_BYTES(launch->bits, derivatives, launch->family)
+            : launch->bits / 8 * direct_state_numbers(launch->params.slice.traits, derivatives);
+    return buffer_reserve(&scheduler->states, scheduler->device, pixels * (size_t)state_bytes,
+                          error);
 }
 
 static bool clear_lengths(Scheduler *scheduler, Error *error)

@@ -88,7 +88,7 @@ unsigned style_channels(const Scene *scene, const Look *look)
     if (scene->kernel) /* it gives no derivative */
         return 1U << CHANNEL_COLOUR;
     return colouring_channels(look->colouring) | (look->shade_interior ? CHANNELS_MIN_NORM : 0U) |
- (view_converges(&scene->view) ? 1U << CHANNEL_ROOT : 0U);
+           (view_converges(&scene->view) ? 1U << CHANNEL_ROOT : 0U);
 }
 
 PaintParams style_params(const Scene *scene, const IterationStats *stats)

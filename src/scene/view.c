@@ -15,9 +15,7 @@ enum {
 
 void view_init(View *view)
 {
-    *view = (View){.formula = formula_of_power(2),
-                   .tolerance = AUTOMATIC_TOLERANCE,
-                   .julia = true};
+    *view = (View){.formula = formula_of_power(2), .tolerance = AUTOMATIC_TOLERANCE, .julia = true};
     point_init(&view->c);
     point_init(&view->center);
     decimal_init(&view->zoom);

@@ -84,7 +84,8 @@ static void morph_constant(Point *between, const View *from, const Point *first,
         ends[end].julia = false;
         point_copy(&ends[end].center, end ? last : first);
         view_set_depth(&ends[end],
-                       fmax((own->formula.centred ? own->formula.degree : 2) * view_depth(own), view_depth(own)));
+                       fmax((own->formula.centred ? own->formula.degree : 2) * view_depth(own),
+                            view_depth(own)));
     }
     view_between(&ends[0], &ends[0], &ends[1], fraction);
     point_copy(between, &ends[0].center);

@@ -17,7 +17,8 @@ void minibrot_search_destroy(MinibrotSearch *search)
 static bool find(void *context, Progress *progress, Error *error)
 {
     MinibrotSearch *search = context;
-    return minibrot_find(&search->view, search->near, search->fraction, &search->period, progress, error);
+    return minibrot_find(&search->view, search->near, search->fraction, &search->period, progress,
+                         error);
 }
 
 void minibrot_search_start(MinibrotSearch *search, const View *view, Offset near, double fraction)
@@ -46,7 +47,8 @@ void minibrot_search_update(MinibrotSearch *search, LiveScene *live, Tick *tick)
     if (work == WORK_DONE) {
         live_scene_edit(live)->iterations = AUTOMATIC;
         camera_go(&live->camera, &search->view); /* in the same step of undo */
-        notice_say(search->notice, "%s minibrot of period %d", search->fraction < 1 ? "On the way to a" : "A", search->period);
+        notice_say(search->notice, "%s minibrot of period %d",
+                   search->fraction < 1 ? "On the way to a" : "A", search->period);
     }
     tick->busy |= work == WORK_BUSY;
 }

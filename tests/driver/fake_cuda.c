@@ -331,8 +331,10 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
     memcpy(&launch.painting, arguments[2], sizeof launch.painting);
     SliceParams *slice = &launch.params.slice;
     bool is_users = has_user_kernel && launch.kernel != KERNEL_PEAK;
-    if (slice->traits.phases > 0 && launch.kernel == KERNEL_PERTURBED && !launch.buffers.slice.reference.info)
-        return CU_UNKNOWN; /* a formula's code is not here, and z^2 + c cannot follow its reference */
+    if (slice->traits.phases > 0 && launch.kernel == KERNEL_PERTURBED &&
+        !launch.buffers.slice.reference.info)
+        return CU_UNKNOWN; /* a formula's code is not here, and z^2 + c cannot follow its reference
+                            */
     if (is_users)
         slice->format = sample_format(0, 0);
     gpu_threads_run(&launch, (LaunchGrid){grid_x, grid_y, block_x});

@@ -1,4 +1,5 @@
-/* Any text is refused with a column, or gives a formula that reads back the same and can be compiled. */
+/* Any text is refused with a column, or gives a formula that reads back the same and can be
+ * compiled. */
 #include "formula/formula.h"
 
 #include <stdlib.h>

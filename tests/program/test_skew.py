@@ -77,6 +77,6 @@ class Window(WindowTest):
             self.assertNotIn("stretch", self.quit())
 
     def test_a_whole_view_at_the_prompt_drops_what_it_leaves_out(self):
-        self.open("--stretch=3", "--param=a=1", size="100x80")
+        self.open("--stretch=3", "--formula=z^2+a*c", "--param=a=1", size="100x80")
         self.type_line("--formula=z^2+c --center=0.1,0 --zoom=5")
         self.assertFalse({"stretch", "param"} & set(self.quit()))

@@ -77,9 +77,10 @@ static bool apply_function(const char *word, mpc_t a)
     static const struct {
         const char *name;
         int (*apply)(mpc_ptr, mpc_srcptr, mpc_rnd_t);
-    } functions[] = {{"sin", mpc_sin},   {"cos", mpc_cos},   {"tan", mpc_tan},   {"exp", mpc_exp},
-                     {"sinh", mpc_sinh}, {"cosh", mpc_cosh}, {"tanh", mpc_tanh}, {"log", mpc_log},
-                     {"sqrt", mpc_sqrt}, {"conj", mpc_conj}, {"atan", mpc_atan}, {"asinh", mpc_asinh}};
+    } functions[] = {{"sin", mpc_sin},   {"cos", mpc_cos},   {"tan", mpc_tan},
+                     {"exp", mpc_exp},   {"sinh", mpc_sinh}, {"cosh", mpc_cosh},
+                     {"tanh", mpc_tanh}, {"log", mpc_log},   {"sqrt", mpc_sqrt},
+                     {"conj", mpc_conj}, {"atan", mpc_atan}, {"asinh", mpc_asinh}};
     for (int index = 0; index < LENGTH(functions); index++) {
         if (is_word(word, functions[index].name)) {
             if (mpfr_zero_p(mpc_imagref(a)))
@@ -134,7 +135,11 @@ static int apply_word(const char *word, mpc_t *top, TrueOrbit *orbit)
     if (top > orbit->stack && apply_function(word, top[-1]))
         return 0;
     if (*word == 'z' || *word == 'c') {
-        mpc_set(*top, is_word(word, "zprev") ? orbit->before : *word == 'z' ? orbit->z : orbit->c, MPC_RNDNN);
+        mpc_set(*top,
+                is_word(word, "zprev") ? orbit->before
+                : *word == 'z'         ? orbit->z
+                                       : orbit->c,
+                MPC_RNDNN);
     } else {
         mpc_set_si_si(*top, 0, *word == 'i', MPC_RNDNN);
         if (is_word(word, "pi"))
@@ -219,8 +224,9 @@ static void turn(mpc_t z, double degrees, mpc_t scratch)
 static void orbit_begin(TrueOrbit *orbit, const Scene *scene, double x, double y)
 {
     const View *view = &scene->view;
-    long bits =
-        lround(fmin(view->formula.degree, is_taught(&view->formula) ? 4 : 9) * (fmax(view_finest_depth(view), 0) + 12)) + 136;
+    long bits = lround(fmin(view->formula.degree, is_taught(&view->formula) ? 4 : 9) *
+                       (fmax(view_finest_depth(view), 0) + 12)) +
+                136;
     *orbit = (TrueOrbit){.scene = scene};
     mpc_ptr z = orbit->z, c = orbit->c;
     mpc_init2(z, bits);

@@ -16,8 +16,8 @@ typedef struct {
 extern const KnownFormula KNOWN_FORMULAS[];
 
 /* Makes one more formula known, in place of the last that was taught. The texts are not copied.
- * Phases have semicolons between, `test a b negative?` chooses, and `=z` and `=c` assign. `start` is
- * in postfix too. */
+ * Phases have semicolons between, `test a b negative?` chooses, and `=z` and `=c` assign. `start`
+ * is in postfix too. */
 void truth_teach(const char *text, const char *postfix, const char *start);
 
 /* At any place in the image; a pixel's centre is its column and row plus 0.5. */

@@ -115,13 +115,16 @@ static Offset liveliest_place(const Image *image, uint64_t *seed)
     double most = -1;
     for (int pixel = 0; pixel < SIDE * SIDE; pixel++) {
         int column = pixel % SIDE, row = pixel / SIDE;
-        if (column == 0 || row == 0 || column == SIDE - 1 || row == SIDE - 1 || count_at(image, column, row) < 0)
+        if (column == 0 || row == 0 || column == SIDE - 1 || row == SIDE - 1 ||
+            count_at(image, column, row) < 0)
             continue;
         const i64 around[] = {count_at(image, column - 1, row), count_at(image, column + 1, row),
                               count_at(image, column, row - 1), count_at(image, column, row + 1)};
         double score = random_fraction(seed);
         for (int side = 0; side < LENGTH(around); side++)
-            score += around[side] < 0 ? -2 : clamp((double)(count_at(image, column, row) - around[side]), 0, 3);
+            score += around[side] < 0
+                         ? -2
+                         : clamp((double)(count_at(image, column, row) - around[side]), 0, 3);
         if (score > most) {
             most = score;
             best = offset_of_pixel(column + 0.5, row + 0.5, SIDE, SIDE);
@@ -134,7 +137,9 @@ static i64 lowest_count(const Image *image)
 {
     i64 lowest = image->limit;
     for (int pixel = 0; pixel < SIDE * SIDE; pixel++)
-        lowest = image->samples[pixel].status == SAMPLE_ESCAPED ? i64_min(lowest, image->samples[pixel].count) : lowest;
+        lowest = image->samples[pixel].status == SAMPLE_ESCAPED
+                     ? i64_min(lowest, image->samples[pixel].count)
+                     : lowest;
     return lowest;
 }
 
@@ -156,7 +161,8 @@ static bool check_view(Device *device, const Scene *scene, int tries, uint64_t *
     Agreement agreement = truth_compare(scene, &image, tries, seed);
     int kinds = 0;
     for (int pixel = 1; pixel < SIDE * SIDE; pixel++)
-        kinds += sample_escape_count(image.samples[pixel]) != sample_escape_count(image.samples[pixel - 1]);
+        kinds += sample_escape_count(image.samples[pixel]) !=
+                 sample_escape_count(image.samples[pixel - 1]);
     Text words = {0};
     scene_args_print(&words, scene);
     if (agreement.wrong > 0)
@@ -169,7 +175,8 @@ static bool check_view(Device *device, const Scene *scene, int tries, uint64_t *
 static Scene scene_for(Maker *maker, const char *start, const char *options)
 {
     static Formula formula;
-    Scene scene = scene_of("--formula='%s' --size=%dx%d --iterations=100 --cycle-length=8 %s", maker->text.chars, SIDE, SIDE, options);
+    Scene scene = scene_of("--formula='%s' --size=%dx%d --iterations=100 --cycle-length=8 %s",
+                           maker->text.chars, SIDE, SIDE, options);
     formula = scene.view.formula;
     truth_teach(formula.text, maker->postfix.chars, start);
     return scene;
@@ -196,7 +203,9 @@ static void test_random_formulas_at_their_edges(void **state)
     for (int round = 0; round < rounds(18); round++) {
         Maker maker = {.seed = (uint64_t)round + 1};
         say_anything(&maker, round);
-        Scene scene = scene_for(&maker, "0.1", round % 2 ? "--julia=-0.3,0.55 --center=0,0" : "--mandelbrot --start=0.1 --center=0,0");
+        Scene scene = scene_for(&maker, "0.1",
+                                round % 2 ? "--julia=-0.3,0.55 --center=0,0"
+                                          : "--mandelbrot --start=0.1 --center=0,0");
         dive(device, &scene, 80, &maker.seed);
         lively += check_view(device, &scene, 6, &maker.seed);
         scene_destroy(&scene);
@@ -221,13 +230,16 @@ static void test_random_formulas_at_minibrots_below_1e_32(void **state)
             say(&maker, phase ? ";" : "", phase ? ";" : "");
             say_power(&maker);
         }
-        Scene scene = scene_for(&maker, centred ? "0" : "0.5", centred ? "--mandelbrot --center=0,0" : "--mandelbrot --start=critical --center=0,0 --zoom=0.7");
+        Scene scene = scene_for(&maker, centred ? "0" : "0.5",
+                                centred ? "--mandelbrot --center=0,0"
+                                        : "--mandelbrot --start=critical --center=0,0 --zoom=0.7");
         dive(device, &scene, 58, &maker.seed);
         int period = 0;
         Error error;
         bool found = true;
         while (found && view_depth(&scene.view) < 107)
-            found = minibrot_find(&scene.view, (Offset){0.2, 0.1}, 1, &period, &(Progress){0}, &error);
+            found =
+                minibrot_find(&scene.view, (Offset){0.2, 0.1}, 1, &period, &(Progress){0}, &error);
         scene.iterations = 12LL * period;
         lively += found && period < 1000 && check_view(device, &scene, 5, &maker.seed);
         scene_destroy(&scene);
@@ -277,8 +289,10 @@ static void test_a_jump_through_a_deep_view(void **state)
 {
     (void)state;
     static const char *const cases[][4] = {
-        {"z^2+c+if(im(c)<0,i,-i)", "z 2 ^ c + c im i 0 i - negative? +", "0", "--mandelbrot --center=0,0"},
-        {"if(re(z)<0,conj(z)^2,z^2)+c", "z z conj 2 ^ z 2 ^ negative? c +", "0", "--julia=-2 --center=0,0 --rotate=20"},
+        {"z^2+c+if(im(c)<0,i,-i)", "z 2 ^ c + c im i 0 i - negative? +", "0",
+         "--mandelbrot --center=0,0"},
+        {"if(re(z)<0,conj(z)^2,z^2)+c", "z z conj 2 ^ z 2 ^ negative? c +", "0",
+         "--julia=-2 --center=0,0 --rotate=20"},
         {"z^2+sqrt(c)", "z 2 ^ c sqrt +", "0", "--mandelbrot --center=-1,0"},
     };
     Device *device = open_or_skip((DeviceChoice){.kind = DEVICE_CPU});
@@ -318,7 +332,8 @@ static void test_what_cannot_go_deeper_is_refused(void **state)
     Device *device = open_or_skip((DeviceChoice){.kind = DEVICE_CPU});
     Renderer *renderer = renderer_for(device);
     static const char *const cases[][2] = {
-        {"--formula=z^3-3z^2+3z+c --julia=0.1,0.7 --center=1,0 --zoom=1e30", "multiple critical point near 1"},
+        {"--formula=z^3-3z^2+3z+c --julia=0.1,0.7 --center=1,0 --zoom=1e30",
+         "multiple critical point near 1"},
         {"--formula=z^2+c+if(im(c)<1,0,-2i) --mandelbrot --center=0,1 --zoom=1e30", "jumps with c"},
         {"--formula=z^2+c+q --julia=0", "give it a value with --param q="},
         {"--formula=exp(z)+c --mandelbrot --start=critical", "no critical point"},
@@ -329,7 +344,8 @@ static void test_what_cannot_go_deeper_is_refused(void **state)
         Error error;
         renderer_start(renderer, &scene, (RenderOptions){0});
         renderer_draw(renderer, region_whole(&scene, 1), 1, 8);
-        assert_refused(renderer_advance(renderer, INFINITY, &error) != WORK_FAILED, cases[index][1]);
+        assert_refused(renderer_advance(renderer, INFINITY, &error) != WORK_FAILED,
+                       cases[index][1]);
         scene_destroy(&scene);
     }
     renderer_close(renderer);
@@ -353,7 +369,8 @@ static void test_every_named_formula_draws_a_picture(void **state)
         Image image = image_draw(device, &scene, (RenderOptions){0});
         int changes = 0;
         for (int pixel = 1; pixel < image.width * image.height; pixel++)
-            changes += sample_escape_count(image.samples[pixel]) != sample_escape_count(image.samples[pixel - 1]);
+            changes += sample_escape_count(image.samples[pixel]) !=
+                       sample_escape_count(image.samples[pixel - 1]);
         if (changes < 200)
             fail_msg("%s is nearly blank in plane %d", named.name, index % 2);
         image_free(&image);
@@ -373,17 +390,24 @@ static void test_elementary_functions_against_long_double(void **state)
     static const struct {
         int kind;
         long double (*exact)(long double);
-    } functions[] = {{OP_EXP, expl}, {OP_SIN, sinl}, {OP_COS, cosl}, {OP_SINH, sinhl}, {OP_COSH, coshl}, {OP_LOG, logl}};
+    } functions[] = {{OP_EXP, expl},   {OP_SIN, sinl},   {OP_COS, cosl},
+                     {OP_SINH, sinhl}, {OP_COSH, coshl}, {OP_LOG, logl}};
     uint64_t seed = 3;
     for (int round = 0; round < 20000; round++) {
-        double x = ldexp(random_fraction(&seed) - 0.5, 9 - round % 40), y = random_fraction(&seed) - 0.5;
+        double x = ldexp(random_fraction(&seed) - 0.5, 9 - round % 40),
+               y = random_fraction(&seed) - 0.5;
         for (int index = 0; index < LENGTH(functions); index++) {
-            double argument = functions[index].kind != OP_LOG ? x : round % 2 ? fabs(x) : 1 + x / 512;
-            assert_near(ulps_apart(operation_eval(functions[index].kind, argument, 0, 0), functions[index].exact(argument)), 0, 4);
+            double argument = functions[index].kind != OP_LOG ? x
+                              : round % 2                     ? fabs(x)
+                                                              : 1 + x / 512;
+            assert_near(ulps_apart(operation_eval(functions[index].kind, argument, 0, 0),
+                                   functions[index].exact(argument)),
+                        0, 4);
         }
         assert_near(ulps_apart(operation_eval(OP_ATAN2, x, y, 0), atan2l(x, y)), 0, 4);
     }
-    assert_true(isnan(operation_eval(OP_EXP, NAN, 0, 0)) && isnan(operation_eval(OP_SIN, INFINITY, 0, 0)));
+    assert_true(isnan(operation_eval(OP_EXP, NAN, 0, 0)) &&
+                isnan(operation_eval(OP_SIN, INFINITY, 0, 0)));
     assert_true(fabs(operation_eval(OP_COS, 1e300, 0, 0)) < 2);
 }
 

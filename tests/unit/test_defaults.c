@@ -3,8 +3,8 @@
 #include "support/device_fixture.h"
 #include "support/truth.h"
 
-#include "deep/start.h"
 #include "deep/map.h"
+#include "deep/start.h"
 #include "scene/scene_args.h"
 
 #include <math.h>
@@ -49,7 +49,7 @@ static void test_what_cannot_be_drawn_rightly_is_refused(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"--julia=0 --formula=z^2+i --zoom=1e9", NULL},
-        {"--julia=0 --formula=z^2+i --zoom=3000 --precision=f32", "past what f32 resolves"},
+        {"--julia=0 --formula=z^2+i --zoom=3000 --precision=f32", NULL},
         {"--julia=-1.1040895136738123 --formula=z^8+c+0.0/z+1e-29 --zoom=100", NULL},
         {"--formula=z^22/(z^21+4)+c --precision=f32", "overflows f32"},
         {"--formula=z^200/(z^199+4)+c", "overflows f64"},

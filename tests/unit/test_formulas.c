@@ -45,11 +45,13 @@ static const struct {
     const char *name;
     Value (*apply)(Value);
 } FUNCTIONS[] = {
-    {"conj", conj}, {"abs", modulus}, {"Re", real_part}, {"im", imaginary_part},
-    {"exp", cexp},  {"log", clog},    {"sqrt", csqrt},   {"sin", csin},
-    {"cos", ccos},  {"tan", ctan},    {"SINH", csinh},   {"cosh", ccosh},
-    {"tanh", ctanh}, {"cot", cotangent}, {"sqr", square}, {"flip", flip}, {"cabs", modulus}, {"real", real_part},
-    {"imag", imaginary_part}, {"asin", casin}, {"acos", cacos}, {"atan", catan}, {"asinh", casinh}, {"acosh", cacosh}, {"atanh", catanh},
+    {"conj", conj},    {"abs", modulus},    {"Re", real_part},        {"im", imaginary_part},
+    {"exp", cexp},     {"log", clog},       {"sqrt", csqrt},          {"sin", csin},
+    {"cos", ccos},     {"tan", ctan},       {"SINH", csinh},          {"cosh", ccosh},
+    {"tanh", ctanh},   {"cot", cotangent},  {"sqr", square},          {"flip", flip},
+    {"cabs", modulus}, {"real", real_part}, {"imag", imaginary_part}, {"asin", casin},
+    {"acos", cacos},   {"atan", catan},     {"asinh", casinh},        {"acosh", cacosh},
+    {"atanh", catanh},
 };
 
 typedef struct {
@@ -108,7 +110,8 @@ static Value make(Maker *maker, int depth)
     Value result = watched(maker, make(maker, depth - 1));
     if (kind <= 2) {
         /* The inverse functions have their cuts along the axes. */
-        maker->awkward |= FUNCTIONS[function].name[0] == 'a' && fmin(fabs(creal(result)), fabs(cimag(result))) < 1e-3;
+        maker->awkward |= FUNCTIONS[function].name[0] == 'a' &&
+                          fmin(fabs(creal(result)), fabs(cimag(result))) < 1e-3;
         result = FUNCTIONS[function].apply(result);
     } else if (kind == 3) {
         int power = pick(maker, 10) - 3;
@@ -201,7 +204,9 @@ static void test_precedence_and_the_edges_of_functions(void **state)
         {"c^2.5", 0, 0},       {"c^(1+i)", 0, 0},
         {"sqrt(c)", 0, 0},     {"sqrt(-2z)", 0, 2},
         {"tan(500i*z)", 0, 1}, {"exp(i*pi*z/2)", -1, 0},
-{"if(z<2,1,i)", 0, 1}, {"if(z<=2,1,i)", 1, 0}, {"if(z>2,1,i)", 0, 1}, {"if(z>=2,1,i)", 1, 0}, {"arg(-z)/pi", 1, 0},
+        {"if(z<2,1,i)", 0, 1}, {"if(z<=2,1,i)", 1, 0},
+        {"if(z>2,1,i)", 0, 1}, {"if(z>=2,1,i)", 1, 0},
+        {"arg(-z)/pi", 1, 0},
     };
     for (int index = 0; index < LENGTH(cases); index++) {
         Program *program = compile(cases[index].text);
@@ -226,8 +231,11 @@ static void test_what_equals_a_built_in_becomes_it(void **state)
         {" Burning Ship\n", "burning-ship"},
         {"re(z^2)+i*abs(im(z^2))+c", "burning-ship"},
         {"(abs(re(z))-abs(im(z))*i)^2+c", "upright-ship"},
-        {"abs(re(z))^2-im(z)^2+2i*re(z)*im(z)+c;z^2+c", NULL}, {"z^2+c;z^2+c", "z^2+c"}, {"Ship 5", "ship-5"}, {"magnet1", "magnet-1"},
-{"z^2+c+1e-29", NULL},
+        {"abs(re(z))^2-im(z)^2+2i*re(z)*im(z)+c;z^2+c", NULL},
+        {"z^2+c;z^2+c", "z^2+c"},
+        {"Ship 5", "ship-5"},
+        {"magnet1", "magnet-1"},
+        {"z^2+c+1e-29", NULL},
         {"z^9+c", NULL},
         {"z^3/z+c", NULL},
         {"z^2+conj(c)", NULL},
@@ -246,13 +254,22 @@ static void test_a_refusal_points_at_its_column(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"z+i=c", "column 4: give only"},  {"", "column 1: a number"},
-        {"z^2+", "column 5: a number"},    {"z \u2212 foo(z)", "column 5: unknown function"},
-        {"(z+c", "column 5: an operator"}, {"z+c)", "column 4: this bracket"},
-        {"sin z", "column 5: a function"}, {"z+(1,2)", "column 5: write a complex"},
-        {"1/2z", "column 4: this may be"}, {"newtn", "not a named formula"}, {"ship-33", "not a named formula"},
-        {"z 2", "column 3: an operator"},  {"z+1e999", "column 3: a number is at most"},
-        {"z+log(0)", "undefined"},         {"z;exit(1)", "column 3: unknown function"}, {"if(z,1,2)", "column 5: write a choice"},
+        {"z+i=c", "column 4: give only"},
+        {"", "column 1: a number"},
+        {"z^2+", "column 5: a number"},
+        {"z \u2212 foo(z)", "column 5: unknown function"},
+        {"(z+c", "column 5: an operator"},
+        {"z+c)", "column 4: this bracket"},
+        {"sin z", "column 5: a function"},
+        {"z+(1,2)", "column 5: write a complex"},
+        {"1/2z", "column 4: this may be"},
+        {"newtn", "not a named formula"},
+        {"ship-33", "not a named formula"},
+        {"z 2", "column 3: an operator"},
+        {"z+1e999", "column 3: a number is at most"},
+        {"z+log(0)", "undefined"},
+        {"z;exit(1)", "column 3: unknown function"},
+        {"if(z,1,2)", "column 5: write a choice"},
     };
     Formula formula = formula_of_power(3);
     Error error;
@@ -287,11 +304,15 @@ static void test_compiled_interpreted_and_perturbed_pictures_agree(void **state)
 {
     (void)state;
     Device *device = open_or_skip((DeviceChoice){.kind = DEVICE_CPU});
-    static const char *const formulas[] = {"upright-ship", "burning-ship", "tricorn", "z^2+c", "z^3+c", "z^4+c", "z^7+c", "z^8+c", "buffalo",
-        "z^2+c;conj(z)^3+c", "phoenix", "nova", "spider", "sine", "barnsley-3", "magnet-1", "z^2.5+c"};
+    static const char *const formulas[] = {
+        "upright-ship", "burning-ship", "tricorn", "z^2+c",   "z^3+c",
+        "z^4+c",        "z^7+c",        "z^8+c",   "buffalo", "z^2+c;conj(z)^3+c",
+        "phoenix",      "nova",         "spider",  "sine",    "barnsley-3",
+        "magnet-1",     "z^2.5+c"};
     for (int index = 0; index < 2 * LENGTH(formulas); index++) {
         Scene scene = scene_of("--formula=%s %s --iterations=40 --precision=f64 --colouring=relief",
-                               formulas[index / 2], index % 2 ? "--mandelbrot --center=0.1,0.05" : "--julia=0.3,-0.7");
+                               formulas[index / 2],
+                               index % 2 ? "--mandelbrot --center=0.1,0.05" : "--julia=0.3,-0.7");
         Image built_in = image_draw(device, &scene, (RenderOptions){0});
         const RenderOptions others[] = {{.typed = true},
                                         {.precision = &(Precision){64, .perturbed = true}}};
@@ -303,7 +324,7 @@ static void test_compiled_interpreted_and_perturbed_pictures_agree(void **state)
                               (int)sample_escape_count(built_in.samples[pixel]) ||
                           colour_gap(other.pixels[pixel], built_in.pixels[pixel]) > 1;
             if (unlike > 3)
- fail_msg("%s, way %d: %d pixels differ", scene.view.formula.text, way, unlike);
+                fail_msg("%s, way %d: %d pixels differ", scene.view.formula.text, way, unlike);
             image_free(&other);
         }
         image_free(&built_in);

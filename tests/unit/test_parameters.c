@@ -39,7 +39,8 @@ static void test_the_command_line_keeps_every_parameter(void **state)
     (void)state;
     CliArgs args;
     Error error;
-    char *words[] = {"juliascope", "render", "--param", "b=1", "--param=a=2", "--param=b=3i", "--formula=a*z^2+b", NULL};
+    char *words[] = {"juliascope",  "render",       "--param",           "b=1",
+                     "--param=a=2", "--param=b=3i", "--formula=a*z^2+b", NULL};
     assert_works(cli_args_parse(&args, LENGTH(words) - 1, words, &error));
     assert_parameter(&args.scene.view, "a", 2, 0);
     assert_parameter(&args.scene.view, "b", 0, 3);

@@ -140,8 +140,8 @@ static void test_counts_have_64_bits(void **state)
         SampleGrid grid = sample_grid_of_region(&scene, region_whole(&scene, 1), 0);
         Launch launch = {.kernel = KERNEL_TUNED,
                          .bits = 32,
-                         .params.slice =
-                             sample_grid_params(&grid, &scene, expected.precision, &(Dynamics){0}, NULL)};
+                         .params.slice = sample_grid_params(&grid, &scene, expected.precision,
+                                                            &(Dynamics){0}, NULL)};
         launch.params.slice.count_base = credit;
         launch.params.slice.limit = credit + scene.iterations;
         SampleStore store = {0};

@@ -57,8 +57,8 @@ static const Routines *routines_for(SimdLevel simd, int build)
 #ifdef __aarch64__
 /* Every such processor has NEON, so the portable build of a formula already uses it. */
 extern const Routines FAMILY_BUILDS(, neon, 0);
-static const Routines *const NEON[BUILD_COUNT] = {
-    FAMILY_BUILDS(&, neon, 0), FAMILY_BUILDS(&, portable, 1)};
+static const Routines *const NEON[BUILD_COUNT] = {FAMILY_BUILDS(&, neon, 0),
+                                                  FAMILY_BUILDS(&, portable, 1)};
 #define BEST_SIMD SIMD_NEON
 #define BEST_BUILDS NEON
 #else

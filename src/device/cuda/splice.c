@@ -19,8 +19,9 @@ typedef struct {
     const Launch *launch;
     const char *skeleton;
     int bits;
-    Span bodies[2][OP_IF_NEGATIVE + 1]; /* plain and floatexp; each is found when it is first used */
-    bool floatexp;                      /* the tape that is being written */
+    Span bodies[2]
+               [OP_IF_NEGATIVE + 1]; /* plain and floatexp; each is found when it is first used */
+    bool floatexp;                   /* the tape that is being written */
 } Splicer;
 
 static const char *find_kernel(const char *skeleton, const char *name)
@@ -95,7 +96,8 @@ static void add_constant(Splicer *splicer, int index, double value)
     if (splicer->floatexp) {
         int exponent = 0;
         value = 2 * frexp(value, &exponent);
-        text_add(splicer->ptx, "mov.b32 xv%d, %d;\n", index, value == 0 ? FLOATEXP_ZERO : exponent - 1);
+        text_add(splicer->ptx, "mov.b32 xv%d, %d;\n", index,
+                 value == 0 ? FLOATEXP_ZERO : exponent - 1);
     }
     union {
         float f32;
@@ -151,7 +153,8 @@ static void add_step(Splicer *splicer, TapeForm form)
     for (int phase = PHASE_OF_START; phase < parsed->phases; phase++) {
         int line = line_of_phase(parsed, phase);
         if (line != 1 && program_runs_line(launch->program, form, perturbed, line))
-            text_add(splicer->ptx, "setp.eq.s32 chosen, tape_phase, %d; @chosen bra line%d;\n", phase, line);
+            text_add(splicer->ptx, "setp.eq.s32 chosen, tape_phase, %d; @chosen bra line%d;\n",
+                     phase, line);
     }
     for (int turn = 1; turn <= parsed->line_count; turn++) {
         int line = turn % parsed->line_count;
@@ -171,9 +174,13 @@ static void add_registers(Splicer *splicer)
         const char *name;
         int value;
     } constants[] = {
-        {"phases", traits.phases},       {"has_w", traits.has_w},
-        {"converges", traits.converges}, {"keeps_move", traits.keeps_move}, {"escape_is_final", traits.escape_is_final},
-        {"centred", traits.centred},     {"mirrors", traits.mirrors},
+        {"phases", traits.phases},
+        {"has_w", traits.has_w},
+        {"converges", traits.converges},
+        {"keeps_move", traits.keeps_move},
+        {"escape_is_final", traits.escape_is_final},
+        {"centred", traits.centred},
+        {"mirrors", traits.mirrors},
     };
     text_add(splicer->ptx,
              "\n.reg .b%d tape_in<%d>, tape_out<%d>, op_a, op_b, op_c, op_result;\n"
@@ -208,7 +215,8 @@ void splice_write(Text *ptx, const Launch *launch)
     Span rest = body_of(kernel);
     add_span(ptx, kernel, rest.start);
     add_registers(&splicer);
-    for (const char *found = NULL; (found = find_in(rest, marker)); rest.start = strchr(found, ';') + 1) {
+    for (const char *found = NULL; (found = find_in(rest, marker));
+         rest.start = strchr(found, ';') + 1) {
         add_span(ptx, rest.start, found);
         add_step(&splicer, (TapeForm)strtol(found + strlen(marker), NULL, 10));
     }

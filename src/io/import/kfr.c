@@ -152,7 +152,8 @@ static bool read_formula(const Location *location, Error *error)
         return LACKS_FORMULA(error, "FractalType %d", type);
     bool ship = type == TYPE_BURNING_SHIP;
     bool bar = type == TYPE_MANDELBAR;
-    if (type == TYPE_MANDELBROT ? power < 2 || power > MAX_CANONICAL_POWER : power != 2 || !(ship || bar))
+    if (type == TYPE_MANDELBROT ? power < 2 || power > MAX_CANONICAL_POWER
+                                : power != 2 || !(ship || bar))
         return LACKS_FORMULA(error, "%s of power %d", names[type], power);
     char same_as_hybrid[64];
     snprintf(same_as_hybrid, sizeof same_as_hybrid, "0/1|%d,%d,0,%d,%d,1,0;0,0,0,0,0,0,0;0", ship,
@@ -160,7 +161,8 @@ static bool read_formula(const Location *location, Error *error)
     if (location->hybrid && location->hybrid_formula &&
         strcmp(location->hybrid_formula, same_as_hybrid) != 0)
         return LACKS_FORMULA(error, "the hybrid %.80s", location->hybrid_formula);
-    location->import->scene->view.formula = ship || bar ? formula_named(ship ? "burning-ship" : "tricorn") : formula_of_power(power);
+    location->import->scene->view.formula =
+        ship || bar ? formula_named(ship ? "burning-ship" : "tricorn") : formula_of_power(power);
     return !location->changed_key ||
            LACKS_FORMULA(error, "%s with a changed %s", names[type], location->changed_key);
 }
@@ -246,7 +248,8 @@ bool kfr_check(const Scene *scene, Error *error)
         return REFUSE(error, "a %s is not written as .kfr; save the scene as .json",
                       scene->view.start[0] ? "start" : "tolerance");
     const Formula *formula = &scene->view.formula;
-    bool known = formula->power || formula_is(formula, "burning-ship") || formula_is(formula, "upright-ship") || formula_is(formula, "tricorn");
+    bool known = formula->power || formula_is(formula, "burning-ship") ||
+                 formula_is(formula, "upright-ship") || formula_is(formula, "tricorn");
     return (!scene->view.julia && known) ||
            REFUSE(error, "a .kfr file cannot hold a %s; save the scene as .json",
                   scene->view.julia ? "Julia set" : "typed formula");
@@ -285,7 +288,9 @@ void kfr_print(Text *text, const Scene *scene, i64 limit)
         view.rotate = 0 - view.rotate;
     else
         import_mirror(&view);
-    int type = view.formula.power ? TYPE_MANDELBROT : formula_is(&view.formula, "tricorn") ? TYPE_MANDELBAR : TYPE_BURNING_SHIP;
+    int type = view.formula.power                     ? TYPE_MANDELBROT
+               : formula_is(&view.formula, "tricorn") ? TYPE_MANDELBAR
+                                                      : TYPE_BURNING_SHIP;
     print_decimal(text, "Re", &view.center.re);
     print_decimal(text, "Im", &view.center.im);
     print_decimal(text, "Zoom", &view.zoom);
@@ -293,7 +298,7 @@ void kfr_print(Text *text, const Scene *scene, i64 limit)
     print_number(text, "RotateAngle", view.rotate);
     view_destroy(&view);
     text_add(text, "ImagPointsUp: %d\r\nFractalType: %d\r\nPower: %d\r\nSmooth: 1\r\n", points_up,
-type, (int)scene->view.formula.degree);
+             type, (int)scene->view.formula.degree);
     print_number(text, "BailoutRadiusPreset",
                  scene->escape_radius == 10000 ? RADIUS_HIGH
                  : scene->escape_radius == 2   ? RADIUS_TWO

@@ -85,7 +85,8 @@ void orbit_overlay_describe(const OrbitOverlay *overlay, char *text, size_t size
 {
     const PointOrbit *orbit = &overlay->shown;
     if (orbit->count >= 0)
-        snprintf(text, size, "count %lld%s", (long long)orbit->count, orbit->converges ? ", converged" : "");
+        snprintf(text, size, "count %lld%s", (long long)orbit->count,
+                 orbit->converges ? ", converged" : "");
     else if (orbit->period > 0)
         snprintf(text, size, "inside, period %lld", (long long)orbit->period);
     else

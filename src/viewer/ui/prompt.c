@@ -17,11 +17,13 @@ static void frame_new_formula(Scene *scene, const View *before, const char *line
     View *view = &scene->view;
     if (!strcasestr(line, "radius"))
         scene_suit_formula(scene, &before->formula);
-    if (formula_equal(&view->formula, &before->formula) || strcasestr(line, "cent") || strcasestr(line, "zoom"))
+    if (formula_equal(&view->formula, &before->formula) || strcasestr(line, "cent") ||
+        strcasestr(line, "zoom"))
         return;
     if (!strcasestr(line, "start"))
         view->start[0] = '\0';
-    if (view->julia == before->julia && point_equal(&view->c, &before->c) && !strcasestr(line, "--mandelbrot"))
+    if (view->julia == before->julia && point_equal(&view->c, &before->c) &&
+        !strcasestr(line, "--mandelbrot"))
         view_open_formula(view);
     view_go_home(view);
 }

@@ -80,7 +80,8 @@ static void load_tape(LoadedTape *loaded, const Launch *launch, const TapeMemory
     const Tape *tape = program_tape(launch->program, form, WITH_DERIVATIVES, line);
     const Operation *all = tape->operations;
     size_t reals = (size_t)tape->slot_count * (size_t)width;
-    char *bytes = xmalloc((reals + 1) * sizeof(real) + 2 * (size_t)tape->length * sizeof(Instruction));
+    char *bytes =
+        xmalloc((reals + 1) * sizeof(real) + 2 * (size_t)tape->length * sizeof(Instruction));
     loaded->allocation = bytes;
     loaded->slots = (real *)(bytes + -(uintptr_t)bytes % sizeof(real));
     loaded->instructions = loaded->end = (Instruction *)(loaded->slots + reals);
@@ -89,10 +90,11 @@ static void load_tape(LoadedTape *loaded, const Launch *launch, const TapeMemory
         const int *from = operation->operands;
         int first = operation->kind == OP_POINT ? operation->index : all[from[0]].slot;
         if (operation->kind == OP_CONSTANT || operation->kind == OP_UNIFORM)
-            fill_slot(loaded->slots + (size_t)operation->slot * (size_t)width, operation, memory, form, width);
+            fill_slot(loaded->slots + (size_t)operation->slot * (size_t)width, operation, memory,
+                      form, width);
         else if (operation->kind != OP_INPUT)
-            *loaded->end++ = (Instruction){operation->kind, operation->slot,
-                                           {first, all[from[1]].slot, all[from[2]].slot}};
+            *loaded->end++ = (Instruction){
+                operation->kind, operation->slot, {first, all[from[1]].slot, all[from[2]].slot}};
         if (form == FORM_FLOATEXP && operation->normalises)
             *loaded->end++ = (Instruction){OP_NORMALISE, operation->slot, {operation->slot}};
     }
@@ -126,10 +128,10 @@ KERNEL_FN void interpret(const LoadedTape *tape, const TapeMemory *memory, size_
         const real *a = slots + (size_t)at->from[0] * width;
         const real *b = slots + (size_t)at->from[1] * width;
         const real *c = slots + (size_t)at->from[2] * width;
-#define PLAIN_CASE(kind)                                                   \
-    case kind:                                                             \
-        for (size_t vector = 0; vector < width; vector++)                  \
-            to[vector] = eval_plain_##kind(a[vector], b[vector], c[vector]);   \
+#define PLAIN_CASE(kind)                                                     \
+    case kind:                                                               \
+        for (size_t vector = 0; vector < width; vector++)                    \
+            to[vector] = eval_plain_##kind(a[vector], b[vector], c[vector]); \
         break;
         switch (at->kind) {
             FOR_EACH_OPERATION(PLAIN_CASE)
@@ -153,9 +155,9 @@ static void interpret_floatexp(const LoadedTape *tape, const TapeMemory *memory)
 {
     RealExp *slots = (RealExp *)tape->slots;
     for (const Instruction *at = tape->instructions; at < tape->end; at++) {
-#define FLOATEXP_CASE(kind)                                                                     \
-    case kind:                                                                                  \
-        slots[at->to] =                                                                         \
+#define FLOATEXP_CASE(kind)                                                                   \
+    case kind:                                                                                \
+        slots[at->to] =                                                                       \
             eval_floatexp_##kind(slots[at->from[0]], slots[at->from[1]], slots[at->from[2]]); \
         break;
         switch (at->kind) {
@@ -195,8 +197,8 @@ KERNEL_FN void tape_step_floatexp(const SliceBuffers *buffers, const TapeMemory 
     const LoadedTape *tape =
         interpreter_tape(buffers, memory, FORM_FLOATEXP, phase, sizeof(RealExp) / sizeof(real));
 #define FLOATEXP_TAPE(number, hash) [number] = precompiled_floatexp_##number,
-    static void (*const precompiled[])(const TapeMemory *, const RealExp *, RealExp *) = {
-        FOR_EACH_NATIVE_TAPE(FLOATEXP_TAPE)};
+    static void (*const precompiled[])(const TapeMemory *, const RealExp *,
+                                       RealExp *) = {FOR_EACH_NATIVE_TAPE(FLOATEXP_TAPE)};
     if (!WITH_DERIVATIVES && tape->precompiled != NOT_PRECOMPILED) {
         precompiled[tape->precompiled](memory, inputs, outputs);
         return;

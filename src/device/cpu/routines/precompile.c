@@ -1,5 +1,5 @@
-/* A program that the build runs. It writes the tapes of the commonest formulas as C, so that the CPU
- * need not interpret those: the powers of z, and the named formulas that are like them.
+/* A program that the build runs. It writes the tapes of the commonest formulas as C, so that the
+ * CPU need not interpret those: the powers of z, and the named formulas that are like them.
  *
  *     precompile assets/formulas.txt precompiled.h */
 #include "base/hash.h"
@@ -28,10 +28,11 @@ static void add_tape(Header *header, Text *list, const Tape *tape, bool floatexp
     emit_tape(&header->functions, tape, false);
     text_add(&header->functions, "}\n");
     if (floatexp) {
-        text_add(&header->functions,
-                 "static void precompiled_floatexp_%d(const TapeMemory *memory, const RealExp *inputs, "
-                 "RealExp *outputs)\n{\n(void)memory;\n",
-                 header->count);
+        text_add(
+            &header->functions,
+            "static void precompiled_floatexp_%d(const TapeMemory *memory, const RealExp *inputs, "
+            "RealExp *outputs)\n{\n(void)memory;\n",
+            header->count);
         emit_tape(&header->functions, tape, true);
         text_add(&header->functions, "}\n");
     }
@@ -41,7 +42,8 @@ static void add_tape(Header *header, Text *list, const Tape *tape, bool floatexp
 static void add_formula(Header *headers, const char *expression)
 {
     Error error;
-    Program *program = program_compile(&(FormulaSource){expression, "0", .binds_all = true}, &error);
+    Program *program =
+        program_compile(&(FormulaSource){expression, "0", .binds_all = true}, &error);
     if (program && program->traits.escape_is_final && program_perturb(program, &error)) {
         for (int derivatives = 0; derivatives < 2; derivatives++) {
             Header *header = &headers[derivatives];

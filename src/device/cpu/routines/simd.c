@@ -44,8 +44,8 @@ typedef struct {
 typedef struct {
     SliceParams slice;
     SliceBuffers buffers;
-    int n; /* steps that every live pixel has taken */
-    int precompiled; /* the formula's, or NOT_PRECOMPILED */
+    int n;             /* steps that every live pixel has taken */
+    int precompiled;   /* the formula's, or NOT_PRECOMPILED */
     bool finds_cycles; /* in tested blocks */
     Batch live;
     Batch doubtful; /* may have escaped within the present block */
@@ -54,7 +54,8 @@ typedef struct {
 /* Whether the field is one that a simple formula does not use. */
 KERNEL_FN bool is_optional(int field)
 {
-    return (field >= direct_state_numbers(quadratic_traits(), DERIVATIVES) && field < ORBIT_NUMBERS) ||
+    return (field >= direct_state_numbers(quadratic_traits(), DERIVATIVES) &&
+            field < ORBIT_NUMBERS) ||
            field >= GROUP_FIELDS - (int)(sizeof(OrbitMark) - sizeof(Complex)) / (int)sizeof(real);
 }
 
@@ -197,7 +198,8 @@ KERNEL_FN void unrolled_groups(Orbit *ahead, const Group *groups, int steps, Com
             compiled_step(&orbits[k], &groups[k].parameter, compiled);
 #else
             (void)compiled;
-            orbit_two_steps(&orbits[k], &groups[k].parameter, groups[k].parameter.c.im * real_all(0.5F));
+            orbit_two_steps(&orbits[k], &groups[k].parameter,
+                            groups[k].parameter.c.im * real_all(0.5F));
 #endif
         }
     }
@@ -217,7 +219,8 @@ static void interpreted_groups(Run *run, int first, int steps, real *taken)
     for (int k = 0; k < INTERPRETED_WIDTH; k++)
         taken[k] = real_all(0);
     unsigned done = 0;
-    for (int step = 0; step < steps && done != ALL_LANES; step++, phase = next_phase(phase, traits)) {
+    for (int step = 0; step < steps && done != ALL_LANES;
+         step++, phase = next_phase(phase, traits)) {
         const LoadedTape *tape =
             interpreter_tape(&run->buffers, &memory, FORM_DIRECT, phase, INTERPRETED_WIDTH);
         for (int k = 0; k < INTERPRETED_WIDTH; k++)
@@ -239,13 +242,13 @@ static void interpreted_groups(Run *run, int first, int steps, real *taken)
 }
 
 /* Each precompiled formula has its own copy of the two loops. */
-#define CHECKED_CASE(number, hash)                         \
-    case number:                                           \
-        checked_groups(run, first, steps, taken, precompiled_##number);  \
+#define CHECKED_CASE(number, hash)                                      \
+    case number:                                                        \
+        checked_groups(run, first, steps, taken, precompiled_##number); \
         break;
-#define UNROLLED_CASE(number, hash)                        \
-    case number:                                           \
-        unrolled_groups(ahead, groups, steps, precompiled_##number);     \
+#define UNROLLED_CASE(number, hash)                                  \
+    case number:                                                     \
+        unrolled_groups(ahead, groups, steps, precompiled_##number); \
         break;
 
 #endif
@@ -359,7 +362,8 @@ static void load_group(Run *run, const Launch *launch, int first, int count)
     group->orbit = orbit_at(&run->slice, point);
     group->parameter = parameter_at(&run->slice, point);
     for (int lane = 0; run->n > 0 && lane < LANES; lane++) {
-        const scalar *state = (scalar *)run->buffers.states + (size_t)pixels[lane] * (size_t)state_numbers(run);
+        const scalar *state =
+            (scalar *)run->buffers.states + (size_t)pixels[lane] * (size_t)state_numbers(run);
         for (int field = 0; field < state_numbers(run); field++)
             group->fields[field][lane] = state[field];
     }
@@ -448,7 +452,8 @@ static void direct(const Launch *launch, int first, int end, const atomic_bool *
 #if FAMILY == FAMILY_FORMULA
     Interpreter interpreter = {.launch = launch};
     run.buffers.interpreter = &interpreter;
-    run.precompiled = traits.escape_is_final ? find_precompiled(launch, FORM_DIRECT, 1) : NOT_PRECOMPILED;
+    run.precompiled =
+        traits.escape_is_final ? find_precompiled(launch, FORM_DIRECT, 1) : NOT_PRECOMPILED;
 #endif
     for (int index = first; index < end; index += LANES)
         load_group(&run, launch, index, int_min(LANES, end - index));
@@ -470,7 +475,7 @@ static void peak(const Launch *launch, int first, int end, const atomic_bool *ca
 }
 
 const Routines ROUTINES = {{[KERNEL_PLAIN] = FAMILY == FAMILY_FORMULA ? direct : NULL,
-[KERNEL_TUNED] = direct,
+                            [KERNEL_TUNED] = direct,
                             [KERNEL_PERTURBED] = perturbed,
                             [KERNEL_PEAK] = peak,
                             [KERNEL_PAINT] = PAINT_ROUTINE}};

@@ -44,7 +44,7 @@ typedef struct {
     SliceParams slice;
     SliceBuffers buffers;
     int precompiled; /* the formula's native tape, if that is */
-    int next, end; /* indices of the pixels that wait for a lane */
+    int next, end;   /* indices of the pixels that wait for a lane */
 } PackSet;
 
 KERNEL_FN Mask pack_used(const Pack *pack)
@@ -85,8 +85,9 @@ KERNEL_FN void copy_floatexp(ComplexExp *a, int lane, char **stored, bool save)
 static void copy_state(const PackSet *set, Pack *pack, int lane, bool save)
 {
     PerturbedState *state = &pack->pixel.state;
-    char *stored = (char *)set->buffers.states +
-                   (size_t)pack->index[lane] * PERTURBED_STATE_BYTES(REAL_BITS, DERIVATIVES, FAMILY);
+    char *stored =
+        (char *)set->buffers.states +
+        (size_t)pack->index[lane] * PERTURBED_STATE_BYTES(REAL_BITS, DERIVATIVES, FAMILY);
     i64 steps_left = count_in_lane(state->steps_left, lane);
     copy_number(&steps_left, &stored, sizeof steps_left, save);
     count_set_lane(&state->steps_left, lane, steps_left);

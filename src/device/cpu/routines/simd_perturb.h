@@ -22,9 +22,11 @@ typedef void CompiledStep(void);
 #endif
 
 /* For these lanes; or for all, if it is the first. */
-KERNEL_FN void choose_factors(BlaFactors *factors, const Bla *bla, int entries, Mask lanes, bool first)
+KERNEL_FN void choose_factors(BlaFactors *factors, const Bla *bla, int entries, Mask lanes,
+                              bool first)
 {
-#define CHOOSE(choose, field, value) factors->field = first ? (value) : choose(lanes, value, factors->field)
+#define CHOOSE(choose, field, value) \
+    factors->field = first ? (value) : choose(lanes, value, factors->field)
     CHOOSE(complex_choose, square, point_all(bla->square));
     CHOOSE(complex_choose, cube, point_all(bla->cube));
     CHOOSE(integer_choose, range.delta_exponent, integer_all(bla->range.delta_exponent));
@@ -120,7 +122,8 @@ KERNEL_FN void pack_test(const PackSet *set, Pack *pack)
     live ^= escaped;
     perturbed_visit(state, point->z, live & perturbed_has_moved(state, slice));
     perturbed_settle(state, point, slice, &set->buffers, live);
-    Mask interior = live & (count_is_zero(state->steps_left) | perturbed_cycles(state, traits_of(slice)));
+    Mask interior =
+        live & (count_is_zero(state->steps_left) | perturbed_cycles(state, traits_of(slice)));
     if (mask_any(interior))
         store_interior_lanes(set, pack, interior);
     live ^= interior;
@@ -205,8 +208,9 @@ KERNEL_FN void take_at_runs(PackSet *set)
 }
 #endif
 
-KERNEL_FN NativeStep compiled_native_step(NativeRun *run, const SliceParams *slice, const SliceBuffers *buffers,
-                                          Complex next, natural threshold, CompiledStep *compiled)
+KERNEL_FN NativeStep compiled_native_step(NativeRun *run, const SliceParams *slice,
+                                          const SliceBuffers *buffers, Complex next,
+                                          natural threshold, CompiledStep *compiled)
 {
 #if FAMILY == FAMILY_FORMULA
     if (compiled) {
@@ -257,7 +261,8 @@ KERNEL_FN void native_keep(NativeRun *to, const NativeRun *from, FormulaTraits t
 }
 
 /* For lanes in one phase. Returns those that have taken a step. */
-KERNEL_FN Mask native_run(const PackSet *set, Pack *pack, const SliceParams *slice, int phase, Mask lanes, CompiledStep *compiled)
+KERNEL_FN Mask native_run(const PackSet *set, Pack *pack, const SliceParams *slice, int phase,
+                          Mask lanes, CompiledStep *compiled)
 {
     NativeRun run;
     native_begin(&run, &pack->pixel, slice, pack->point.reference, phase, lanes);
@@ -358,7 +363,8 @@ static void perturbed(const Launch *launch, int first, int end, const atomic_boo
 #if FAMILY == FAMILY_FORMULA
     Interpreter interpreter = {.launch = launch};
     set.buffers.interpreter = &interpreter;
-    set.precompiled = set.slice.traits.escape_is_final ? find_precompiled(launch, FORM_NATIVE, 1) : NOT_PRECOMPILED;
+    set.precompiled = set.slice.traits.escape_is_final ? find_precompiled(launch, FORM_NATIVE, 1)
+                                                       : NOT_PRECOMPILED;
 #endif
     while (!*cancelled && repack(&set)) {
         for (int index = 0; index < PACKS && !*cancelled; index++) {
