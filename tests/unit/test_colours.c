@@ -220,8 +220,10 @@ static void test_the_default_look_is_neither_flat_nor_noise(void **state)
             between_strangers +=
                 colour_distance(image.pixels[pixel], image.pixels[pixel * 7919 % count]);
         }
-        assert_true(between_strangers / count > 120);
-        assert_true(between_neighbours < between_strangers / 2); /* noise has them equal */
+        if (between_strangers / count <= 120)
+            fail_msg("%s is flat", entry.name);
+        if (between_neighbours >= between_strangers / 2) /* noise has them equal */
+            fail_msg("%s is noisy", entry.name);
         image_free(&image);
         scene_destroy(&scene);
     }
