@@ -69,7 +69,7 @@ KERNEL_FN void bla_apply_pair(GLOBAL const BlaFactors *bla, bool mirrors, Comple
     int entries = mirrors ? 2 : 1;
     ComplexExp next[2];
     UNROLL
-    for (int row = 0; row < 2; row++, bla += 2 * entries)
+    for (int row = 0; row < 2; row++, bla += (mirrors ? 4 : 2))
         next[row] = floatexp_normal(floatexp_add(bla_linear(bla, mirrors, *z, offset),
                                                  bla_linear(bla + entries, mirrors, *w, offset)));
     *z = floatexp_choose(lanes, next[0], *z);

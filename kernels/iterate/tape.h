@@ -44,7 +44,8 @@ KERNEL_FN TapeMemory tape_memory(const SliceParams *slice, const SliceBuffers *b
 
 KERNEL_FN Complex tape_load_pair(const TapeMemory *memory, int pair)
 {
-    return complex_load(memory->points + pair * memory->plane_length, memory->point);
+    int plane = pair * memory->plane_length;
+    return complex_load(memory->points + plane, memory->point);
 }
 
 /* For OP_UNIFORM and OP_POINT. */
@@ -61,7 +62,8 @@ KERNEL_FN RealExp tape_load_floatexp(int kind, const TapeMemory *memory, int ind
     real mantissa = tape_load(kind, memory, index);
     if (kind == OP_UNIFORM)
         return real_exp_of(mantissa, integer_all(memory->uniform_exponents[index]));
-    GLOBAL const ExponentPair *plane = memory->exponents + index / 2 * memory->plane_length;
+    int first = index / 2 * memory->plane_length;
+    GLOBAL const ExponentPair *plane = memory->exponents + first;
     return real_exp_of(mantissa, index % 2 ? integer_load(plane, memory->point, im)
                                            : integer_load(plane, memory->point, re));
 }

@@ -37,10 +37,12 @@ KERNEL_FN real real_clamp(real x, scalar bound)
  */
 KERNEL_FN Complex even_and_odd_series(real r, real square)
 {
+#if REAL_BITS == 32
     real even = real_all(0), odd = real_all(0);
-#if REAL_BITS == 64
-    even = HORNER(HORNER(real_all(1 / 20922789888000.), square, 87178291200.), square, 479001600.);
-    odd = HORNER(HORNER(real_all(1 / 1307674368000.), square, 6227020800.), square, 39916800.);
+#else
+    real even =
+        HORNER(HORNER(real_all(1 / 20922789888000.), square, 87178291200.), square, 479001600.);
+    real odd = HORNER(HORNER(real_all(1 / 1307674368000.), square, 6227020800.), square, 39916800.);
     even = HORNER(even, square, 3628800.);
 #endif
     even =
@@ -100,9 +102,10 @@ KERNEL_FN real real_sine(real x, int quarter_turns)
 /* atanh t if `square` is t^2, and atan t if it is -t^2. |t| is at most 0.21. */
 KERNEL_FN real inverse_tangent_series(real t, real square)
 {
+#if REAL_BITS == 32
     real sum = real_all(0);
-#if REAL_BITS == 64
-    sum = HORNER(HORNER(HORNER(real_all(1 / 21.), square, 19.), square, 17.), square, 15.);
+#else
+    real sum = HORNER(HORNER(HORNER(real_all(1 / 21.), square, 19.), square, 17.), square, 15.);
     sum = HORNER(HORNER(sum, square, 13.), square, 11.);
 #endif
     sum = HORNER(HORNER(HORNER(HORNER(sum, square, 9.), square, 7.), square, 5.), square, 3.);
@@ -116,9 +119,9 @@ KERNEL_FN real real_exp_log(RealExp a)
     real m = real_choose(halves, a.mantissa * real_all(0.5F), a.mantissa);
     real octaves = real_of_integer(integer_choose(halves, a.exponent + 1, a.exponent));
     real t = (m - real_all(1)) / (m + real_all(1));
-    real half = inverse_tangent_series(t, t * t);
-    real value =
-        real_fma(octaves, real_all(LN_2_HIGH), real_fma(octaves, real_all(LN_2_LOW), half + half));
+    real half_log = inverse_tangent_series(t, t * t);
+    real value = real_fma(octaves, real_all(LN_2_HIGH),
+                          real_fma(octaves, real_all(LN_2_LOW), half_log + half_log));
     return real_choose(real_equal(a.mantissa, real_all(0)), real_all(-1e10F), value);
 }
 
@@ -128,7 +131,8 @@ KERNEL_FN real real_atan2(real y, real x)
 {
     Mask steep = real_below(real_abs(x), real_abs(y));
     real rise = real_abs(real_choose(steep, x, y)), run = real_abs(real_choose(steep, y, x));
-    Mask low = real_below(rise, run * real_all(0.1953125F)) | real_equal(run, real_all(0));
+    Mask low = real_below(rise, run * real_all(0.1953125F));
+    low |= real_equal(run, real_all(0));
     Mask high = real_below(run * real_all(0.671875F), rise);
     real slope = real_choose(low, real_all(0), real_choose(high, real_all(1), real_all(0.40625F)));
     real angle = real_choose(low, real_all(0),

@@ -34,8 +34,9 @@ KERNEL_FN RealExp eval_atan2(RealExp y, RealExp x)
     ComplexExp z = floatexp_of_parts(x, y);
     RealExp slope = real_exp_divide(y, x);
     real angle = real_atan2(real_abs(z.mantissa.im), z.mantissa.re);
+    Mask flat = is_own_sine(slope);
     return real_exp_choose(
-        real_below(real_all(0), x.mantissa) & is_own_sine(slope), slope,
+        real_below(real_all(0), x.mantissa) & flat, slope,
         real_exp_from_plain(real_choose(real_is_negative(y.mantissa), -angle, angle)));
 }
 

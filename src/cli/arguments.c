@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "cli/clashes.h"
 #include "cli/settings.h"
+#include "deep/point_orbit.h"
 #include "deep/start.h"
 #include "io/kernel_file.h"
 #include "io/last_view.h"
@@ -224,6 +225,10 @@ static bool apply_early_options(CliArgs *args, Error *error)
     Formula quadratic = formula_of_power(2);
     scene_suit_formula(scene, &quadratic);
     view_go_home(&scene->view);
+    if (!(args->file || args->gallery || args->resume || cli_args_has(args, "julia") ||
+          cli_args_has(args, "center") || cli_args_has(args, "zoom") ||
+          cli_args_has(args, "escape-radius")))
+        point_orbit_avoid_blank(&scene->view, scene->escape_radius);
     return true;
 }
 

@@ -12,7 +12,7 @@ static bool publish(Reference *reference, const BlaRun *run, Error *error)
     const Segment *segment = &run->segment;
     bool tiny = reference->spec.family == FAMILY_QUADRATIC &&
                 ((const OrbitInfo *)reference->info.items)[run->start].exponent < 0;
-    if (segment->length < MIN_BLA_LENGTH || tiny || segment->series_radius < FLOATEXP_ZERO / 2)
+    if (segment->length < MIN_BLA_LENGTH || tiny || segment->series_radius < FLOATEXP_ZERO / 2.0)
         return true;
     BlaIndex *start = (BlaIndex *)reference->bla_index.items + run->start;
     int count = bla_entries(reference->traits);

@@ -83,12 +83,12 @@ static bool converge(Search *search, long bits, double order)
 {
     double first = NAN;
     for (int round = 0; round < MAX_NEWTON_STEPS; round++) {
-        double length = find_step(search, bits, order ? order : MAX_ORDER);
+        double length = find_step(search, bits, order > 0 ? order : MAX_ORDER);
         if (!(length < 0) || length == -INFINITY)
             return length < 0;
         double guess =
             round % 2 ? clamp(floor(1 / (1 - exp2(length - first)) + 0.5), 1, MAX_ORDER) : 1;
-        take_step(search, order ? order : guess);
+        take_step(search, order > 0 ? order : guess);
         if (length < (double)-bits)
             return true;
         first = length;
@@ -136,7 +136,7 @@ static double polish(Search *search, long bits)
         return order_of_zero(search);
     double order = converge(search, ROUGH_BITS, 0) ? order_of_zero(search) : 0;
     for (long reached = ROUGH_BITS; order > 0 && reached < bits;) {
-        reached = i64_min(2 * reached, bits);
+        reached = (long)i64_min(2 * reached, bits);
         order = converge(search, reached, fmin(order, MAX_ORDER)) ? order : 0;
     }
     return order;

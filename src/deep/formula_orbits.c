@@ -21,6 +21,7 @@ enum {
     WIDE_SPREAD = 12, /* all but a millionth of the view has then left the reference */
     PIXEL_BITS = 12,
     MAX_SIBLINGS = 256,
+    SHORT_BITS = 256,
     NOTHING = FLOATEXP_ZERO / 2, /* below the size of any number but 0 */
 };
 
@@ -125,6 +126,17 @@ static long bits_for(const Tracer *tracer, double spread, double size)
            BIT_STEP;
 }
 
+/* An orbit of short numbers, such as 0, -2, 2, 2, would else take all the view's bits at each step.
+ * Returns whether a few bits gave this one exactly. */
+static bool run_short_step(Tracer *tracer, const Job *job, long bits)
+{
+    if (bits <= 2L * SHORT_BITS || !long_state_is_short(&tracer->state, SHORT_BITS))
+        return false;
+    mpfr_clear_inexflag();
+    reference_step_run(&tracer->step, &tracer->state, job->phase, SHORT_BITS, job->flips);
+    return !mpfr_inexflag_p();
+}
+
 /* Takes the step again if it turns out to need more bits. A point that is exactly singular, such as
  * 0 for |z|, is first moved by far less than any pixel would notice. */
 static void run_step(Tracer *tracer, const Job *job, Factor *next)
@@ -134,7 +146,8 @@ static void run_step(Tracer *tracer, const Job *job, Factor *next)
     long bits = bits_for(tracer, spread > NOTHING ? spread : tracer->radius, size);
     for (bool nudged = false;;) {
         extend_c(tracer, bits);
-        reference_step_run(&tracer->step, &tracer->state, job->phase, bits, job->flips);
+        if (!run_short_step(tracer, job, bits))
+            reference_step_run(&tracer->step, &tracer->state, job->phase, bits, job->flips);
         next_spread(tracer, job, next);
         if (!tracer->step.finite && !nudged && job->phase != PHASE_OF_START) {
             int place = (int)(4 * bits);
@@ -381,6 +394,17 @@ static void report(Tracer *tracer, const Job *job)
               (double)job->n / (double)reference_spec_max_steps(&tracer->reference->spec), 1));
 }
 
+/* With no step from the last point. */
+static bool end_here(Tracer *tracer, const Job *job, Error *error)
+{
+    RealExp numbers[STATE_NUMBERS];
+    for (int number = 0; number < STATE_NUMBERS; number++)
+        numbers[number] = real_exp_of_long(tracer->state.numbers[number]);
+    FormulaPoint last = {numbers, 2 * program_critical_pair(tracer->dynamics.program), job->phase,
+                         .critical = tracer->traits.centred ? job->phase : NO_CRITICAL_POINT};
+    return formula_points_end(&tracer->points, &last, error);
+}
+
 /* From the tracer's state. An escape or a convergence ends the orbit only if it is so clear that
  * the pixels close to it have done the same. */
 static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
@@ -393,15 +417,8 @@ static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
         Complex z = floatexp_plain(long_state_value(&tracer->state, LONG_Z));
         bool is_first = job->from && job->n == 0;
         *escapes = !(complex_norm(z) <= radius * radius) && !is_first;
-        if (*escapes || move < tracer->tolerance / 2) {
-            RealExp numbers[STATE_NUMBERS];
-            for (int number = 0; number < STATE_NUMBERS; number++)
-                numbers[number] = real_exp_of_long(tracer->state.numbers[number]);
-            FormulaPoint last = {
-                numbers, 2 * program_critical_pair(tracer->dynamics.program), job->phase,
-                .critical = tracer->traits.centred ? job->phase : NO_CRITICAL_POINT};
-            return formula_points_end(&tracer->points, &last, error);
-        }
+        if (*escapes || move < tracer->tolerance / 2)
+            return end_here(tracer, job, error);
         Factor next[2];
         run_step(tracer, job, next);
         FormulaPoint point = describe_point(tracer, job);
@@ -546,7 +563,7 @@ static void tracer_begin(Tracer *tracer)
     reference->shift = program->traits.centred ? (Offset){0} : SHIFT;
     tracer->min_spread = tracer->radius = reference->spec.radius_exponent;
     tracer->floor = fmax(4 * fmin(program->degree, 32) * (fmin(tracer->radius, 0) - BIT_STEP),
-                         FLOATEXP_ZERO / 8);
+                         FLOATEXP_ZERO / 8.0);
     tracer->tolerance = view_tolerance(&reference->spec.view, reference->spec.bits);
     tracer->lasting = lasting_branches(program);
     tracer->points.reference = reference;

@@ -37,11 +37,26 @@ void long_state_copy(LongState *to, const LongState *from)
         copy_exactly(to->numbers[number], from->numbers[number]);
 }
 
+/* Even an addition reads all of an operand's trailing zeros. */
+static void trim(mpfr_t number)
+{
+    mpfr_prec_round(number, (long)i64_max(mpfr_min_prec(number), DBL_MANT_DIG), MPFR_RNDN);
+}
+
+bool long_state_is_short(const LongState *state, long bits)
+{
+    bool is_short = true;
+    for (int number = 0; number < VARIABLE_NUMBERS; number++)
+        is_short = is_short && mpfr_min_prec(state->numbers[number]) <= bits;
+    return is_short;
+}
+
 void long_state_set(LongState *state, int variable, const Point *point, long bits)
 {
     for (int part = 0; part < 2; part++) {
         mpfr_set_prec(state->numbers[variable + part], bits);
         decimal_to_mpfr(state->numbers[variable + part], part ? &point->im : &point->re);
+        trim(state->numbers[variable + part]);
     }
 }
 
@@ -56,6 +71,7 @@ void long_state_add(LongState *state, int variable, ComplexExp amount, long bits
         if (mpfr_get_prec(number) < bits + whole_bits)
             mpfr_prec_round(number, bits + whole_bits, MPFR_RNDN);
         mpfr_add(number, number, addend, MPFR_RNDN);
+        trim(number);
     }
 }
 
@@ -154,6 +170,7 @@ static void angle_of(mpfr_t to, const mpfr_t y, const mpfr_t x)
         mpfr_set_zero(to, 1);
 }
 
+/* NOLINTNEXTLINE(readability-function-cognitive-complexity): MPFR's macros branch */
 static void compute(const LongTape *run, mpfr_t to, const Operation *operation, uint64_t flips)
 {
     static int (*const unary[])(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t) = {

@@ -21,6 +21,9 @@ typedef struct {
 void long_state_init(LongState *state);
 void long_state_destroy(LongState *state);
 
+/* Whether so many bits hold each of its numbers exactly. */
+bool long_state_is_short(const LongState *state, long bits);
+
 /* Of z and w. */
 void long_state_copy(LongState *to, const LongState *from);
 

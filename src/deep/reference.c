@@ -76,7 +76,7 @@ bool reference_takes_fp64(const Reference *reference)
 int critical_orbit_spread(double min_spread, double arriving_spread, double degree)
 {
     double beside = degree * (fmin(arriving_spread, 0) - PIXEL_OCTAVES) + FLT_MANT_DIG;
-    return (int)floor(fmax(fmin(min_spread, beside), FLOATEXP_ZERO / 4));
+    return (int)floor(fmax(fmin(min_spread, beside), FLOATEXP_ZERO / 4.0));
 }
 
 i64 reference_spec_max_steps(const ReferenceSpec *spec)

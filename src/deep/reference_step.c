@@ -143,7 +143,7 @@ static double linear_size(const ReferenceStep *step, int output)
 double reference_step_critical_distance(const ReferenceStep *step)
 {
     double stretch = reference_step_stretch(step);
-    return stretch < FLOATEXP_ZERO / 2 ? stretch : stretch - linear_size(step, LINEAR_CURVATURES);
+    return stretch < FLOATEXP_ZERO / 2.0 ? stretch : stretch - linear_size(step, LINEAR_CURVATURES);
 }
 
 /* How far a pixel's state, or else its c, may be from the reference's on one side of the crease. */
@@ -151,7 +151,7 @@ static double crease_radius(const ReferenceStep *step, int crease, bool in_c)
 {
     int first = LINEAR_CREASES + CREASE_NUMBERS * crease;
     double slope = linear_size(step, first + 1 + in_c);
-    bool fixed = slope < FLOATEXP_ZERO / 2 || (in_c && step->dynamics->julia);
+    bool fixed = slope < FLOATEXP_ZERO / 2.0 || (in_c && step->dynamics->julia);
     return fixed ? -FLOATEXP_ZERO : linear_size(step, first) - slope - CREASE_MARGIN;
 }
 
@@ -173,7 +173,7 @@ static double add_series(const ReferenceStep *step, Segment *segment)
 {
     static const double factorials[] = {2, 6, 24};
     ComplexExp terms[3], slope = step->a[0][0].straight;
-    double scale = -FLOATEXP_ZERO / 2;
+    double scale = -FLOATEXP_ZERO / 2.0;
     for (int term = 0; term < 3; term++) {
         terms[term] = floatexp_divide(linear_pair(step, LINEAR_SERIES + 2 * term),
                                       floatexp_scale(slope, factorials[term]));
@@ -206,7 +206,7 @@ void reference_step_segment(const ReferenceStep *step, double max_radius, uint64
     *segment = segment_empty();
     segment->length = 1;
     double stretch = reference_step_stretch(step);
-    if (!step->finite || stretch < FLOATEXP_ZERO / 2) {
+    if (!step->finite || stretch < FLOATEXP_ZERO / 2.0) {
         segment->delta_radius = segment->series_radius = BLA_BLOCKED;
         return;
     }
@@ -224,7 +224,7 @@ void reference_step_segment(const ReferenceStep *step, double max_radius, uint64
                                                 linear_size(step, LINEAR_CURVATURES) + allowance;
     double by_cross = stretch - linear_size(step, LINEAR_CURVATURES + 1);
     double c_curvature = linear_size(step, LINEAR_CURVATURES + 2);
-    double by_square = c_curvature < FLOATEXP_ZERO / 2 ? by_cross : offset_stretch - c_curvature;
+    double by_square = c_curvature < FLOATEXP_ZERO / 2.0 ? by_cross : offset_stretch - c_curvature;
     if (!step->dynamics->julia)
         segment->offset_radius = BLA_EPSILON + real_min(by_cross, by_square);
     for (int crease = 0; crease < step->line->crease_count; crease++) {

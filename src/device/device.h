@@ -20,6 +20,7 @@ typedef enum {
     KERNEL_COUNT,
 } Kernel;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its order is for the reader */
 typedef struct {
     Kernel kernel;
     int bits;

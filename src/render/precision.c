@@ -58,7 +58,7 @@ static bool can_perturb(const Scene *scene, Program *program)
         return true;
     /* Beside a critical point, a Julia set's pixels come closer by the degree, and norms square
      * that. */
-    if (scene->view.julia && 2 * program->degree * view_depth(&scene->view) > -FLOATEXP_ZERO / 2)
+    if (scene->view.julia && 2 * program->degree * view_depth(&scene->view) > -FLOATEXP_ZERO / 2.0)
         return false;
     Error ignored;
     return (program->parsed.line_count == 2 && program->direct[0][1].length < SHORT_FORMULA) ||

@@ -26,6 +26,7 @@ typedef struct {
     Point value;
 } FormulaParameter;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its order is for the reader */
 typedef struct {
     Formula formula;
     int parameter_count;

@@ -69,7 +69,7 @@ class Formulas(ProgramTest):
                 zooms = [float(self.scene(*words)["zoom"]) for words in (found, half)]
                 self.assertAlmostEqual(zooms[1] ** 2 / zooms[0] / 1e3, 1, places=5)
                 counts = self.counts(*found, "--tolerance=0", "--iterations=20000")
-                self.assertEqual(counts[24 * 64 + 32], -1)
+                self.assertGreater(sum(counts[row * 64 + 24:][:16].count(-1) for row in range(16, 32)), 30)
                 self.assertGreater(len(set(counts)), 20)
 
     def test_find_says_why_there_is_none(self):

@@ -1,6 +1,7 @@
 """The viewer in a real window: each interaction, and the view or the pixels that result."""
 
 import decimal
+import json
 import pathlib
 import re
 import shutil
@@ -354,7 +355,9 @@ class Controls(WindowTest):
         self.wait_until(lambda: "zoom 3.2" in self.title())
         self.click(RIGHT)
         self.keys("Up", "Return")  # the last row is the gallery's last view
-        self.assertEqual(self.quit()["zoom"], "1e1000")
+        last = json.loads(self.run_program("list", "--json").stdout)["gallery"][-1]["name"]
+        expected = json.loads(self.run_program("render", "--gallery", last, "--save-scene=-").stdout)
+        self.assertEqual(self.quit()["center"], expected["center"])
 
     def test_the_menu_takes_keys_while_the_pointer_is_away(self):
         self.open()

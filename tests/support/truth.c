@@ -107,6 +107,7 @@ typedef struct {
 } TrueOrbit;
 
 /* Returns the change in the stack's height. `top` is its first free place. */
+/* NOLINTNEXTLINE(readability-function-cognitive-complexity): MPFR's macros branch */
 static int apply_word(const char *word, mpc_t *top, TrueOrbit *orbit)
 {
     static const char signs[] = "+-*/";

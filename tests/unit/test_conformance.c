@@ -35,17 +35,17 @@ static const char *const SCENES[] = {
     "--formula=newton --julia=0 --escape-radius=1e9 --size=64x48",
     ("--formula=nova --mandelbrot --escape-radius=1e9 --zoom=1e24 --size=33x17 "
      "--center=-0.35729136938086454591293753417505,0.28770615497879409224861350291803"),
-    "--formula=phoenix --julia=0.5667 "
-    "--center=-0.22852392574469631100449224305792,0.61430538945495273559027322378225 --zoom=1e24 "
-    "--size=33x17",
+    ("--formula=phoenix --julia=0.5667 "
+     "--center=-0.22852392574469631100449224305792,0.61430538945495273559027322378225 --zoom=1e24 "
+     "--size=33x17"),
     "--formula=z^2+c;z^2+c;conj(z)^3+c --mandelbrot --iterations=1000",
-    "--formula=z^2+c;abs(re(z^2))+i*im(z^2)+c --mandelbrot --center=-1.9,0 --zoom=1e150 "
-    "--size=33x17",
-    "--formula=sine --julia=1,0.3 "
-    "--center=1.00760919455013045318828529261099,0.85392339675150441971977046817127 --zoom=1e24 "
-    "--size=33x17",
-    "--formula=if(re(z)<0,conj(z)^2,z^2)+c --julia=-2 --center=0,0 --zoom=1e200 --rotate=20 "
-    "--size=33x17",
+    ("--formula=z^2+c;abs(re(z^2))+i*im(z^2)+c --mandelbrot --center=-1.9,0 --zoom=1e150 "
+     "--size=33x17"),
+    ("--formula=sine --julia=1,0.3 "
+     "--center=1.00760919455013045318828529261099,0.85392339675150441971977046817127 --zoom=1e24 "
+     "--size=33x17"),
+    ("--formula=if(re(z)<0,conj(z)^2,z^2)+c --julia=-2 --center=0,0 --zoom=1e200 --rotate=20 "
+     "--size=33x17"),
     "--formula=z^2.5+c*tanh(z/3)+atan(c) --mandelbrot --center=0 --iterations=50 --size=48x32",
     /* These share a compiled kernel, and differ in its parameter buffer. */
     "--formula=z^3-0.75*conj(z)+sqrt(c)/(z-abs(z)+5) --mandelbrot --center=0 --iterations=70",

@@ -108,7 +108,7 @@ static void test_distances_are_measured_on_the_screen(void **state)
         Renderer *renderer = renderer_for(device);
         draw_whole(renderer, &scene, (RenderOptions){0});
         Sample samples[PIXELS];
-        float x[PIXELS], y[PIXELS];
+        float x[PIXELS] = {0}, y[PIXELS] = {0};
         Error error;
         assert_works(renderer_read_samples(renderer, samples, &error) == WORK_DONE &&
                      renderer_read_channel(renderer, CHANNEL_GRADIENT_X, x, &error) == WORK_DONE &&

@@ -1,6 +1,7 @@
 #include "device/cuda/splice.h"
 
 #include "base/assets.h"
+#include "base/util.h"
 #include "device/cuda/modules.h"
 
 #include <inttypes.h>
@@ -122,7 +123,8 @@ static void add_operation(Splicer *splicer, const Operation *operation, int inde
     }
     if (operation_arity(operation->kind) == 0)
         text_add(splicer->ptx, "mov.b32 op_index, %d;\n", operation->index);
-    for (int operand = 0; operand < operation_arity(operation->kind); operand++)
+    for (int operand = 0; operand < int_min(operation_arity(operation->kind), LENGTH(operands));
+         operand++)
         add_move(splicer, operands[operand], -1, "v", operation->operands[operand]);
     add_operation_body(splicer, operation->kind);
     add_move(splicer, "v", index, "op_result", -1);

@@ -1,5 +1,6 @@
 #include "viewer/ui/prompt.h"
 
+#include "deep/point_orbit.h"
 #include "deep/start.h"
 #include "scene/scene_args.h"
 #include "viewer/desktop.h"
@@ -22,10 +23,13 @@ static void frame_new_formula(Scene *scene, const View *before, const char *line
         return;
     if (!strcasestr(line, "start"))
         view->start[0] = '\0';
-    if (view->julia == before->julia && point_equal(&view->c, &before->c) &&
-        !strcasestr(line, "--mandelbrot"))
+    bool plane_is_free = view->julia == before->julia && point_equal(&view->c, &before->c) &&
+                         !strcasestr(line, "--mandelbrot");
+    if (plane_is_free)
         view_open_formula(view);
     view_go_home(view);
+    if (plane_is_free)
+        point_orbit_avoid_blank(view, scene->escape_radius);
 }
 
 /* A copied view leaves out what is at its default, so that must not be kept from the view before.

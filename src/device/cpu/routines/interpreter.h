@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/util.h"
 #include "device/device.h"
 #include "kernels/iterate/formula_step.h"
 
@@ -50,13 +51,14 @@ static int find_precompiled(const Launch *launch, TapeForm form, int line)
 {
     const Tape *tape = program_tape(launch->program, form, WITH_DERIVATIVES, line);
     uint64_t hash = launch->interpreted ? 0 : tape_hash(tape, HASH_START);
-#define MATCH(number, own_hash) \
-    if (hash == (own_hash))     \
-        return number;
-    if (form >= FORM_NATIVE) {
-        FOR_EACH_NATIVE_TAPE(MATCH)
-    } else {
-        FOR_EACH_DIRECT_TAPE(MATCH)
+#define LIST_HASH(number, own_hash) [number] = (own_hash),
+    static const uint64_t native[] = {FOR_EACH_NATIVE_TAPE(LIST_HASH)};
+    static const uint64_t direct[] = {FOR_EACH_DIRECT_TAPE(LIST_HASH)};
+    const uint64_t *hashes = form >= FORM_NATIVE ? native : direct;
+    int count = form >= FORM_NATIVE ? LENGTH(native) : LENGTH(direct);
+    for (int number = 0; hash != 0 && number < count; number++) {
+        if (hash == hashes[number])
+            return number;
     }
     return NOT_PRECOMPILED;
 }
@@ -116,6 +118,7 @@ KERNEL_FN const LoadedTape *interpreter_tape(const SliceBuffers *buffers, const 
     return loaded;
 }
 
+/* NOLINTNEXTLINE(readability-function-cognitive-complexity): the macro's cases are all alike */
 KERNEL_FN void interpret(const LoadedTape *tape, const TapeMemory *memory, size_t width)
 {
     real *slots = tape->slots;
