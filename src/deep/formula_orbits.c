@@ -106,6 +106,7 @@ static void place_point(Tracer *tracer, int variable, long bits)
         &tracer->state, variable,
         floatexp_from(complex_make(reference->shift.x, reference->shift.y), (int)tracer->radius),
         bits);
+    long_state_trim(&tracer->state);
 }
 
 /* The exact c of a Julia set may have more digits than its view needs at first. */
@@ -115,6 +116,7 @@ static void extend_c(Tracer *tracer, long bits)
         return;
     tracer->c_bits = 2 * bits;
     long_state_set(&tracer->state, LONG_C, &tracer->reference->spec.view.c, tracer->c_bits);
+    long_state_trim(&tracer->state);
     for (int line = 0; line < MAX_LINES; line++)
         tracer->step.runs[line].fixed_bits = 0;
 }

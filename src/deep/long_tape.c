@@ -37,10 +37,12 @@ void long_state_copy(LongState *to, const LongState *from)
         copy_exactly(to->numbers[number], from->numbers[number]);
 }
 
-/* Even an addition reads all of an operand's trailing zeros. */
-static void trim(mpfr_t number)
+void long_state_trim(LongState *state)
 {
-    mpfr_prec_round(number, (long)i64_max(mpfr_min_prec(number), DBL_MANT_DIG), MPFR_RNDN);
+    for (int index = 0; index < VARIABLE_NUMBERS; index++) {
+        mpfr_ptr number = state->numbers[index];
+        mpfr_prec_round(number, (long)i64_max(mpfr_min_prec(number), DBL_MANT_DIG), MPFR_RNDN);
+    }
 }
 
 bool long_state_is_short(const LongState *state, long bits)
@@ -56,7 +58,6 @@ void long_state_set(LongState *state, int variable, const Point *point, long bit
     for (int part = 0; part < 2; part++) {
         mpfr_set_prec(state->numbers[variable + part], bits);
         decimal_to_mpfr(state->numbers[variable + part], part ? &point->im : &point->re);
-        trim(state->numbers[variable + part]);
     }
 }
 
@@ -71,7 +72,6 @@ void long_state_add(LongState *state, int variable, ComplexExp amount, long bits
         if (mpfr_get_prec(number) < bits + whole_bits)
             mpfr_prec_round(number, bits + whole_bits, MPFR_RNDN);
         mpfr_add(number, number, addend, MPFR_RNDN);
-        trim(number);
     }
 }
 

@@ -21,6 +21,9 @@ typedef struct {
 void long_state_init(LongState *state);
 void long_state_destroy(LongState *state);
 
+/* Drops trailing zeros, all of which even an addition would read. */
+void long_state_trim(LongState *state);
+
 /* Whether so many bits hold each of its numbers exactly. */
 bool long_state_is_short(const LongState *state, long bits);
 
