@@ -28,10 +28,11 @@
     GET_INT("x" name, value.exponent)
 
 /* The names of the inputs and the outputs must be literals. */
-#define FOR_EACH_NUMBER(X)                                                                       \
-    X(0)                                                                                         \
-    X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15) X(16) X(17) \
-        X(18) X(19)
+/* clang-format off */
+#define FOR_EACH_NUMBER(X)                            \
+    X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) \
+    X(10) X(11) X(12) X(13) X(14) X(15) X(16) X(17) X(18) X(19)
+/* clang-format on */
 STATIC_ASSERT(TAPE_INPUTS == 20);
 
 #define COPY_MEMORY(WAY, memory)                                         \

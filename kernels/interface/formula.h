@@ -41,11 +41,12 @@ typedef enum {
 } OperationKind;
 
 /* Those that a kernel computes from operands. */
-#define FOR_EACH_OPERATION(X)                                                                     \
-    X(OP_NORMALISE)                                                                               \
-    X(OP_NEGATE) X(OP_SATURATE) X(OP_ABS) X(OP_SIDE) X(OP_SQRT) X(OP_EXP) X(OP_LOG) X(OP_SIN)     \
-        X(OP_COS) X(OP_SINH) X(OP_COSH) X(OP_ADD) X(OP_MULTIPLY) X(OP_SCALE) X(OP_FLIP) X(OP_MAX) \
-            X(OP_DIVIDE) X(OP_ATAN2) X(OP_FMA) X(OP_IF_NEGATIVE)
+/* clang-format off */
+#define FOR_EACH_OPERATION(X)                                                             \
+    X(OP_NORMALISE) X(OP_NEGATE) X(OP_SATURATE) X(OP_ABS) X(OP_SIDE) X(OP_SQRT) X(OP_EXP) \
+    X(OP_LOG) X(OP_SIN) X(OP_COS) X(OP_SINH) X(OP_COSH) X(OP_ADD) X(OP_MULTIPLY)          \
+    X(OP_SCALE) X(OP_FLIP) X(OP_MAX) X(OP_DIVIDE) X(OP_ATAN2) X(OP_FMA) X(OP_IF_NEGATIVE)
+/* clang-format on */
 
 /* A step takes z, a second variable w such as zprev, and c, and gives the next z and w. Perturbed,
  * it takes and gives their differences from the reference. Derivatives follow in the same order:
