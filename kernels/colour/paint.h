@@ -2,7 +2,7 @@
 #ifndef KERNELS_COLOUR_PAINT_H
 #define KERNELS_COLOUR_PAINT_H
 
-#include "kernels/colour/colour.h"
+#include "kernels/colour/layers.h"
 
 KERNEL_FN float srgb_to_linear(float level)
 {
@@ -62,7 +62,7 @@ KERNEL_FN void paint_pixel(const PaintParams *paint, const PaintBuffers *buffers
         return;
     }
     float fraction = smooth_fraction(sample.norm, paint->escape_level);
-    float turns = sample_turns(paint, buffers->tables, sample.count, fraction);
+    float turns = paint->is_plain ? count_turns(paint, paint->scale, buffers->tables, sample.count, fraction) : 0;
     Colour colour = sample_colour(paint, buffers, pixel, sample, turns);
     if (paint->step == PAINT_SHOW) {
         store_pixel(paint, buffers, pixel, colour);
@@ -78,9 +78,8 @@ KERNEL_FN void paint_pixel(const PaintParams *paint, const PaintBuffers *buffers
 KERNEL_FN bool paint_is_simple(const PaintParams *paint)
 {
     return paint->step == PAINT_SHOW && paint->channel_bits == 8 &&
-           colouring_is_by_count(paint->colouring) && paint->interior == 0 &&
-           !paint->format.has_high_counts && paint->format.slots[CHANNEL_COLOUR] < 0 &&
-           paint->format.slots[CHANNEL_ROOT] < 0;
+           paint->is_plain && paint->interior == 0 &&
+           !paint->format.has_high_counts && paint->format.slots[CHANNEL_COLOUR] < 0;
 }
 
 /* Tells the compiler what paint_is_simple has found, so that it drops the other cases' code. */
@@ -88,10 +87,10 @@ KERNEL_FN PaintParams paint_assume_simple(PaintParams paint)
 {
     paint.step = PAINT_SHOW;
     paint.channel_bits = 8;
-    paint.colouring = COLOURING_SMOOTH; /* the histogram differs only in its weights */
+    paint.is_plain = true;
     paint.interior = 0;
     paint.format.has_high_counts = false;
-    paint.format.slots[CHANNEL_COLOUR] = paint.format.slots[CHANNEL_ROOT] = -1;
+    paint.format.slots[CHANNEL_COLOUR] = -1;
     return paint;
 }
 

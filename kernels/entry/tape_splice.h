@@ -53,6 +53,7 @@ KERNEL_FN SliceParams with_spliced_traits(SliceParams slice)
     GET_INT("trait_escape_is_final", slice.traits.escape_is_final);
     GET_INT("trait_centred", slice.traits.centred);
     GET_INT("trait_mirrors", slice.traits.mirrors);
+    GET_INT("trait_statistics", slice.statistics.kinds);
     return slice;
 }
 

@@ -3,7 +3,7 @@
 #ifndef KERNELS_INTERFACE_SAMPLE_H
 #define KERNELS_INTERFACE_SAMPLE_H
 
-#include "kernels/math/dialect.h"
+#include "kernels/interface/statistics.h"
 
 typedef enum {
     SAMPLE_ESCAPED,
@@ -26,15 +26,22 @@ typedef enum {
     CHANNEL_MIN_NORM_EXPONENT,
     CHANNEL_COLOUR, /* the number 0xRRGGBB */
     CHANNEL_ROOT,   /* where an orbit has converged to, in turns of the palette */
-    CHANNEL_COUNT,
+    CHANNEL_ANGLE,  /* of the escaped z, in turns */
+    CHANNEL_PERIOD, /* of an interior pixel's cycle; if it is 0, the next three are not set */
+    CHANNEL_MULTIPLIER_RE,
+    CHANNEL_MULTIPLIER_IM,
+    CHANNEL_INTERIOR_DISTANCE, /* in pixels */
+    CHANNEL_STATISTICS,        /* of an escaped pixel: the first of them */
+    CHANNEL_COUNT = CHANNEL_STATISTICS + STATISTIC_COUNT,
 } Channel;
 
 /* Sets of channels have a bit for each. */
 enum {
     CHANNELS_GRADIENT = 1 << CHANNEL_GRADIENT_X | 1 << CHANNEL_GRADIENT_Y,
     CHANNELS_MIN_NORM = 1 << CHANNEL_MIN_NORM | 1 << CHANNEL_MIN_NORM_EXPONENT,
-    CHANNELS_WITH_DERIVATIVES =
-        CHANNELS_GRADIENT | CHANNELS_MIN_NORM, /* what a build WITH_DERIVATIVES can fill */
+    CHANNELS_CYCLE = (1 << CHANNEL_STATISTICS) - (1 << CHANNEL_PERIOD),
+    /* What only a build WITH_DERIVATIVES can fill. */
+    CHANNELS_WITH_DERIVATIVES = (1 << CHANNEL_COUNT) - 1 - (1 << CHANNEL_COLOUR) - (1 << CHANNEL_ROOT),
 };
 
 /* Memory traffic bounds the speed of shallow views, so a stored sample has eight bytes: the status

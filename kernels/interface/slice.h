@@ -69,9 +69,9 @@ typedef struct {
     int length_written; /* the counter in `lengths` of the queue that this slice fills */
     int length_read; /* if not 0, that of the queue that it resumes; `end` is then only a bound */
     int length_cleared; /* if not 0, one to be set to zero */
-    int padding;
     FormulaTraits traits;
     ReferenceLayout reference;
+    StatisticsSpec statistics;
     SampleFormat format; /* Rusticl refuses a kernel argument that ends with padding */
 } SliceParams;
 
@@ -85,6 +85,8 @@ typedef struct {
     GLOBAL int *next_queue;        /* pixels left pending */
     GLOBAL int *lengths;
     ReferenceBuffers reference;
+    GLOBAL void *statistics; /* STATISTIC_NUMBERS for each pending pixel */
+    GLOBAL const BlaStatistics *bla_statistics;
     GLOBAL void *interpreter; /* on the CPU, of a formula's tapes */
 } SliceBuffers;
 

@@ -81,7 +81,7 @@ KERNEL_FN void iterate_unrolled(DirectPixel *pixel, const SliceParams *slice, in
     }
 }
 
-/* Where an orbit may come back from outside, or converge, every step is tested. Only states of the
+/* Where an orbit may come back from outside, or converge, or has statistics, every step is tested. Only states of the
  * same phase are compared. */
 KERNEL_FN void iterate_periodic(DirectPixel *pixel, const SliceParams *slice, int until)
 {
@@ -99,7 +99,7 @@ KERNEL_FN void direct_iterate(DirectPixel *pixel, const SliceParams *slice, bool
     int until = slice->steps_done + slice->steps;
     if (!tuned)
         iterate_checked(pixel, slice, until);
-    else if (traits_of(slice).escape_is_final)
+    else if (traits_of(slice).escape_is_final && !statistics_wanted(slice, STATISTICS_OF_ORBIT))
         iterate_unrolled(pixel, slice, until);
     else
         iterate_periodic(pixel, slice, until);

@@ -2,17 +2,12 @@
 #ifndef KERNELS_ITERATE_DIRECT_PIXEL_H
 #define KERNELS_ITERATE_DIRECT_PIXEL_H
 
-#include "kernels/iterate/store.h"
-
-#if FAMILY == FAMILY_FORMULA
-#include "kernels/iterate/formula_step.h"
-#else
-#include "kernels/iterate/step.h"
-#endif
+#include "kernels/iterate/cycle.h"
 
 typedef struct {
     Orbit orbit;
     Parameter parameter;
+    Statistics statistics;
     real half_c_im;
     int index;
     int n;       /* its count, less the slice's count_base */
@@ -37,6 +32,7 @@ KERNEL_FN void direct_copy_state(DirectPixel *pixel, const SliceParams *slice,
         else if (number < count)
             numbers[number] = stored[number];
     }
+    statistics_copy_state(&pixel->statistics, 0, slice, buffers, pixel->index, save);
 }
 
 KERNEL_FN DirectPixel direct_begin(const SliceParams *slice, const SliceBuffers *buffers,
@@ -46,6 +42,7 @@ KERNEL_FN DirectPixel direct_begin(const SliceParams *slice, const SliceBuffers 
     DirectPixel pixel;
     pixel.orbit = orbit_at(slice, point);
     pixel.parameter = parameter_at(slice, point);
+    pixel.statistics = statistics_at_start();
     pixel.half_c_im = pixel.parameter.c.im * 0.5F;
     pixel.index = row * slice->columns + column;
     pixel.n = slice->steps_done;
@@ -63,12 +60,12 @@ KERNEL_FN DirectPixel direct_begin(const SliceParams *slice, const SliceBuffers 
 
 KERNEL_FN void direct_step(DirectPixel *pixel, const SliceParams *slice)
 {
+    statistics_add(&pixel->statistics, slice, pixel->orbit.z, pixel->parameter.c, true);
 #if FAMILY == FAMILY_FORMULA
     formula_step(&pixel->orbit, &pixel->parameter, slice, pixel->buffers, FORM_DIRECT,
                  pixel->phase);
     pixel->phase = next_phase(pixel->phase, slice->traits);
 #else
-    (void)slice;
     orbit_step(&pixel->orbit, &pixel->parameter);
 #endif
     pixel->n++;
@@ -99,12 +96,16 @@ KERNEL_FN Sample direct_store_count(DirectPixel *pixel, const SliceParams *slice
         Sample escaped = {SAMPLE_ESCAPED, (float)complex_norm(pixel->orbit.z), count};
         sample = escaped;
         store_escape(slice, buffers, pixel->index, count, (const scalar *)&pixel->orbit);
+        Statistics after = pixel->statistics;
+        statistics_add(&after, slice, pixel->orbit.z, pixel->parameter.c, true);
+        store_statistics(slice, buffers, pixel->index, &pixel->statistics, &after, 0);
     } else if (pixel->cycles || at_limit) {
         sample.status = pixel->cycles ? SAMPLE_CYCLE : SAMPLE_AT_LIMIT;
         sample.count = count;
         sample_store(&slice->format, &buffers->samples, pixel->index, sample);
 #if WITH_DERIVATIVES
         store_min_norm(slice, buffers, pixel->index, (float)pixel->orbit.min_norm, 0);
+        store_direct_cycle(slice, buffers, pixel->index);
 #endif
     } else {
         direct_copy_state(pixel, slice, buffers, true);
@@ -119,7 +120,7 @@ KERNEL_FN Sample direct_store(DirectPixel *pixel, const SliceParams *slice,
                               const SliceBuffers *buffers)
 {
     i64 count = slice->count_base + pixel->n;
-    if (slice->format.has_high_counts)
+    if (WITH_DERIVATIVES || slice->format.has_high_counts)
         return direct_store_count(pixel, slice, buffers, count, count == slice->limit);
     return direct_store_count(pixel, slice, buffers, pixel->n, pixel->n == (int)slice->limit);
 }

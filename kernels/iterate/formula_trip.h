@@ -3,7 +3,6 @@
 #ifndef KERNELS_ITERATE_FORMULA_TRIP_H
 #define KERNELS_ITERATE_FORMULA_TRIP_H
 
-#include "kernels/iterate/formula_step.h"
 #include "kernels/iterate/perturb_trip.h"
 
 enum {
@@ -167,6 +166,7 @@ KERNEL_FN NativeStep native_outputs(NativeRun *run, const SliceParams *slice, Ta
 {
     FormulaTraits traits = slice->traits;
     Orbit *orbit = &run->orbit;
+    native_add_point(run, slice, run->z, complex_add(complex_from(slice->c), run->offset.c), mask_all(true));
     orbit_copy(&run->before, orbit);
     orbit_from_outputs(orbit, outputs, traits);
     Complex z = complex_add(next, orbit->z);
@@ -211,6 +211,9 @@ KERNEL_FN void native_undo(NativeRun *run, NativeStep step, const SliceParams *s
     real floor = real_all(scalar_power_of_two(2 * FORMULA_NATIVE_FLOOR(REAL_BITS)));
     lanes &= step.crosses | real_above_or_nan(floor, step.delta_norm);
     orbit_keep(&run->orbit, &run->before, lanes, slice->traits);
+#if WITH_DERIVATIVES
+    statistics_keep(&run->statistics, &run->statistics_before, slice, lanes);
+#endif
     run->cursor.index = integer_choose(lanes, run->cursor.index - 1, run->cursor.index);
     run->steps = integer_choose(lanes, run->steps - 1, run->steps);
 }
@@ -299,6 +302,7 @@ KERNEL_FN void perturbed_floatexp_step(PerturbedPixel *pixel, const SliceParams 
     cursor_advance(&state->cursor, lanes);
     if (phase == PHASE_OF_START)
         return;
+    perturbed_add_point(pixel, slice, point->z, lanes);
     perturbed_count_steps(state, integer_choose(lanes, 1, 0));
     if (slice->traits.keeps_move) {
         Orbit after =
@@ -322,6 +326,7 @@ KERNEL_FN integer perturbed_direct_run(PerturbedPixel *pixel, const SliceParams 
     Complex from_critical = tape_load_pair(&memory, critical_pair(traits));
     NO_UNROLL
     for (Mask running = lanes; mask_any(running);) {
+        native_add_point(&run, slice, run.orbit.z, run.offset.c, running);
         Orbit next;
         orbit_copy(&next, &run.orbit);
         formula_step(&next, &run.offset, slice, buffers, FORM_DIRECT, phase);
@@ -333,7 +338,7 @@ KERNEL_FN integer perturbed_direct_run(PerturbedPixel *pixel, const SliceParams 
             mask_not(orbit_ends(&next, slice) | integer_equal(run.steps, run.max_steps) |
                      is_near_critical_point(complex_norm(complex_add(next.z, from_critical))));
     }
-    native_end(&run, &pixel->state, traits, lanes);
+    native_end(&run, pixel, slice, lanes);
     return run.steps;
 }
 

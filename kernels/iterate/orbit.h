@@ -1,5 +1,5 @@
 /* What direct iteration carries from step to step, and where it starts. A build WITH_DERIVATIVES
- * carries what the gradient and min-norm channels need as well. */
+ * carries what the channels of CHANNELS_WITH_DERIVATIVES need as well. */
 #ifndef KERNELS_ITERATE_ORBIT_H
 #define KERNELS_ITERATE_ORBIT_H
 

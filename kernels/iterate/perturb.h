@@ -34,12 +34,14 @@ KERNEL_FN int bla_find(const PerturbedPixel *pixel, const ReferenceBuffers *refe
 }
 
 KERNEL_FN void perturbed_bla_step(PerturbedPixel *pixel, const SliceParams *slice,
-                                  const ReferenceBuffers *reference)
+                                  const SliceBuffers *buffers)
 {
+    const ReferenceBuffers *reference = &buffers->reference;
     int entry = bla_find(pixel, reference);
     if (entry <= 0)
         return;
     GLOBAL const Bla *bla = bla_entry(reference, entry);
+    perturbed_add_skipped(pixel, slice, buffers, entry, true);
     perturbed_apply_bla(pixel, traits_of(slice), bla, true);
     pixel->state.cursor = cursor_at(bla->range.end);
     pixel->state.steps_left -= bla->length;
@@ -53,7 +55,7 @@ KERNEL_FN int at_find(const PerturbedPixel *pixel, const SliceParams *slice,
     int entry = slice->reference.at_count - 1;
     NO_UNROLL
     for (; entry >= 0; entry--) {
-        if (at_suits(reference->at_table + entry, pixel->state.delta, pixel->offset,
+        if (at_keeps_statistics(reference->at_table + entry, slice) && at_suits(reference->at_table + entry, pixel->state.delta, pixel->offset,
                      pixel->state.steps_left))
             break;
     }
@@ -78,6 +80,7 @@ KERNEL_FN int perturbed_at_run(PerturbedPixel *pixel, const SliceParams *slice,
     direct.n = 0;
     direct.cycles = at_known_interior(state->delta, direct.parameter.c);
     SliceParams bounds;
+    bounds.statistics.kinds = 0;
     scalar_from(bounds.escape_norm) = AT_ESCAPE_NORM;
     scalar_from(bounds.safe_norm) = AT_ESCAPE_NORM;
     if (!direct.cycles && !at_refuses(direct.parameter.c))
@@ -112,7 +115,7 @@ KERNEL_FN int perturbed_native_run(PerturbedPixel *pixel, const SliceParams *sli
         native_continue(&run, step, slice, buffers);
     }
     native_undo(&run, step, slice, true);
-    native_end(&run, &pixel->state, traits_of(slice), true);
+    native_end(&run, pixel, slice, true);
     return run.steps;
 }
 
@@ -146,23 +149,30 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
                                int row)
 {
     int index = row * slice->columns + column;
-    const ReferenceBuffers *reference = &buffers->reference;
     GLOBAL PerturbedState *stored = (GLOBAL PerturbedState *)buffers->states + index;
     PerturbedPixel pixel = perturbed_begin(slice, (real)column, (real)row);
     PerturbedState *state = &pixel.state;
     const PerturbedState fresh = *state;
     if (slice->steps_done > 0)
         *state = state_in_use(*stored, &fresh, traits_of(slice));
+#if WITH_DERIVATIVES
+    if (slice->steps_done > 0)
+        statistics_copy_state(&pixel.statistics, 0, slice, buffers, index, false);
+#endif
 
     NO_UNROLL
     for (int steps = 0; steps < slice->steps; steps += TRIP_COST) {
-        perturbed_bla_step(&pixel, slice, reference);
+        perturbed_bla_step(&pixel, slice, buffers);
         PerturbedPoint point = perturbed_locate(state, slice, buffers);
         Complex z = perturbed_plain(state, &point, slice, buffers);
         if (perturbed_ends(state, z, slice)) {
             Orbit last = perturbed_last(state, z);
             store_escape(slice, buffers, index, slice->limit - state->steps_left,
                          (const scalar *)&last);
+#if WITH_DERIVATIVES
+            Statistics after = perturbed_last_statistics(&pixel, slice, z);
+            store_statistics(slice, buffers, index, &pixel.statistics, &after, 0);
+#endif
             return;
         }
         if (perturbed_has_moved(state, slice))
@@ -174,12 +184,13 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
                          slice->limit - state->steps_left, 0);
 #if WITH_DERIVATIVES
             store_min_norm(slice, buffers, index, state->min_norm, state->min_norm_exponent);
+            store_perturbed_cycle(slice, buffers, index);
 #endif
             return;
         }
         perturbed_count_trip(state);
 #if FAMILY == FAMILY_QUADRATIC
-        int periods = perturbed_at_run(&pixel, slice, reference);
+        int periods = perturbed_at_run(&pixel, slice, &buffers->reference);
         steps += periods / AT_STEPS_PER_STEP;
         if (periods > 0)
             continue;
@@ -191,6 +202,9 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
         steps += taken;
     }
     *stored = state_in_use(*state, &fresh, traits_of(slice));
+#if WITH_DERIVATIVES
+    statistics_copy_state(&pixel.statistics, 0, slice, buffers, index, true);
+#endif
     store_pending(slice, buffers, index);
 }
 

@@ -5,8 +5,7 @@
 #define KERNELS_ITERATE_PERTURB_TRIP_H
 
 #include "kernels/iterate/bla.h"
-#include "kernels/iterate/grid.h"
-#include "kernels/iterate/orbit.h"
+#include "kernels/iterate/cycle.h"
 
 enum {
     NATIVE_RUN = 24, /* short, since the lanes of a warp that need a BLA wait for the others */
@@ -41,6 +40,7 @@ typedef struct {
     ComplexExp offset; /* delta_c */
 #if WITH_DERIVATIVES
     ComplexExp offset_derivatives[DERIVATIVES];
+    Statistics statistics;
 #endif
 } PerturbedPixel;
 
@@ -62,6 +62,7 @@ KERNEL_FN PerturbedPixel perturbed_begin(const SliceParams *slice, real column, 
         pixel.state.w_derivatives[derivative] = floatexp_zero();
 #endif
     }
+    pixel.statistics = statistics_at_start();
     pixel.state.min_norm = real_to_single(real_all(1));
     pixel.state.min_norm_exponent = integer_all(-FLOATEXP_ZERO);
 #endif
@@ -101,6 +102,47 @@ KERNEL_FN void perturbed_set_derivative(PerturbedState *state, int derivative, C
     state->derivatives[derivative] = floatexp_choose(lanes, value, state->derivatives[derivative]);
 }
 #endif
+
+#if WITH_DERIVATIVES
+KERNEL_FN Complex perturbed_c(const PerturbedPixel *pixel, const SliceParams *slice)
+{
+    return complex_add(complex_from(slice->c), floatexp_plain(pixel->offset));
+}
+
+/* With the point at which it has escaped. */
+KERNEL_FN Statistics perturbed_last_statistics(const PerturbedPixel *pixel,
+                                               const SliceParams *slice, Complex z)
+{
+    Statistics statistics = pixel->statistics;
+    statistics_add(&statistics, slice, z, perturbed_c(pixel, slice), mask_all(true));
+    return statistics;
+}
+#endif
+
+/* Adds to the statistics the point that a floatexp step leaves. */
+KERNEL_FN void perturbed_add_point(PerturbedPixel *pixel, const SliceParams *slice, ComplexExp z,
+                                   Mask lanes)
+{
+#if WITH_DERIVATIVES
+    if (statistics_wanted(slice, STATISTICS_OF_ORBIT))
+        statistics_add(&pixel->statistics, slice, statistics_point(z), perturbed_c(pixel, slice), lanes);
+#else
+    (void)pixel, (void)slice, (void)z, (void)lanes;
+#endif
+}
+
+/* The same for the points that the table's entry skips. */
+KERNEL_FN void perturbed_add_skipped(PerturbedPixel *pixel, const SliceParams *slice,
+                                     const SliceBuffers *buffers, int entry, Mask lanes)
+{
+#if WITH_DERIVATIVES
+    if (statistics_wanted(slice, STATISTICS_OF_ORBIT))
+        statistics_skip(&pixel->statistics, slice, buffers->bla_statistics + entry,
+                        perturbed_c(pixel, slice), lanes);
+#else
+    (void)pixel, (void)slice, (void)buffers, (void)entry, (void)lanes;
+#endif
+}
 
 /* The cursor and the count are left to the caller. */
 KERNEL_FN void perturbed_apply_bla(PerturbedPixel *pixel, FormulaTraits traits,
@@ -236,6 +278,9 @@ typedef struct {
     Complex reference, z;
     ReferenceCursor cursor;
     integer steps, max_steps;
+#if WITH_DERIVATIVES
+    Statistics statistics, statistics_before;
+#endif
 #if FAMILY == FAMILY_FORMULA
     Orbit before; /* the last step, which may have to be undone */
     int phase;
@@ -270,6 +315,7 @@ KERNEL_FN void native_begin(NativeRun *run, const PerturbedPixel *pixel, const S
 #endif
     }
     run->orbit.min_norm = real_all(scalar_from(slice->escape_norm));
+    run->statistics = run->statistics_before = pixel->statistics;
 #endif
 #if FAMILY == FAMILY_FORMULA
     run->orbit.w = native_number(state->w, lanes);
@@ -285,9 +331,23 @@ KERNEL_FN void native_begin(NativeRun *run, const PerturbedPixel *pixel, const S
     run->steps = integer_all(0);
 }
 
-KERNEL_FN void native_end(const NativeRun *run, PerturbedState *state, FormulaTraits traits,
+/* Adds to the statistics the point that a step leaves. */
+KERNEL_FN void native_add_point(NativeRun *run, const SliceParams *slice, Complex z, Complex c, Mask lanes)
+{
+#if WITH_DERIVATIVES
+    if (FAMILY == FAMILY_FORMULA)
+        statistics_keep(&run->statistics_before, &run->statistics, slice, mask_all(true));
+    statistics_add(&run->statistics, slice, z, c, lanes);
+#else
+    (void)run, (void)slice, (void)z, (void)c, (void)lanes;
+#endif
+}
+
+KERNEL_FN void native_end(const NativeRun *run, PerturbedPixel *pixel, const SliceParams *slice,
                           Mask lanes)
 {
+    PerturbedState *state = &pixel->state;
+    FormulaTraits traits = traits_of(slice);
     const Orbit *orbit = &run->orbit;
     state->delta = floatexp_choose(lanes, floatexp_from_plain(orbit->z), state->delta);
 #if WITH_DERIVATIVES
@@ -303,6 +363,7 @@ KERNEL_FN void native_end(const NativeRun *run, PerturbedState *state, FormulaTr
 #endif
     }
     perturbed_track_min_norm(state, orbit->min_norm, integer_all(0), lanes);
+    statistics_keep(&pixel->statistics, &run->statistics, slice, lanes);
 #endif
 #if FAMILY == FAMILY_FORMULA
     if (traits.has_w)

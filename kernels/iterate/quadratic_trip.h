@@ -4,7 +4,6 @@
 #ifndef KERNELS_ITERATE_QUADRATIC_TRIP_H
 #define KERNELS_ITERATE_QUADRATIC_TRIP_H
 
-#include "kernels/iterate/at.h"
 #include "kernels/iterate/perturb_trip.h"
 
 /* Where a pixel is, once its trip has taken any BLA. */
@@ -53,6 +52,11 @@ KERNEL_FN void perturbed_settle(PerturbedState *state, PerturbedPoint *point,
     lanes &= perturbed_should_rebase(point->z, state->delta) | cursor_at_end(state->cursor, slice);
     if (mask_any(lanes))
         perturbed_rebase(state, point, slice, lanes);
+}
+
+KERNEL_FN bool at_keeps_statistics(GLOBAL const At *at, const SliceParams *slice)
+{
+    return !statistics_wanted(slice, STATISTICS_OF_ORBIT) || at->period >= slice->statistics.min_at_period;
 }
 
 /* From z and c to the w and c' of an AT. */
@@ -119,6 +123,7 @@ KERNEL_FN integer perturbed_slow_run(PerturbedPixel *pixel, const SliceParams *s
     integer work = integer_all(0);
     NO_UNROLL
     for (int steps = 1; mask_any(lanes); steps++) {
+        perturbed_add_point(pixel, slice, point.z, lanes);
         perturbed_floatexp_step(pixel, &point, lanes);
         Mask arrived = lanes & integer_equal(point.gap, steps);
         cursor_advance(&state->cursor, arrived);
@@ -155,6 +160,7 @@ KERNEL_FN NativeStep native_step(NativeRun *run, const SliceParams *slice,
 {
     (void)buffers;
     Orbit *orbit = &run->orbit;
+    native_add_point(run, slice, run->z, complex_add(complex_from(slice->c), run->offset.c), mask_all(true));
 #if WITH_DERIVATIVES
     orbit->derivatives[0] =
         quadratic_derivative(run->z, orbit->derivatives[0], run->offset.derivatives[0]);

@@ -75,6 +75,16 @@ KERNEL_FN Scaled scaled_of(const scalar *number)
     return scaled;
 }
 
+KERNEL_FN void store_angle(const SliceParams *slice, const SliceBuffers *buffers, int pixel,
+                           const scalar *number)
+{
+    if (!WITH_DERIVATIVES || slice->format.slots[CHANNEL_ANGLE] < 0)
+        return;
+    Scaled scaled = scaled_of(number);
+    channel_store(&slice->format, &buffers->samples, pixel, CHANNEL_ANGLE,
+                  portable_angle((float)scaled.re, (float)scaled.im));
+}
+
 /* Stores what z^2 + c would have at the same smooth count and distance. So colouring knows of no
  * formula, and the norm of a high power cannot overflow. `last` is as in store_escape, and `scaled`
  * is its first number. */
@@ -117,6 +127,7 @@ KERNEL_FN void store_converged(const SliceParams *slice, const SliceBuffers *buf
     const scalar *move = last + ORBIT_NUMBERS - MOVE_NUMBERS;
     float tolerance_norm = (float)scalar_from(slice->tolerance_norm);
     Scaled scaled = scaled_of(move);
+    store_angle(slice, buffers, pixel, move);
     float before = convergence_level(portable_log2((float)move[MOVE_NUMBERS - 1]));
     float after = convergence_level(scaled.octaves);
     float past = (after - convergence_level(portable_log2(tolerance_norm))) / (after - before);
@@ -135,6 +146,7 @@ KERNEL_FN void store_escape(const SliceParams *slice, const SliceBuffers *buffer
         store_converged(slice, buffers, pixel, count, last);
         return;
     }
+    store_angle(slice, buffers, pixel, last);
     if (traits_of(slice).converges)
         channel_store(&slice->format, &buffers->samples, pixel, CHANNEL_ROOT, 0.5F);
     bool by_last_step = traits_of(slice).keeps_move && !traits_of(slice).converges;

@@ -1,4 +1,4 @@
-/* log2 and exp2 from additions and multiplications alone. Those of each platform's library differ
+/* log2, exp2, sine and angle from IEEE arithmetic alone. Those of each platform's library differ
  * in the last bit, and a colour must not. */
 #ifndef KERNELS_MATH_FUNCTIONS_H
 #define KERNELS_MATH_FUNCTIONS_H
@@ -69,6 +69,40 @@ KERNEL_FN float portable_exp2(float x)
     FloatBits power;
     power.bits = ((int)whole + 127) << 23;
     return (series * t + 1) * power.value;
+}
+
+KERNEL_FN float fraction_f32(float x)
+{
+    return x - floor_f32(x);
+}
+
+/* Of an angle in turns; error under 4e-6. */
+KERNEL_FN float portable_sine(float turns)
+{
+    float x = 6.28318531F * (math_f32(fabs)(fraction_f32(turns - 0.25F) - 0.5F) - 0.25F);
+    float square = x * x;
+    float series = square * (1.0F / 362880) - 1.0F / 5040;
+    series = (series * square + 1.0F / 120) * square - 1.0F / 6;
+    return series * square * x + x;
+}
+
+/* Of the point (x, y), in turns from 0 to 1; error under 1e-6. Where there is none, it is 0. */
+KERNEL_FN float portable_angle(float x, float y)
+{
+    float across = math_f32(fabs)(x);
+    float up = math_f32(fabs)(y);
+    float slope = up > across ? across / up : up / across;
+    if (!(slope <= 1))
+        return 0;
+    bool high = slope > 0.41421356F;
+    float t = high ? (slope - 1) / (slope + 1) : slope;
+    float square = t * t;
+    float series = (square * (-1.0F / 11) + 1.0F / 9) * square - 1.0F / 7;
+    series = (series * square + 1.0F / 5) * square - 1.0F / 3;
+    float turns = (series * square * t + t) * 0.15915494F + (high ? 0.125F : 0);
+    turns = up > across ? 0.25F - turns : turns;
+    turns = x < 0 ? 0.5F - turns : turns;
+    return y < 0 ? 1 - turns : turns;
 }
 
 #endif

@@ -18,6 +18,7 @@ typedef i64 Count;
 #define mask_not(mask) (!(mask))
 #define mask_any(mask) (mask)
 
+#define real_lane(x, lane) (&(x))[lane]
 #define real_below(a, b) ((a) < (b))
 #define real_above_or_nan(a, b) (!((a) <= (b)))
 #define real_equal(a, b) ((a) == (b))

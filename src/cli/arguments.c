@@ -219,6 +219,8 @@ static bool apply_early_options(CliArgs *args, Error *error)
         if (early && !apply_given(&args->scene, args, option, error))
             return false;
     }
+    if (cli_args_has(args, "colouring") && cli_args_has(args, "look"))
+        return REFUSE(error, "--colouring and --look each choose the layers; give one");
     Scene *scene = &args->scene;
     if (!cli_args_has(args, "julia") && view_open_formula(&scene->view))
         scene->view.julia &= !cli_args_has(args, "mandelbrot");
@@ -260,9 +262,9 @@ static bool build_scene(CliArgs *args, Error *error)
                       MAX_BENCH_SIDE);
     if (args->command == COMMAND_VIEW && !cli_args_has(args, "size"))
         shrink_window(args);
-    if (args->kernel && look_needs_derivatives(&scene->look))
-        log_message(LOG_WARNING, "your kernel gives no derivative, so distance, relief and a "
-                                 "shaded interior show nothing");
+    if (args->kernel && look_channels(&scene->look))
+        log_message(LOG_WARNING, "your kernel gives no derivative, so this look is drawn "
+                                 "by the count alone");
     return load_from(args, error);
 }
 

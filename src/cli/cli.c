@@ -17,6 +17,7 @@
 #include "cli/video.h"
 #include "device/cuda/worker.h"
 #include "render/auto_stretch.h"
+#include "render/offline.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -37,6 +38,20 @@ static bool find_stretch(const CliArgs *args, View *view, Error *error)
     return ok || LOCATE(error, "--stretch auto");
 }
 
+static bool lock_colours(CliArgs *args, Error *error)
+{
+    ColourLock *lock = &args->scene.look.lock;
+    if (lock->state != LOCK_WANTED)
+        return true;
+    Renderer *renderer = renderer_open((RendererConfig){.device = args->device, .quiet = true}, error);
+    OfflineRenderer offline = offline_renderer(renderer, NULL);
+    bool ok = renderer && offline_prepass(&offline, &args->scene, error);
+    if (ok)
+        *lock = (ColourLock){LOCK_HELD, *renderer_status(renderer).stats};
+    renderer_close(renderer);
+    return ok || LOCATE(error, "--colour-lock");
+}
+
 static bool run(CliArgs *args, const Frontend *frontend, Error *error)
 {
     if (args->help) {
@@ -51,9 +66,9 @@ static bool run(CliArgs *args, const Frontend *frontend, Error *error)
     if (args->kernel && !only_saves && !args->ladder &&
         !device_check_user_kernels(args->device, error))
         return false;
-    /* The viewer finds it in the background. */
+    /* The viewer finds these in the background. */
     if ((args->command == COMMAND_RENDER || args->command == COMMAND_VIDEO) &&
-        !(find_stretch(args, &args->scene.view, error) && find_stretch(args, &args->start, error)))
+        !(find_stretch(args, &args->scene.view, error) && find_stretch(args, &args->start, error) && lock_colours(args, error)))
         return false;
     switch (args->command) {
     case COMMAND_RENDER:

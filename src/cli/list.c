@@ -6,14 +6,24 @@
 #include <jansson.h>
 #include <string.h>
 
-static json_t *gallery_entries(void)
+static json_t *preset_entries(const char *presets)
 {
     json_t *entries = json_array();
     Preset entry;
-    for (int index = 0; preset_at(GALLERY, index, &entry); index++)
+    for (int index = 0; preset_at(presets, index, &entry); index++)
         json_array_append_new(entries,
                               json_pack("{ss ss}", "name", entry.name, "caption", entry.caption));
     return entries;
+}
+
+static json_t *gallery_entries(void)
+{
+    return preset_entries(GALLERY);
+}
+
+static json_t *look_entries(void)
+{
+    return preset_entries(NAMED_LOOKS);
 }
 
 static json_t *palette_entries(void)
@@ -44,14 +54,6 @@ static json_t *formula_entries(void)
     return entries;
 }
 
-static json_t *look_entries(void)
-{
-    json_t *entries = json_array();
-    for (const char *const *name = COLOURING_NAMES; *name; name++)
-        json_array_append_new(entries, json_pack("{ss ss}", "name", *name, "caption", ""));
-    return entries;
-}
-
 static const struct {
     const char *key, *heading;
     json_t *(*entries)(void);
@@ -59,7 +61,7 @@ static const struct {
     {"gallery", "Views, for --gallery", gallery_entries},
     {"palettes", "Palettes, for --palette", palette_entries},
     {"formulas", "Formulas, for --formula", formula_entries},
-    {"looks", "Colourings, for --colouring", look_entries},
+    {"looks", "Looks, for --look", look_entries},
 };
 
 static void print_entries(const json_t *entries)

@@ -115,6 +115,12 @@ static inline int launch_build(const Launch *launch)
     return 4 * launch->family + 2 * (launch->bits == 64) + launch->with_derivatives;
 }
 
+/* The kinds of them, for which a kernel that is compiled at run time has code. */
+static inline unsigned launch_statistics(const Launch *launch)
+{
+    return launch->with_derivatives ? launch->params.slice.statistics.kinds : 0;
+}
+
 /* A GPU's blocks, as the entries in kernels/ expect them. */
 typedef struct {
     unsigned across, down, threads;

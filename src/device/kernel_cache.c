@@ -10,10 +10,11 @@ static uint64_t key_of(const Launch *launch)
     if (launch->user_source)
         return hash_bytes(HASH_START, launch->user_source, strlen(launch->user_source));
     /* Parameters are uniforms, so a change of one compiles nothing. */
-    return launch->family == FAMILY_FORMULA
+    uint64_t formula = launch->family == FAMILY_FORMULA
                ? program_hash(launch->program, launch->kernel == KERNEL_PERTURBED,
                               launch->with_derivatives)
                : 0;
+    return formula + launch_statistics(launch);
 }
 
 static struct CacheEntry *entry_for(KernelCache *kernel_cache, const Launch *launch)

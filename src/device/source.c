@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MAX_FILES = 64,
+    MAX_FILES = 128,
 };
 
 typedef struct {
@@ -93,6 +93,7 @@ void source_write(Text *text, const char *file, const Launch *launch)
 {
     text_add(text, "#define REAL_BITS %d\n#define WITH_DERIVATIVES %d\n#define FAMILY %d\n",
              launch->bits == 64 ? 64 : 32, launch->with_derivatives, launch->family);
+    text_add(text, "#define STATISTICS %u\n", launch_statistics(launch));
     if (launch->family == FAMILY_FORMULA) {
         FormulaTraits traits = launch->program->traits;
         text_add(text, "#define TRAITS {%d, %d, %d, %d, %d, %d, %d}\n", traits.phases, traits.has_w,

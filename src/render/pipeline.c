@@ -5,7 +5,7 @@
 #include "base/util.h"
 #include "deep/start.h"
 #include "kernels/colour/paint.h"
-#include "render/style.h"
+#include "render/source_ranges.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -37,6 +37,8 @@ void pipeline_destroy(Pipeline *pipeline)
     release_pixels(pipeline); /* which waits for the device */
     for (int index = 0; index < REFERENCE_ARRAYS; index++)
         buffer_release(&pipeline->reference[index], device);
+    buffer_release(&pipeline->bla_statistics, device);
+    bla_statistics_end(pipeline->bla_walk);
     buffer_release(&pipeline->uniforms, device);
     dynamics_close(&pipeline->dynamics);
     buffer_release(&pipeline->tables, device);
@@ -60,6 +62,32 @@ static void drop_slices(Pipeline *pipeline)
     pipeline->scheduler.in_flight = false;
 }
 
+static void drop_bla_statistics(Pipeline *pipeline)
+{
+    bla_statistics_end(pipeline->bla_walk);
+    pipeline->bla_walk = NULL;
+    pipeline->has_bla_statistics = false;
+}
+
+/* Those that this look is given in place of the view's own, or NULL. */
+static const IterationStats *given_stats(const Pipeline *pipeline, const Look *look)
+{
+    return look->lock.state == LOCK_HELD ? &look->lock.stats
+           : pipeline->graded            ? &pipeline->scene.grade.stats
+                                         : NULL;
+}
+
+static bool colours_need_prepass(const Pipeline *pipeline, const Look *look)
+{
+    const IterationStats *given = given_stats(pipeline, look);
+    return !source_ranges_suffice(look, given) || (look->lock.state == LOCK_WANTED && !given);
+}
+
+static bool limit_needs_prepass(const Pipeline *pipeline)
+{
+    return pipeline->scene.iterations == AUTOMATIC && !pipeline->graded;
+}
+
 void pipeline_prepare(Pipeline *pipeline, const Scene *scene, RenderOptions options)
 {
     drop_slices(pipeline);
@@ -78,12 +106,13 @@ void pipeline_prepare(Pipeline *pipeline, const Scene *scene, RenderOptions opti
     pipeline->channels = style_channels(scene, &scene->look);
     const Grade *grade = scene_grade(scene);
     pipeline->graded = grade && grade->has_stats;
-    pipeline->has_prepass = !pipeline->graded && (scene->iterations == AUTOMATIC ||
-                                                  scene->look.cycle_length == AUTOMATIC);
-    if (pipeline->graded) {
-        pipeline->prepass.stats = grade->stats;
+    pipeline->has_prepass = limit_needs_prepass(pipeline) || colours_need_prepass(pipeline, &scene->look);
+    if (pipeline->graded)
         pipeline->limit = grade->stats.limit;
-    }
+    StatisticsSpec statistics = style_statistics(scene, &scene->look);
+    if (statistics.kinds != pipeline->statistics.kinds || !style_statistics_serve(&pipeline->statistics, &statistics))
+        drop_bla_statistics(pipeline);
+    pipeline->statistics = statistics;
     pipeline->exact_orbit = true;
     pipeline->styled = false;
     pipeline->samples_wanted = pipeline->samples_done = 0;
@@ -107,8 +136,10 @@ void pipeline_refine(Pipeline *pipeline, int samples)
 
 bool pipeline_restyle(Pipeline *pipeline, const Look *look)
 {
+    StatisticsSpec statistics = style_statistics(&pipeline->scene, look);
     if ((style_channels(&pipeline->scene, look) & ~pipeline->channels) ||
-        (look->cycle_length == AUTOMATIC && !pipeline->has_prepass && !pipeline->graded))
+        !style_statistics_serve(&pipeline->statistics, &statistics) ||
+        (colours_need_prepass(pipeline, look) && !pipeline->has_prepass))
         return false;
     pipeline->scene.look = *look;
     pipeline->styled = false;
@@ -161,9 +192,11 @@ static Launch launch_for(const Pipeline *pipeline, const SampleGrid *grid)
                           .reference = {reference[0].memory, reference[1].memory,
                                         reference[2].memory, reference[3].memory,
                                         reference[4].memory, reference[5].memory,
-                                        reference[6].memory, reference[7].memory}},
+                                        reference[6].memory, reference[7].memory},
+                          .bla_statistics = pipeline->bla_statistics.memory},
     };
     launch.params.slice.limit = pipeline->limit;
+    launch.params.slice.statistics = pipeline->statistics;
     launch.params.slice.angle_gradient = pipeline->options.angle_gradient;
     return launch;
 }
@@ -175,6 +208,7 @@ static bool upload_reference(Pipeline *pipeline, Error *error)
     if (pipeline->orbit_serial == cache->serial)
         return true;
     pipeline->orbit_serial = 0;
+    drop_bla_statistics(pipeline);
     for (int index = 0; index < REFERENCE_ARRAYS; index++) {
         size_t size = 0;
         const void *array = reference_array(reference, index, &size);
@@ -233,6 +267,28 @@ static bool use_graded_orbit(const Scene *scene, ReferenceSpec *spec)
     return true;
 }
 
+static Work upload_bla_statistics(Pipeline *pipeline, double deadline, Error *error)
+{
+    const Reference *reference = &pipeline->references->newest;
+    if (pipeline->has_bla_statistics || !(pipeline->statistics.kinds & STATISTICS_OF_ORBIT))
+        return WORK_DONE;
+    if (!pipeline->bla_walk) {
+        SampleGrid grid = sample_grid_across_view(&pipeline->scene, PREPASS_SIDE);
+        Launch launch = launch_for(pipeline, &grid);
+        pipeline->bla_walk = bla_statistics_begin(reference, &launch.params.slice);
+    }
+    if (!pipeline->bla_walk && !OUT_OF_MEMORY(error))
+        return WORK_FAILED;
+    const BlaStatistics *table = bla_statistics_advance(pipeline->bla_walk, reference, deadline);
+    if (!table)
+        return WORK_BUSY;
+    bool ok = buffer_fill(&pipeline->bla_statistics, pipeline->device, table,
+                          (size_t)reference->bla_table.count * sizeof *table, error);
+    drop_bla_statistics(pipeline);
+    pipeline->has_bla_statistics = ok;
+    return ok ? WORK_DONE : WORK_FAILED;
+}
+
 static Work obtain_reference(Pipeline *pipeline, double deadline, Error *error)
 {
     if (!pipeline->precision.perturbed)
@@ -249,7 +305,7 @@ static Work obtain_reference(Pipeline *pipeline, double deadline, Error *error)
         return work;
     precision->bits = pipeline->references->newest.bits;
     pipeline->exact_orbit = reference_spec_equal(&pipeline->references->newest.spec, &spec);
-    return upload_uniforms(pipeline, error) && upload_reference(pipeline, error) ? WORK_DONE
+    return upload_uniforms(pipeline, error) && upload_reference(pipeline, error) ? upload_bla_statistics(pipeline, deadline, error)
                                                                                  : WORK_FAILED;
 }
 
@@ -282,38 +338,51 @@ static bool begin_prepass(Pipeline *pipeline, Error *error)
         return true;
     SampleGrid grid = sample_grid_across_view(scene, PREPASS_SIDE);
     Launch launch = launch_for(pipeline, &grid);
-    if (scene->iterations == AUTOMATIC)
+    if (limit_needs_prepass(pipeline))
         launch.params.slice.limit = orbit && orbit->unfinished
                                         ? reference_spec_max_steps(&orbit->spec)
                                         : prepass_max_limit(orbit ? orbit->centre_steps : 0);
-    return prepass_begin(&pipeline->prepass, &pipeline->scheduler, &launch,
-                         scene->iterations == AUTOMATIC, prepass_limit_hint(pipeline),
+    return prepass_begin(&pipeline->prepass, &pipeline->scheduler, &launch, pipeline->channels,
+                         limit_needs_prepass(pipeline), prepass_limit_hint(pipeline),
                          style_escape_level(scene), error);
+}
+
+/* A range that was measured in this view is kept, for any later look that has the same source. */
+static bool settle_stats(Pipeline *pipeline, Error *error)
+{
+    const IterationStats *given = given_stats(pipeline, &pipeline->scene.look);
+    IterationStats *stats = &pipeline->stats;
+    *stats = given ? *given : pipeline->prepass.stats;
+    stats->limit = pipeline->has_prepass && !pipeline->graded ? pipeline->prepass.stats.limit : pipeline->limit;
+    if (!source_ranges_fill(stats, &pipeline->scene, &pipeline->prepass, pipeline->device, error))
+        return false;
+    if (!given)
+        pipeline->prepass.stats = *stats;
+    return true;
 }
 
 static Work finish_prepass(Pipeline *pipeline, double deadline, Error *error)
 {
-    if (!pipeline->has_prepass)
-        return WORK_DONE;
-    Work work = prepass_advance(&pipeline->prepass, &pipeline->scheduler, deadline, error);
-    if (work == WORK_DONE && pipeline->scene.iterations == AUTOMATIC)
+    Work work = pipeline->has_prepass
+                    ? prepass_advance(&pipeline->prepass, &pipeline->scheduler, deadline, error)
+                    : WORK_DONE;
+    if (work != WORK_DONE)
+        return work;
+    if (limit_needs_prepass(pipeline))
         pipeline->limit = pipeline->prepass.stats.limit;
-    return work;
+    pipeline->styled = false;
+    return settle_stats(pipeline, error) ? WORK_DONE : WORK_FAILED;
 }
 
 static bool plan_painting(Pipeline *pipeline, Painting *painting, PaintStep step, void *pixels,
                           int channel_bits, Error *error)
 {
     Device *device = pipeline->device;
-    const IterationStats *stats = &pipeline->prepass.stats;
+    const IterationStats *stats = &pipeline->stats;
     if (!pipeline->styled) {
-        PaintTables *tables = &pipeline->host_tables;
-        const Palette *palette = &pipeline->scene.look.palette;
-        if (!palette_equal(palette, &pipeline->host_palette))
-            style_palette(tables, palette);
-        pipeline->host_palette = *palette;
-        style_histogram(tables, stats);
-        if (!buffer_fill(&pipeline->tables, device, tables, sizeof *tables, error))
+        if ((pipeline->phase > PHASE_PREPASS && !settle_stats(pipeline, error)) ||
+            !buffer_fill(&pipeline->tables, device, &pipeline->style.tables,
+                         style_tables(&pipeline->style, &pipeline->scene, stats), error))
             return false;
         pipeline->styled = true;
     }

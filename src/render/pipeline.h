@@ -8,9 +8,11 @@
 #ifndef RENDER_PIPELINE_H
 #define RENDER_PIPELINE_H
 
+#include "deep/bla_statistics.h"
 #include "deep/reference_cache.h"
 #include "render/prepass.h"
 #include "render/sample_grid.h"
+#include "render/style.h"
 
 typedef enum {
     PHASE_START,
@@ -28,8 +30,9 @@ typedef struct {
     Precision precision;
     Phase phase;
     unsigned channels; /* that the samples come with */
+    StatisticsSpec statistics;
     bool has_prepass;
-    bool graded;      /* the stats are those of the scene's grade, in place of a prepass */
+    bool graded;      /* the limit is that of the scene's grade */
     bool exact_orbit; /* false if a nearby view's was used */
     i64 limit;
     LimitHint limit_hint; /* of the scene's set; kept, since it can be slow to find */
@@ -47,8 +50,11 @@ typedef struct {
     Prepass prepass;
     Buffer uniforms;
     Buffer reference[REFERENCE_ARRAYS];
-    PaintTables host_tables;
-    Palette host_palette; /* of those */
+    Buffer bla_statistics;
+    BlaStatisticsWalk *bla_walk; /* while that table is being made */
+    bool has_bla_statistics;     /* of this orbit and these statistics */
+    IterationStats stats;        /* that the colours follow: the lock's, the grade's or the prepass's */
+    StyleTables style;
     Buffer tables, sums;
     SampleStore samples[2]; /* at the pixels' centres, and jittered */
 } Pipeline;

@@ -9,7 +9,6 @@
 static const double LOOK_SECONDS = 0.05; /* between looks at a round that has not ended */
 
 enum {
-    PREPASS_PIXELS = PREPASS_SIDE * PREPASS_SIDE,
     FIRST_LIMIT = 1024,
     GROWTH = 4,
     LATE_ONE_IN = 200,    /* more escapes than this in the limit's second half: raise it */
@@ -41,7 +40,7 @@ static void begin_part(Prepass *prepass, Scheduler *scheduler, PrepassPart part,
     slice->limit = limit;
     /* The launch's own limit is only a bound. */
     if (launch.family != FAMILY_USER)
-        slice->format = prepass->samples.format = sample_format(0, limit);
+        slice->format = prepass->samples.format = sample_format(prepass->channels, limit);
     if (part == PREPASS_TOP_AND_BOTTOM)
         slice->stride_v = PREPASS_SIDE - 1;
     if (part == PREPASS_SIDES) {
@@ -51,13 +50,14 @@ static void begin_part(Prepass *prepass, Scheduler *scheduler, PrepassPart part,
     scheduler_begin(scheduler, &launch, part == PREPASS_TOP_AND_BOTTOM ? 2 : PREPASS_SIDE);
 }
 
-bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch, bool automatic,
+bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch, unsigned channels, bool automatic,
                    LimitHint limit_hint, float escape_level, Error *error)
 {
     prepass->launch = *launch;
-    if (!sample_store_attach(&prepass->samples, scheduler->device, &prepass->launch, 0,
+    if (!sample_store_attach(&prepass->samples, scheduler->device, &prepass->launch, channels,
                              PREPASS_PIXELS, error))
         return false;
+    prepass->channels = channels;
     prepass->escape_level = escape_level;
     prepass->all_escape = limit_hint.all_escape;
     prepass->max_limit = launch->params.slice.limit;
@@ -70,7 +70,7 @@ bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch,
     return true;
 }
 
-static int pixels_of_part(const Prepass *prepass)
+int prepass_pixels(const Prepass *prepass)
 {
     return prepass->part == PREPASS_GRID ? PREPASS_PIXELS : 2 * PREPASS_SIDE;
 }
@@ -85,7 +85,7 @@ typedef struct {
 static Outcomes count_outcomes(const Prepass *prepass, const Sample *samples)
 {
     Outcomes outcomes = {0};
-    for (int pixel = 0; pixel < pixels_of_part(prepass); pixel++) {
+    for (int pixel = 0; pixel < prepass_pixels(prepass); pixel++) {
         outcomes.escaped += samples[pixel].status == SAMPLE_ESCAPED;
         outcomes.late += sample_escape_count(samples[pixel]) > prepass->limit / 2;
         outcomes.undecided += samples[pixel].status == SAMPLE_AT_LIMIT;
@@ -134,7 +134,7 @@ static bool raise_limit_or_finish(Prepass *prepass, Scheduler *scheduler, const 
         begin_part(prepass, scheduler, PREPASS_GRID, raised(prepass, limit, GROWTH));
         return true;
     }
-    histogram_measure(&prepass->stats, samples, pixels_of_part(prepass), prepass->escape_level);
+    histogram_measure(&prepass->stats, samples, prepass_pixels(prepass), prepass->escape_level);
     prepass->stats.limit = raised(prepass, escaped > 0 ? limit : prepass->first_limit, GROWTH);
     return false;
 }
@@ -163,7 +163,7 @@ Work prepass_advance(Prepass *prepass, Scheduler *scheduler, double deadline, Er
             return work;
         Sample samples[PREPASS_PIXELS];
         if (!sample_store_read(&prepass->samples, scheduler->device, samples,
-                               pixels_of_part(prepass), error))
+                               prepass_pixels(prepass), error))
             return WORK_FAILED;
         prepass->next_look = clock_now() + LOOK_SECONDS;
         if (scheduler->items > 0)

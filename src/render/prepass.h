@@ -11,6 +11,7 @@
 
 enum {
     PREPASS_SIDE = 96,
+    PREPASS_PIXELS = PREPASS_SIDE * PREPASS_SIDE,
 };
 
 typedef enum {
@@ -25,6 +26,7 @@ typedef struct {
     i64 first_limit, limit, max_limit;
     i64 max_search;   /* the highest limit while nothing has escaped */
     double next_look; /* at the samples of the round under way, by clock_now */
+    unsigned channels;
     bool all_escape;
     float escape_level;
     IterationStats stats;
@@ -36,9 +38,13 @@ typedef struct {
 i64 prepass_max_limit(i64 orbit_steps);
 
 /* The launch is for a grid of PREPASS_SIDE squared, and its limit is the highest allowed. */
-bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch, bool automatic,
+bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch, unsigned channels, bool automatic,
                    LimitHint limit_hint, float escape_level, Error *error);
 Work prepass_advance(Prepass *prepass, Scheduler *scheduler, double deadline, Error *error);
+
+/* Of the part that was last iterated. */
+int prepass_pixels(const Prepass *prepass);
+
 void prepass_close(Prepass *prepass, Device *device);
 
 #endif

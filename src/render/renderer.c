@@ -392,7 +392,7 @@ RenderStatus renderer_status(const Renderer *renderer)
         .scene = &pipeline->scene,
         .precision = pipeline->precision,
         .limit = pipeline->limit,
-        .stats = &pipeline->prepass.stats,
+        .stats = &pipeline->stats,
         .region = renderer->region,
         .columns = renderer->columns,
         .rows = renderer->rows,

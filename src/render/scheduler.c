@@ -50,9 +50,11 @@ static int pixels_per_item(const Scheduler *scheduler)
 static double cost_of_step(const Scheduler *scheduler)
 {
     const Launch *launch = &scheduler->launch;
+    const double per_statistic = 12;
     double cost = is_perturbed(scheduler) ? 8 : 1;
+    double statistics = per_statistic * __builtin_popcount(launch_statistics(launch) & STATISTICS_OF_ORBIT);
     if (launch->family != FAMILY_FORMULA)
-        return launch->family == FAMILY_USER ? 1 : cost * (launch->with_derivatives ? 2.5 : 1);
+        return launch->family == FAMILY_USER ? 1 : cost * (launch->with_derivatives ? 2.5 : 1) + statistics;
     /* A warp takes each line that any of its lanes is at, and a perturbed step may be in floatexp.
      */
     TapeForm form = is_perturbed(scheduler) ? FORM_NATIVE : FORM_DIRECT;
@@ -60,7 +62,7 @@ static double cost_of_step(const Scheduler *scheduler)
     for (int line = 1; line < launch->program->parsed.line_count; line++)
         operations +=
             tape_cost(program_tape(launch->program, form, launch->with_derivatives, line));
-    return fmax(cost, is_perturbed(scheduler) ? 2 * operations : operations);
+    return fmax(cost, is_perturbed(scheduler) ? 2 * operations : operations) + statistics;
 }
 
 static void plan_round(Scheduler *scheduler)
@@ -86,6 +88,8 @@ static void plan_round(Scheduler *scheduler)
         steps = (double)steps_left(slice);
     slice->steps = (int)steps;
 
+    if (launch_statistics(&scheduler->launch) & STATISTICS_OF_CYCLE)
+        steps += MAX_CYCLE_WORK / 8.0; /* few pixels take it all */
     int items =
         (int)clamp(ceil(SLACK * budget / steps / pixels_per_item(scheduler)), 1, scheduler->items);
     bool in_blocks = in_first_round(scheduler) && !info->is_host;
@@ -111,8 +115,10 @@ static bool reserve_states(Scheduler *scheduler, Error *error)
         is_perturbed(scheduler)
             ? PERTURBED_STATE_BYTES(launch->bits, derivatives, launch->family)
             : launch->bits / 8 * direct_state_numbers(launch->params.slice.traits, derivatives);
+    int statistics_bytes = launch_statistics(launch) & STATISTICS_OF_ORBIT ? launch->bits / 8 * STATISTIC_NUMBERS : 0;
     return buffer_reserve(&scheduler->states, scheduler->device, pixels * (size_t)state_bytes,
-                          error);
+                          error) &&
+           buffer_reserve(&scheduler->statistics, scheduler->device, pixels * (size_t)statistics_bytes, error);
 }
 
 static bool clear_lengths(Scheduler *scheduler, Error *error)
@@ -145,6 +151,7 @@ static bool launch_slice(Scheduler *scheduler, Error *error)
         return false;
     SliceBuffers *buffers = &launch->buffers.slice;
     buffers->states = scheduler->states.memory;
+    buffers->statistics = scheduler->statistics.memory;
     buffers->queue = scheduler->queues[0].memory;
     buffers->next_queue = scheduler->queues[1].memory;
     buffers->lengths = scheduler->lengths.memory;
@@ -241,7 +248,7 @@ double scheduler_fraction(const Scheduler *scheduler)
 
 void scheduler_close(Scheduler *scheduler)
 {
-    Buffer *buffers[] = {&scheduler->states, &scheduler->queues[0], &scheduler->queues[1],
+    Buffer *buffers[] = {&scheduler->states, &scheduler->statistics, &scheduler->queues[0], &scheduler->queues[1],
                          &scheduler->lengths};
     for (int buffer = 0; buffer < LENGTH(buffers); buffer++)
         buffer_release(buffers[buffer], scheduler->device);

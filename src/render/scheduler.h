@@ -18,7 +18,7 @@ typedef struct {
     bool in_flight;
     double started;
     unsigned slices; /* finished, ever: it changes when there is more to show */
-    Buffer states, queues[2], lengths;
+    Buffer states, statistics, queues[2], lengths;
     Compaction compaction;
 } Scheduler;
 

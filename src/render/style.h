@@ -2,7 +2,6 @@
 #ifndef RENDER_STYLE_H
 #define RENDER_STYLE_H
 
-#include "render/prepass.h"
 #include "scene/scene.h"
 
 float style_escape_level(const Scene *scene);
@@ -10,11 +9,24 @@ float style_escape_level(const Scene *scene);
 /* The channels that painting the scene with this look reads. */
 unsigned style_channels(const Scene *scene, const Look *look);
 
+/* What iteration must gather for those channels. */
+StatisticsSpec style_statistics(const Scene *scene, const Look *look);
+bool style_statistics_serve(const StatisticsSpec *have, const StatisticsSpec *wanted);
+
+/* Only what layer_value reads. */
+PaintLayer style_source(const Layers *layers, int index);
+
 /* All but the step, the pixels and the samples' format. */
 PaintParams style_params(const Scene *scene, const IterationStats *stats);
 
-/* The two halves of the tables. The first takes longer than a GPU does to draw a small view. */
-void style_palette(PaintTables *tables, const Palette *palette);
-void style_histogram(PaintTables *tables, const IterationStats *stats);
+/* It starts zeroed. A gradient's table is kept while it serves, since making one takes longer than
+ * a GPU does to draw a small view. */
+typedef struct {
+    PaintTables tables;
+    Palette gradients[MAX_LAYERS + 1];
+} StyleTables;
+
+/* Returns how many bytes of the tables are in use. */
+size_t style_tables(StyleTables *style, const Scene *scene, const IterationStats *stats);
 
 #endif

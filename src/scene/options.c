@@ -2,12 +2,12 @@
 
 #include "base/util.h"
 #include "scene/formula_types.h"
+#include "scene/look_types.h"
 #include "scene/scene_diff.h"
 #include "scene/scene_types.h"
 
 #define OPTION_OWNER Scene
 
-const char *const COLOURING_NAMES[] = {"smooth", "histogram", "distance", "relief", NULL};
 static const char *const INTERIOR_NAMES[] = {"black", "shaded", NULL};
 static const char *const PRECISION_NAMES[] = {"auto", "f32", "f64", NULL};
 static const char *const BITS_NAMES[] = {"8", "16", NULL};
@@ -89,14 +89,22 @@ const Option SCENE_OPTIONS[] = {
      .help = "Antialiasing samples per pixel, up to {max} "
              "(viewer {viewer default}, else {default})"},
 
-    {"palette", PALETTE(look.palette), .initial = "aurora",
-     .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
-     .argument = "NAME|FILE", .help = "See `juliascope list`"},
-
-    {"colouring", .spelling = "coloring", CHOICE(look.colouring, COLOURING_NAMES),
+    {"colouring", .spelling = "coloring", COLOURING(look),
      .initial = "smooth",
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
      .argument = "NAME", .help = "{choices}"},
+
+    {"look", LOOK(look), .presets = NAMED_LOOKS,
+     .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS, .varies_bench = true,
+     .argument = "NAME|FILE", .help = "A stack of colouring layers; see `juliascope list`"},
+
+    {"layer", LAYER(look),
+     .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS, .varies_bench = true,
+     .argument = "L", .help = "One more on top, such as 'stripes frequency=5 blend=overlay'"},
+
+    {"palette", PALETTE(look.palette), .initial = "aurora",
+     .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
+     .argument = "NAME|FILE", .help = "See `juliascope list`"},
 
     {"interior", INTERIOR(look, INTERIOR_NAMES), .initial = "black",
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
@@ -118,7 +126,12 @@ const Option SCENE_OPTIONS[] = {
     {"line-width", REAL(look.line_width, MIN_LINE_WIDTH, MAX_LINE_WIDTH), .scale = SCALE_LOG,
      .initial = "1", .omit_default = true,
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
-     .argument = "PIXELS", .help = "Of the distance colouring's lines (default {default})"},
+     .argument = "PIXELS", .help = "Of outlines, as in the distance colouring (default {default})"},
+
+    {"colour-lock", .spelling = "color-lock", COLOUR_LOCK(look.lock),
+     .initial = "off", .omit_default = true,
+     .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
+     .argument = "on|off", .help = "Keeps this view's range of colours for any other"},
 
     {"bits", CHOICE(channel_bits, BITS_NAMES), .values = (const int[]){8, 16},
      .initial = "8", .omit_default = true,

@@ -9,6 +9,4 @@
 /* Its owner is a Scene. */
 extern const Option SCENE_OPTIONS[];
 
-extern const char *const COLOURING_NAMES[];
-
 #endif

@@ -5,8 +5,10 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/util.h"
+#include "scene/gradient_files.h"
 #include "scene/parse.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,23 +24,90 @@ enum {
 
 static const char SEPARATORS[] = " \t,;";
 
-static bool add_stop(Palette *palette, Stop stop, Error *error)
+bool palette_add_stop(Palette *palette, Stop stop, Error *error)
 {
     if (palette->stop_count == MAX_PALETTE_STOPS)
         return REFUSE(error, "more than %d colours", MAX_PALETTE_STOPS);
-    palette->stops[palette->stop_count++] = stop;
+    int index = palette->stop_count++;
+    for (; index > 0 && palette->stops[index - 1].position > stop.position; index--)
+        palette->stops[index] = palette->stops[index - 1];
+    palette->stops[index] = stop;
     return true;
 }
 
+/* RRGGBB needs no #. #RGB, #RGBA and #RRGGBBAA do. */
 static bool scan_hex_colour(Stop *stop, const char **cursor)
 {
     const char *digits = *cursor + (**cursor == '#');
-    if (strspn(digits, "0123456789abcdefABCDEF") != 6 || !strchr(SEPARATORS, digits[6]))
+    size_t length = strspn(digits, "0123456789abcdefABCDEF");
+    bool fits = length == 6 || (digits > *cursor && (length == 3 || length == 4 || length == 8));
+    if (!fits || !(strchr(SEPARATORS, digits[length]) || digits[length] == '@'))
         return false;
-    unsigned long rgb = strtoul(digits, NULL, 16);
-    *stop = (Stop){(unsigned char)(rgb >> 16), (unsigned char)(rgb >> 8), (unsigned char)rgb};
-    *cursor = digits + 6 + strspn(digits + 6, SEPARATORS);
+    size_t width = length > 4 ? 2 : 1;
+    unsigned char levels[4] = {0, 0, 0, 255};
+    for (size_t channel = 0; channel < length / width; channel++) {
+        const char pair[] = {digits[channel * width], digits[channel * width + width - 1], '\0'};
+        levels[channel] = (unsigned char)strtoul(pair, NULL, 16);
+    }
+    *stop = (Stop){levels[0], levels[1], levels[2], .transparency = 255 - levels[3]};
+    *cursor = digits + length;
     return true;
+}
+
+bool palette_read_colour(Stop *stop, const char *text)
+{
+    return *text == '#' && scan_hex_colour(stop, &text) && !*text;
+}
+
+bool palette_read_rgb(int *rgb, const char *text)
+{
+    Stop stop;
+    bool ok = palette_read_colour(&stop, text) && stop.transparency == 0;
+    if (ok)
+        *rgb = stop.r << 16 | stop.g << 8 | stop.b;
+    return ok;
+}
+
+/* From 0 to 1, or a percentage. Six digits are a colour. */
+static bool scan_position(uint16_t *position, const char **cursor)
+{
+    const char *end = *cursor;
+    double number = ascii_is_digit(*end) || *end == '.' ? ascii_strtod(*cursor, &end) : 0;
+    bool is_colour = end - *cursor == 6 && strcspn(*cursor, ".") >= 6;
+    number /= *end == '%' ? 100 : 1;
+    end += *end == '%';
+    if (end == *cursor || is_colour || !strchr(SEPARATORS, *end) || !(number <= 1))
+        return false;
+    *position = (uint16_t)lround(number * STOP_POSITIONS);
+    *cursor = end;
+    return true;
+}
+
+/* A colour, with any position before it, or after it and a space or an @. */
+static bool scan_stop(Stop *stop, bool *positioned, const char **start)
+{
+    const char *cursor = *start;
+    uint16_t position = 0;
+    *positioned = scan_position(&position, &cursor);
+    cursor += strspn(cursor, SEPARATORS);
+    if (!scan_hex_colour(stop, &cursor))
+        return false;
+    const char *after = cursor + strspn(cursor, "@ \t");
+    if (!*positioned && scan_position(&position, &after)) {
+        *positioned = true;
+        cursor = after;
+    }
+    stop->position = position;
+    *start = cursor + strspn(cursor, SEPARATORS);
+    return true;
+}
+
+static bool add_read_stop(Palette *palette, Stop stop, bool positioned, Error *error)
+{
+    if (palette->stop_count > 0 && positioned != palette->positioned)
+        return REFUSE(error, "give a position to every colour, or to none");
+    palette->positioned = positioned;
+    return palette_add_stop(palette, stop, error);
 }
 
 static bool scan_decimal_colour(Stop *stop, const char **start)
@@ -53,7 +122,7 @@ static bool scan_decimal_colour(Stop *stop, const char **start)
         levels[channel] = (unsigned char)level;
         cursor = end + strspn(end, SEPARATORS);
     }
-    *stop = (Stop){levels[0], levels[1], levels[2]};
+    *stop = (Stop){.r = levels[0], .g = levels[1], .b = levels[2]};
     *start = cursor;
     return true;
 }
@@ -65,17 +134,21 @@ static bool is_comment(const char *text)
            (text[0] == '#' && !ascii_is_alnum(text[1]));
 }
 
-/* Any number of #RRGGBB, or one R G B and whatever remark follows it. */
+/* Any number of stops, or one R G B and whatever remark follows it. */
 static bool read_line(Palette *palette, const char *line, Error *error)
 {
     Stop stop;
     if (is_comment(line))
         return true;
     if (scan_decimal_colour(&stop, &line))
-        return add_stop(palette, stop, error);
-    while (scan_hex_colour(&stop, &line)) {
-        if (!add_stop(palette, stop, error))
+        return add_read_stop(palette, stop, false, error);
+    for (bool positioned = false; scan_stop(&stop, &positioned, &line);) {
+        if (!add_read_stop(palette, stop, positioned, error))
             return false;
+    }
+    if (parse_is_word(line, "linear") || parse_is_word(line, "smooth")) {
+        palette->linear = parse_is_word(line, "linear");
+        return true;
     }
     return is_comment(line) ||
            REFUSE(error,
@@ -103,7 +176,7 @@ bool palette_read_bgr(Palette *palette, const char *list, Error *error)
         Stop stop;
         if (!scan_decimal_colour(&stop, &list))
             return REFUSE(error, "'%.20s' is not a colour; write B,G,R from 0 to 255", list);
-        if (!add_stop(&read, (Stop){stop.b, stop.g, stop.r}, error))
+        if (!palette_add_stop(&read, (Stop){.r = stop.b, .g = stop.g, .b = stop.r}, error))
             return false;
     }
     if (read.stop_count == 0)
@@ -144,6 +217,27 @@ static int built_in_index(const char *name)
     return index;
 }
 
+bool palette_is_file(const char *source)
+{
+    return source[0] != '#' && built_in_index(source) < 0;
+}
+
+/* `entry` is a name within a .ugr file, or NULL. */
+static bool read_file(Palette *palette, const char *path, const char *entry, Error *error)
+{
+    char *text = file_read_text(path, error);
+    if (!text)
+        return false;
+    if (string_ends_with(path, ".kfp") || string_ends_with(path, ".kfr"))
+        return read_kfp(palette, text, error);
+    if (!string_ends_with(path, ".ugr") && !string_ends_with(path, ".ggr"))
+        return read_lines(palette, text, error);
+    bool ok = string_ends_with(path, ".ugr") ? gradient_read_ugr(palette, text, entry, error)
+                                             : gradient_read_ggr(palette, text, error);
+    free(text);
+    return ok;
+}
+
 static bool read_source(Palette *palette, const char *source, Error *error)
 {
     int index = 0;
@@ -154,11 +248,15 @@ static bool read_source(Palette *palette, const char *source, Error *error)
     }
     if (source[0] == '#')
         return read_lines(palette, xstrdup(source), error);
-    if (access(source, F_OK) != 0)
-        return REFUSE(error, "no such palette or file; %s", choices.message);
-    char *text = file_read_text(source, error);
-    bool kalles = string_ends_with(source, ".kfp") || string_ends_with(source, ".kfr");
-    if (!text || !(kalles ? read_kfp : read_lines)(palette, text, error))
+    char *path = xstrdup(source);
+    char *entry = access(path, F_OK) != 0 ? strrchr(path, ':') : NULL;
+    if (entry)
+        *entry++ = '\0';
+    bool found = access(path, F_OK) == 0 && (!entry || string_ends_with(path, ".ugr"));
+    bool ok = found ? read_file(palette, path, entry, error)
+                    : REFUSE(error, "no such palette or file; %s", choices.message);
+    free(path);
+    if (!ok)
         return false;
     if (strlen(source) < sizeof palette->name)
         snprintf(palette->name, sizeof palette->name, "%s", source);
@@ -191,12 +289,20 @@ void palette_print_whole(Text *text, const Palette *palette)
     for (int index = 0; index < palette->stop_count; index++) {
         Stop stop = palette->stops[index];
         text_add(text, "%s#%02x%02x%02x", index ? "," : "", stop.r, stop.g, stop.b);
+        if (stop.transparency > 0)
+            text_add(text, "%02x", 255U - stop.transparency);
+        if (palette->positioned) {
+            text_add(text, "@");
+            text_add_double(text, (double)stop.position / STOP_POSITIONS);
+        }
     }
+    if (palette->linear)
+        text_add(text, ",linear");
 }
 
 bool palette_equal(const Palette *a, const Palette *b)
 {
-    return a->stop_count == b->stop_count &&
+    return a->stop_count == b->stop_count && a->positioned == b->positioned && a->linear == b->linear &&
            memcmp(a->stops, b->stops, (size_t)a->stop_count * sizeof(Stop)) == 0;
 }
 

@@ -8,16 +8,21 @@
 enum {
     MAX_PALETTE_STOPS = 1024,
     MAX_PALETTE_NAME = 1024,
+    STOP_POSITIONS = 10000, /* round the ring */
 };
 
 typedef struct {
     unsigned char r, g, b; /* sRGB */
+    unsigned char transparency;
+    uint16_t position;
 } Stop;
 
 typedef struct {
     char name[MAX_PALETTE_NAME]; /* built in, a file's path, or empty if it has neither */
     int stop_count;
-    Stop stops[MAX_PALETTE_STOPS]; /* evenly spaced round the ring */
+    bool positioned; /* else the stops are evenly spaced */
+    bool linear;     /* straight lines in sRGB join them, and not a spline in Oklab */
+    Stop stops[MAX_PALETTE_STOPS]; /* in the order of their positions */
 } Palette;
 
 /* The names of the built-in palettes, ending with NULL. */
@@ -28,6 +33,16 @@ const char *palette_source(const char *name);
 
 /* Takes a built-in name, a list of colours such as #102030,#ffe0c0, or the path of a file. */
 bool palette_load(Palette *palette, const char *source, Error *error);
+
+/* Whether palette_load would take this for a path. A palette's name wins over a file of that name. */
+bool palette_is_file(const char *source);
+
+/* After any others at its position. */
+bool palette_add_stop(Palette *palette, Stop stop, Error *error);
+
+/* The whole text is #RGB or #RRGGBB, and for the first there may be an opacity too. */
+bool palette_read_colour(Stop *stop, const char *text);
+bool palette_read_rgb(int *rgb, const char *text);
 
 /* Kalles Fraktaler's list of colours: B,G,R,B,G,R and so on. */
 bool palette_read_bgr(Palette *palette, const char *list, Error *error);

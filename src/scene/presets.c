@@ -20,11 +20,36 @@ bool preset_at(const char *presets, int index, Preset *entry)
     return text && sscanf(text, "[%31[^]]] %95[^\n]", entry->name, entry->caption) == 2;
 }
 
-static bool load_entry(const char *entry, Scene *scene, Error *error)
+void preset_text(Text *text, const char *presets, int index)
 {
-    const char *options = entry + strcspn(entry, "\n");
+    const char *entry = find_entry(presets, index);
+    const char *body = entry ? entry + strcspn(entry, "\n") : "";
+    text_add(text, "%.*s", (int)strcspn(body, "["), body);
+}
+
+int preset_find(const char *presets, const char *name, Error *error)
+{
+    Preset entry;
+    Text names = {0};
+    for (int index = 0; preset_at(presets, index, &entry); index++) {
+        if (parse_is_word(name, entry.name)) {
+            text_free(&names);
+            return index;
+        }
+        text_add_item(&names, entry.name);
+    }
+    error_set(error, ERROR_INPUT, "choose one of %s", text_string(&names));
+    text_free(&names);
+    return -1;
+}
+
+bool preset_load(const char *presets, const char *name, Scene *scene, Error *error)
+{
+    int index = preset_find(presets, name, error);
+    if (index < 0)
+        return false;
     Text line = {0};
-    text_add(&line, "%.*s", (int)strcspn(options, "["), options);
+    preset_text(&line, presets, index);
     Scene loaded;
     scene_init(&loaded);
     loaded.width = scene->width;
@@ -37,20 +62,4 @@ static bool load_entry(const char *entry, Scene *scene, Error *error)
     scene_destroy(&loaded);
     text_free(&line);
     return ok;
-}
-
-bool preset_load(const char *presets, const char *name, Scene *scene, Error *error)
-{
-    Preset entry;
-    Text names = {0};
-    for (int index = 0; preset_at(presets, index, &entry); index++) {
-        if (parse_is_word(name, entry.name)) {
-            text_free(&names);
-            return load_entry(find_entry(presets, index), scene, error);
-        }
-        text_add_item(&names, entry.name);
-    }
-    error_set(error, ERROR_INPUT, "choose one of %s", text_string(&names));
-    text_free(&names);
-    return false;
 }

@@ -15,6 +15,12 @@ typedef struct {
 /* Returns false past the last one. */
 bool preset_at(const char *presets, int index, Preset *entry);
 
+/* The index of that name, or -1. */
+int preset_find(const char *presets, const char *name, Error *error);
+
+/* Adds what follows the entry's first line. */
+void preset_text(Text *text, const char *presets, int index);
+
 /* What the entry does not set goes back to its default, but for the size, samples and bits. */
 bool preset_load(const char *presets, const char *name, Scene *scene, Error *error);
 

@@ -59,14 +59,9 @@ void scene_suit_formula(Scene *scene, const Formula *before)
 void scene_resize(Scene *scene, int width, int height)
 {
     Look *look = &scene->look;
-    if (look->colouring == COLOURING_DISTANCE)
+    if (look_sources(look) & 1 << SOURCE_OUTLINE)
         look->line_width =
             clamp(look->line_width * height / scene->height, MIN_LINE_WIDTH, MAX_LINE_WIDTH);
     scene->width = width;
     scene->height = height;
-}
-
-bool look_needs_derivatives(const Look *look)
-{
-    return colouring_channels(look->colouring) & CHANNELS_WITH_DERIVATIVES || look->shade_interior;
 }

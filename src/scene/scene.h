@@ -3,7 +3,7 @@
 #define SCENE_SCENE_H
 
 #include "scene/grade.h"
-#include "scene/palette.h"
+#include "scene/look.h"
 #include "scene/view.h"
 
 enum {
@@ -13,21 +13,6 @@ enum {
 };
 
 #define MAX_ITERATIONS INT64_C(1000000000000000000)
-#define MIN_DENSITY 0.01
-#define MAX_DENSITY 100.0
-#define MIN_LINE_WIDTH 1e-5
-#define MAX_LINE_WIDTH 1e5
-
-/* How samples become colours. */
-typedef struct {
-    int colouring; /* COLOURING_SMOOTH and so on */
-    bool shade_interior;
-    int interior_rgb; /* 0xRRGGBB, where it is not shaded */
-    i64 cycle_length;
-    double density, offset;
-    double line_width; /* of the distance colouring, in pixels */
-    Palette palette;
-} Look;
 
 typedef struct {
     View view;
@@ -66,8 +51,5 @@ uint64_t scene_checksum(const Scene *scene);
 
 /* NULL if there is none, or if the scene is no longer the frame that it was made for. */
 const Grade *scene_grade(const Scene *scene);
-
-/* Whether the look needs more than counts: derivatives, or the orbit's nearest approach to 0. */
-bool look_needs_derivatives(const Look *look);
 
 #endif

@@ -6,13 +6,12 @@
 #include "scene/scene.h"
 
 extern const OptionType OPTION_JULIA, OPTION_MANDELBROT, OPTION_FORMULA, OPTION_POINT, OPTION_ZOOM,
-    OPTION_STRETCH, OPTION_PALETTE, OPTION_INTERIOR, OPTION_GRADE;
+    OPTION_STRETCH, OPTION_GRADE;
 
 #define JULIA(member) OPTION_FIELD(OPTION_JULIA, View, member)
 #define MANDELBROT(member) OPTION_FIELD(OPTION_MANDELBROT, View, member)
 #define FORMULA(member) OPTION_FIELD(OPTION_FORMULA, Formula, member)
 #define POINT(member) OPTION_FIELD(OPTION_POINT, Point, member)
-#define PALETTE(member) OPTION_FIELD(OPTION_PALETTE, Palette, member), .choices = PALETTE_NAMES
 
 /* The range is given as powers of ten, since it is beyond a double's. */
 #define ZOOM(member, low, high) \
@@ -20,9 +19,6 @@ extern const OptionType OPTION_JULIA, OPTION_MANDELBROT, OPTION_FORMULA, OPTION_
 
 #define STRETCH(member, low, high) \
     OPTION_FIELD(OPTION_STRETCH, View, member), .min = (low), .max = (high)
-
-/* The first of `names` is black and the second is shaded. It also takes a colour. */
-#define INTERIOR(member, names) OPTION_FIELD(OPTION_INTERIOR, Look, member), .choices = (names)
 
 /* Its field is the whole scene, which decides whether the grade still holds. */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): an initialiser cannot have them */

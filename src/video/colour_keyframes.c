@@ -38,6 +38,16 @@ static float weight_at(int distance, int reach)
     return (float)int_max(reach + 1 - abs(distance), 0) / (float)((reach + 1) * (reach + 1));
 }
 
+/* All key frames have the same sources, in the same order. */
+static void add_ranges(IterationStats *sum, const IterationStats *added, float weight)
+{
+    for (int index = 0; index < MAX_LAYERS; index++) {
+        sum->ranges[index].key = added->ranges[index].key;
+        for (int quantile = 0; quantile < QUANTILES; quantile++)
+            sum->ranges[index].quantiles[quantile] += weight * added->ranges[index].quantiles[quantile];
+    }
+}
+
 static void average(IterationStats *mean, const IterationStats *key, int spread_reach,
                     int base_reach)
 {
@@ -49,6 +59,7 @@ static void average(IterationStats *mean, const IterationStats *key, int spread_
         mean->spread += weight * other->spread;
         for (int bin = 0; bin <= HISTOGRAM_BINS; bin++)
             mean->cdf[bin] += weight * other->cdf[bin];
+        add_ranges(mean, other, weight);
         rise += weight_at(distance, base_reach) * (base_of(other) - base_of(key));
     }
     set_base(mean, base_of(key) + rise);
@@ -92,6 +103,9 @@ void colour_keyframes_blend(const ColourKeyframes *keyframes, double fraction,
         return;
     set_base(blend, mix(base_of(before), base_of(after), along));
     blend->limit = (i64)mix((double)before->limit, (double)after->limit, along);
+    memset(blend->ranges, 0, sizeof blend->ranges);
+    add_ranges(blend, before, (float)(1 - along));
+    add_ranges(blend, after, (float)along);
     blend->spread = (float)mix(before->spread, after->spread, along);
     for (int bin = 0; bin <= HISTOGRAM_BINS; bin++)
         blend->cdf[bin] = (float)mix(before->cdf[bin], after->cdf[bin], along);

@@ -2,6 +2,7 @@
 
 #include "base/util.h"
 #include "deep/reference.h"
+#include "render/source_ranges.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -71,7 +72,11 @@ static bool smooth_keys(Frames *frames, Error *error)
     /* Keys that are far apart in depth have no counts in common. */
     int reach = (int)fmin(MAX_REACH, octaves_of_reach * last / camera_path_octaves(path));
     /* A histogram has no colours for counts below its lowest, so that one must stay true. */
-    bool by_histogram = frames->frame.look.colouring == COLOURING_HISTOGRAM;
+    bool by_histogram = false;
+    for (int index = 0; index < frames->frame.look.layers.count; index++) {
+        const Layer *layer = &frames->frame.look.layers.items[index];
+        by_histogram |= layer->transfer == TRANSFER_HISTOGRAM && layer_is_by_count(layer);
+    }
     return colour_keyframes_smooth(&frames->keyframes, reach, by_histogram ? 0 : reach / 2, error);
 }
 
@@ -92,7 +97,7 @@ bool frames_check(Frames *frames, const OfflineRenderer *offline, Error *error)
 
 bool frames_prepass(Frames *frames, OfflineRenderer *offline, Error *error)
 {
-    if (frames->frame.iterations != AUTOMATIC && frames->frame.look.cycle_length != AUTOMATIC)
+    if (frames->frame.iterations != AUTOMATIC && source_ranges_suffice(&frames->frame.look, NULL))
         return true;
     ColourKeyframes *keyframes = &frames->keyframes;
     double steps =

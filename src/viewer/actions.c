@@ -178,11 +178,37 @@ static void step_palette(App *app, int direction)
     notice_say(&app->notice, "Palette %s", palette->name);
 }
 
-static void next_colouring(App *app)
+/* Goes round the first so many of the named looks. */
+static void step_among_looks(App *app, int count)
 {
     Look *look = &live_scene_edit(&app->live)->look;
-    look->colouring = COLOURING_NAMES[look->colouring + 1] ? look->colouring + 1 : 0;
-    notice_say(&app->notice, "Colouring %s", COLOURING_NAMES[look->colouring]);
+    int index = look_index(look, count);
+    Preset entry;
+    Error none; /* a test loads them all */
+    if (preset_at(NAMED_LOOKS, (index + 1) % count, &entry) &&
+        look_load(look, entry.name, false, &none))
+        notice_say(&app->notice, "Look %s", entry.name);
+}
+
+static void next_colouring(App *app)
+{
+    step_among_looks(app, COLOURING_COUNT);
+}
+
+static void next_look(App *app)
+{
+    Preset entry;
+    int count = 1;
+    while (preset_at(NAMED_LOOKS, count, &entry))
+        count++;
+    step_among_looks(app, count);
+}
+
+static void toggle_colour_lock(App *app)
+{
+    ColourLock *lock = &live_scene_edit(&app->live)->look.lock;
+    lock->state = lock->state == LOCK_OFF ? LOCK_WANTED : LOCK_OFF;
+    notice_say(&app->notice, "The colours %s", lock->state == LOCK_OFF ? "follow the view" : "are locked");
 }
 
 static void scale_density(App *app, int direction)
@@ -347,6 +373,8 @@ static const Action ACTIONS[] = {
     {"Next palette", "p", {'p'}, WITH(step_palette, 1)},
     {"Previous palette", "P", {'P'}, WITH(step_palette, -1)},
     {"Next colouring", "c", {'c'}, DO(next_colouring)},
+    {"Next look", "C", {'C'}, DO(next_look)},
+    {"Lock the colours", "K", {'K'}, DO(toggle_colour_lock)},
     {"Shade the interior", "n", {'n'}, DO(toggle_shading)},
     {"Denser colours", "d", {'d'}, WITH(scale_density, 1)},
     {"Sparser colours", "D", {'D'}, WITH(scale_density, -1)},

@@ -1,5 +1,6 @@
 #include "viewer/app.h"
 
+#include "scene/scene_diff.h"
 #include "viewer/desktop.h"
 
 #include <math.h>
@@ -101,6 +102,19 @@ static void update_picture(App *app, Tick *tick)
     notice_warn(&app->notice, &error);
 }
 
+/* A lock takes the ranges of the first finished picture that asked for it. */
+static void hold_colour_lock(App *app, Tick *tick)
+{
+    Scene *scene = &app->live.shown;
+    if (scene->look.lock.state != LOCK_WANTED)
+        return;
+    RenderStatus status = viewport_status(split_view_front(&app->split));
+    if (status.phase != RENDER_DONE || scene_diff(scene, status.scene) & (CHANGE_COUNTS | CHANGE_COLOURS))
+        return;
+    scene->look.lock = (ColourLock){LOCK_HELD, *status.stats};
+    tick->busy = true;
+}
+
 static void update_overlays(App *app, Tick *tick)
 {
     const Scene *scene = &app->live.shown;
@@ -117,6 +131,7 @@ void app_advance(App *app, double seconds, double deadline)
     app->dirty |= live_scene_advance(&app->live, seconds);
     Tick tick = {.deadline = deadline, .moving = app_is_moving(app)};
     update_picture(app, &tick);
+    hold_colour_lock(app, &tick);
     update_overlays(app, &tick);
     minibrot_search_update(&app->search, &app->live, &tick);
     stretch_search_update(&app->stretch_search, &app->live, &tick);

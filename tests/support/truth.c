@@ -104,6 +104,7 @@ typedef struct {
     const Scene *scene;
     mpc_t z, before, c, stack[STACK_DEPTH];
     i64 n;
+    double complex *points; /* may be NULL */
 } TrueOrbit;
 
 /* Returns the change in the stack's height. `top` is its first free place. */
@@ -271,6 +272,8 @@ static i64 orbit_run(TrueOrbit *orbit, i64 until)
     double tolerance = view_tolerance(&orbit->scene->view, orbit->scene->precision);
     for (double complex last = INFINITY;; orbit->n++) {
         double complex z = mpc_get_dc(orbit->z, MPC_RNDNN);
+        if (orbit->points)
+            orbit->points[orbit->n] = z;
         double radius = orbit->scene->escape_radius;
         bool outside = !(cabs(z) <= radius);
         if (fabs(cabs(z) - radius) < 1e-9 * radius) {
@@ -286,13 +289,21 @@ static i64 orbit_run(TrueOrbit *orbit, i64 until)
     }
 }
 
-int true_count(const Scene *scene, double x, double y)
+int true_orbit(const Scene *scene, double x, double y, double complex *c, double complex *points)
 {
     TrueOrbit orbit;
     orbit_begin(&orbit, scene, x, y);
+    orbit.points = points;
+    *c = mpc_get_dc(orbit.c, MPC_RNDNN);
     i64 count = orbit_run(&orbit, scene->iterations);
     orbit_end(&orbit);
     return (int)count;
+}
+
+int true_count(const Scene *scene, double x, double y)
+{
+    double complex c = 0;
+    return true_orbit(scene, x, y, &c, NULL);
 }
 
 /* From w = c' and w = c'^2 + c' after one and two periods. Leaves z / w in the stack's last. */

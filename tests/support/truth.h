@@ -23,6 +23,10 @@ void truth_teach(const char *text, const char *postfix, const char *start);
 /* At any place in the image; a pixel's centre is its column and row plus 0.5. */
 int true_count(const Scene *scene, double x, double y);
 
+/* The same, with c, and with the points from the first to the escaped one. `points` has room for one
+ * more than the limit. */
+int true_orbit(const Scene *scene, double x, double y, double complex *c, double complex *points);
+
 /* Beside a minibrot that is far smaller than its surroundings, each period is a step of w^2 + c'.
  * These give the point's c', and its count, which may so be far too high to reach step by step. */
 long double complex true_place_in_minibrot(const Scene *scene, double x, double y, int period);

@@ -5,6 +5,7 @@
 #include "render/histogram.h"
 #include "render/pipeline.h"
 #include "render/style.h"
+#include "scene/palette_table.h"
 #include "scene/presets.h"
 
 #include <math.h>
@@ -36,6 +37,9 @@ static void test_the_portable_functions(void **state)
         float x = (float)(random_fraction(&seed) * 8 - 4);
         assert_near(portable_exp2(x) / exp2((double)x), 1, 4e-7);
         assert_near(portable_log2(exp2f(x)), log2((double)exp2f(x)), 8e-7);
+        assert_near(portable_sine(x), sin(2 * PI * x), 6e-6);
+        float y = (float)(random_fraction(&seed) * 8 - 4);
+        assert_near(remainder(portable_angle(x, y) - atan2((double)y, x) / (2 * PI), 1), 0, 1e-6);
     }
     for (unsigned level = 0; level < 256; level++)
         assert_int_equal(quantise(linear_to_srgb(srgb_to_linear((float)level / 255)), 255), level);
@@ -95,10 +99,10 @@ static void test_the_histogram_spans_every_count(void **state)
     Grade *grade = &scene.grade;
     histogram_measure(&grade->stats, samples, LENGTH(counts), style_escape_level(&scene));
     assert_int_equal(grade->stats.base_count, lowest);
-    PaintTables tables;
-    style_histogram(&tables, &grade->stats);
+    static StyleTables style;
+    style_tables(&style, &scene, &grade->stats);
     for (int index = 1; index < LENGTH(counts); index++)
-        assert_near(turns_by_histogram(&tables, (float)(counts[index] - lowest) / 2), index / 4.0,
+        assert_near(turns_by_histogram(&style.tables, (float)(counts[index] - lowest) / 2), index / 4.0,
                     0);
 
     grade->stats.limit = MAX_ITERATIONS - 1;
@@ -123,13 +127,10 @@ static void test_high_counts_keep_their_fraction(void **state)
         Scene scene = scene_of("%s", looks[index / 2]);
         i64 count = index % 2 ? 20000000 : 1000000000000000000;
         IterationStats stats = {.base_count = count - 3, .spread = 2};
-        PaintTables tables;
-        style_palette(&tables, &scene.look.palette);
-        style_histogram(&tables, &stats);
+        static StyleTables style;
+        style_tables(&style, &scene, &stats);
         PaintParams paint = style_params(&scene, &stats);
         paint.format = sample_format(0, count);
-        paint.interior = 0;
-        paint.colouring = COLOURING_SMOOTH;
         paint.pixels = paint.ready_pixels = 2;
         paint.channel_bits = 8;
         /* Smooth counts of count + 0.25 and count + 0.75 */
@@ -139,7 +140,7 @@ static void test_high_counts_keep_their_fraction(void **state)
         for (int pixel = 0; pixel < 2; pixel++)
             paint_pixel(
                 &paint,
-                &(PaintBuffers){{.channels = (float[8]){0}}, &tables, (float[6]){0}, pixels}, pixel,
+                &(PaintBuffers){{.channels = (float[8]){0}}, &style.tables, (float[6]){0}, pixels}, pixel,
                 samples[pixel]);
         assert_true(colour_distance(pixels[0], pixels[1]) > 3);
         scene_destroy(&scene);
@@ -188,10 +189,10 @@ static void test_palettes_pass_through_their_stops(void **state)
         Palette palette;
         Error error;
         assert_works(palette_load(&palette, PALETTE_NAMES[count], &error));
-        PaintTables tables;
-        style_palette(&tables, &palette);
+        Colour table[PALETTE_SIZE + 1];
+        palette_table(table, &palette);
         for (int stop = 0; stop < palette.stop_count; stop++) {
-            Colour colour = tables.palette[stop * PALETTE_SIZE / palette.stop_count];
+            Colour colour = table[stop * PALETTE_SIZE / palette.stop_count];
             assert_near(colour.r * 255, palette.stops[stop].r, 3);
             assert_near(colour.g * 255, palette.stops[stop].g, 3);
             assert_near(colour.b * 255, palette.stops[stop].b, 3);

@@ -205,7 +205,7 @@ static void test_a_new_palette_iterates_nothing(void **state)
     Image image = image_read(renderer);
     assert_same_image(&image, &expected);
 
-    recoloured.look.colouring = COLOURING_DISTANCE;
+    assert_true(look_load(&recoloured.look, "distance", false, &(Error){0}));
     assert_false(renderer_restyle(renderer, &recoloured.look));
     image_free(&image);
     image_free(&expected);

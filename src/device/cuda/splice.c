@@ -183,6 +183,7 @@ static void add_registers(Splicer *splicer)
         {"escape_is_final", traits.escape_is_final},
         {"centred", traits.centred},
         {"mirrors", traits.mirrors},
+        {"statistics", (int)launch_statistics(splicer->launch)},
     };
     text_add(splicer->ptx,
              "\n.reg .b%d tape_in<%d>, tape_out<%d>, op_a, op_b, op_c, op_result;\n"

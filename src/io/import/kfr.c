@@ -1,6 +1,7 @@
 #include "io/import/kfr.h"
 
 #include "base/util.h"
+#include "scene/palette_table.h"
 #include "scene/parse.h"
 
 #include <float.h>
@@ -308,8 +309,10 @@ void kfr_print(Text *text, const Scene *scene, i64 limit)
     print_number(text, "IterDiv", cycle / look->density / RING_ENTRIES);
     print_number(text, "ColorOffset", fmod(round((look->offset + 1) * RING_ENTRIES), RING_ENTRIES));
     text_add(text, "Colors: ");
-    for (int index = 0; index < look->palette.stop_count; index++) {
-        Stop stop = look->palette.stops[index];
+    const Palette *palette = &look->palette;
+    int count = palette->positioned ? RING_ENTRIES : palette->stop_count; /* it spaces them evenly */
+    for (int index = 0; index < count; index++) {
+        Stop stop = palette->positioned ? palette_stop_at(palette, index * STOP_POSITIONS / count) : palette->stops[index];
         text_add(text, "%d,%d,%d,", stop.b, stop.g, stop.r);
     }
     text_add(text, "\r\n");

@@ -43,12 +43,12 @@ static bool decode(Palette *palette, const char *cursor, Error *error)
             return REFUSE(error, "'%.12s' is not a colour of three characters", cursor);
         if (palette->stop_count + gap >= MAX_COLOURS)
             return REFUSE(error, "more than %d colours", MAX_COLOURS);
-        Stop to = {level_of(cursor[0]), level_of(cursor[1]), level_of(cursor[2])};
+        Stop to = {level_of(cursor[0]), level_of(cursor[1]), .b = level_of(cursor[2])};
         Stop from = gap ? palette->stops[palette->stop_count - 1] : to;
         for (int step = 1; step <= gap + 1; step++)
             palette->stops[palette->stop_count++] =
                 (Stop){mix(from.r, to.r, step, gap + 1), mix(from.g, to.g, step, gap + 1),
-                       mix(from.b, to.b, step, gap + 1)};
+                       .b = mix(from.b, to.b, step, gap + 1)};
     }
     return palette->stop_count >= 2 || REFUSE(error, "a palette needs two colours or more");
 }
@@ -80,11 +80,13 @@ bool par_colours_read(Import *import, const char *value, Error *error)
         return false;
     if (palette.stop_count == 0)
         return true;
+    if (palette.positioned)
+        return REFUSE(error, "a .map file's colours have no positions");
     /* Fractint's palette always has 256 colours, and each count has the next. */
     if (palette.stop_count < MAX_COLOURS)
         palette.name[0] = '\0'; /* it is no longer that file's */
     while (palette.stop_count < MAX_COLOURS)
-        palette.stops[palette.stop_count++] = (Stop){UNSET_LEVEL, UNSET_LEVEL, UNSET_LEVEL};
+        palette.stops[palette.stop_count++] = (Stop){UNSET_LEVEL, UNSET_LEVEL, .b = UNSET_LEVEL};
     import->scene->look.palette = palette;
     import->scene->look.cycle_length = palette.stop_count;
     return true;

@@ -38,7 +38,7 @@ static void add_device(TextBox *text, const Viewport *viewport)
                      info->fused ? "" : "; pixels may differ");
     else
         add_reason(text, "copying through the host", status.why_no_interop);
-    if (status.scene->kernel && look_needs_derivatives(&status.scene->look))
+    if (status.scene->kernel && look_channels(&status.scene->look))
         text_box_add(text, RGBA_WARNING, "it gives no derivative for this colouring");
     if (scene_family(status.scene) != FAMILY_QUADRATIC && status.compile_seconds > 0)
         text_box_add(text, RGBA_TEXT, "compiled in %s",

@@ -28,24 +28,25 @@ KERNEL_FN void find_turns(const PaintParams *paint, const PaintTables *tables,
     for (int index = 0; index < count; index++)
         turns[index] = smooth_fraction(samples[index].norm, paint->escape_level);
     /* The loop stands twice so that the second, with no division in it, is vectorised. */
-    if (paint->cycle_length > 0) {
+    if (paint->scale.cycle_length > 0) {
         for (int index = 0; index < count; index++)
-            turns[index] = turns_by_cycle(paint, samples[index].count, turns[index]);
+            turns[index] = turns_by_cycle(paint, paint->scale, samples[index].count, turns[index]);
         return;
     }
     for (int index = 0; index < count; index++)
-        turns[index] = sample_turns(paint, tables, samples[index].count, turns[index]);
+        turns[index] = count_turns(paint, paint->scale, tables, samples[index].count, turns[index]);
 }
 
 KERNEL_FN void colour_batch(const PaintParams paint, const PaintBuffers buffers, int first,
                             int count)
 {
     Sample samples[BATCH];
-    float turns[BATCH];
+    float turns[BATCH] = {0};
     Colour colours[BATCH];
     for (int index = 0; index < count; index++)
         samples[index] = sample_at(&paint, &buffers, first + index);
-    find_turns(&paint, buffers.tables, samples, turns, count);
+    if (paint.is_plain)
+        find_turns(&paint, buffers.tables, samples, turns, count);
     for (int index = 0; index < count; index++)
         colours[index] =
             sample_colour(&paint, &buffers, first + index, samples[index], turns[index]);

@@ -22,6 +22,7 @@ enum {
     WIDEST = 6,
     FIRST_STEPS = 8,
     GROUP_FIELDS = (sizeof(Orbit) + sizeof(Parameter) + sizeof(OrbitMark)) / sizeof(real),
+    STATISTIC_FIELDS = WITH_DERIVATIVES ? STATISTIC_NUMBERS : 0, /* they follow the others */
     MAX_GROUPS = MAX_RUN / LANES + WIDEST,
 };
 
@@ -30,8 +31,11 @@ typedef union {
         Orbit orbit;
         Parameter parameter;
         OrbitMark saved;
+#if WITH_DERIVATIVES
+        Statistics statistics;
+#endif
     };
-    scalar fields[GROUP_FIELDS][LANES];
+    scalar fields[GROUP_FIELDS + STATISTIC_FIELDS][LANES];
 } Group;
 
 typedef struct {
@@ -39,6 +43,7 @@ typedef struct {
     int pixels[MAX_GROUPS * LANES];
     int count;
     bool is_simple; /* the formula keeps neither w nor its last move */
+    bool has_statistics;
 } Batch;
 
 typedef struct {
@@ -67,6 +72,8 @@ KERNEL_FN void move_lane(Batch *to, int index, const Group *from, int lane, int 
         if (!to->is_simple || !is_optional(field))
             group->fields[field][(unsigned)index % LANES] = from->fields[field][lane];
     }
+    for (int field = GROUP_FIELDS; field < GROUP_FIELDS + STATISTIC_FIELDS && to->has_statistics; field++)
+        group->fields[field][(unsigned)index % LANES] = from->fields[field][lane];
     to->pixels[index] = pixel;
 }
 
@@ -92,12 +99,37 @@ KERNEL_FN int pad_groups(Batch *batch, int width)
     return padded;
 }
 
+#if WITH_DERIVATIVES
+/* Not inlined, since it is large and seldom wanted. */
+static __attribute__((noinline)) void find_cycle(const Run *run, int pixel)
+{
+    store_direct_cycle(&run->slice, &run->buffers, pixel);
+}
+
+static __attribute__((noinline)) void add_point(Statistics *statistics, const SliceParams *slice, const Complex *z, const Complex *c, Mask lanes)
+{
+    statistics_add(statistics, slice, *z, *c, lanes);
+}
+#endif
+
+/* Adds to the statistics the point that a step leaves. */
+KERNEL_FN void group_add_point(const Run *run, Group *group, Complex z, Mask lanes)
+{
+#if WITH_DERIVATIVES
+    if (run->live.has_statistics)
+        add_point(&group->statistics, &run->slice, &z, &group->parameter.c, lanes);
+#else
+    (void)run, (void)group, (void)z, (void)lanes;
+#endif
+}
+
 KERNEL_FN void store_interior(const Run *run, const Group *group, int lane, int pixel, int steps,
                               SampleStatus status)
 {
     store_sample(&run->slice, &run->buffers, pixel, status, run->slice.count_base + steps, 0);
 #if WITH_DERIVATIVES
     store_min_norm(&run->slice, &run->buffers, pixel, (float)group->orbit.min_norm[lane], 0);
+    find_cycle(run, pixel);
 #else
     (void)group;
     (void)lane;
@@ -112,6 +144,11 @@ static void sort_checked(Run *run, int index, real taken, int steps, bool save)
     const int *pixels = run->doubtful.pixels + (size_t)index * LANES;
     unsigned used = used_lanes(run->doubtful.count, index);
     unsigned ended = used & mask_bits(orbit_ends(&group->orbit, &run->slice));
+#if WITH_DERIVATIVES
+    Statistics after = group->statistics;
+    if (ended && run->live.has_statistics)
+        add_point(&after, &run->slice, &group->orbit.z, &group->parameter.c, mask_all(true));
+#endif
     for (unsigned rest = ended; rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
         scalar last[ESCAPE_NUMBERS];
@@ -119,8 +156,11 @@ static void sort_checked(Run *run, int index, real taken, int steps, bool save)
             last[field] = group->fields[field][lane];
         store_escape(&run->slice, &run->buffers, pixels[lane],
                      run->slice.count_base + run->n + (int)taken[lane], last);
+#if WITH_DERIVATIVES
+        store_statistics(&run->slice, &run->buffers, pixels[lane], &group->statistics, &after, lane);
+#endif
     }
-    unsigned cycling = FAMILY == FAMILY_FORMULA && run->finds_cycles
+    unsigned cycling = (FAMILY == FAMILY_FORMULA || WITH_DERIVATIVES) && run->finds_cycles
                            ? mask_bits(orbit_is_at(&group->orbit, &group->saved, &run->slice))
                            : 0;
     if (save)
@@ -168,6 +208,7 @@ KERNEL_FN void checked_groups(Run *run, int first, int steps, real *taken, Compi
         UNROLL
         for (int k = 0; k < CHECKED_WIDTH; k++) {
             Mask escaped = real_above_or_nan(complex_norm(orbits[k].z), escape);
+            group_add_point(run, &groups[k], orbits[k].z, mask_not(escaped));
             Orbit next;
             orbit_copy(&next, &orbits[k]);
             compiled_step(&next, &groups[k].parameter, compiled);
@@ -231,6 +272,7 @@ static void interpreted_groups(Run *run, int first, int steps, real *taken)
             real outputs[USED_OUTPUTS];
             wide_outputs(tape, k, outputs);
             Mask ended = orbit_ends(&groups[k].orbit, &run->slice);
+            group_add_point(run, &groups[k], groups[k].orbit.z, mask_not(ended));
             Orbit next;
             orbit_copy(&next, &groups[k].orbit);
             orbit_advance(&next, outputs, traits);
@@ -361,6 +403,11 @@ static void load_group(Run *run, const Launch *launch, int first, int count)
     Complex point = grid_point(&run->slice, columns, rows);
     group->orbit = orbit_at(&run->slice, point);
     group->parameter = parameter_at(&run->slice, point);
+#if WITH_DERIVATIVES
+    group->statistics = statistics_at_start();
+    for (int lane = 0; run->n > 0 && lane < LANES; lane++)
+        statistics_copy_state(&group->statistics, lane, &run->slice, &run->buffers, pixels[lane], false);
+#endif
     for (int lane = 0; run->n > 0 && lane < LANES; lane++) {
         const scalar *state =
             (scalar *)run->buffers.states + (size_t)pixels[lane] * (size_t)state_numbers(run);
@@ -391,10 +438,10 @@ static void drop_known_interior(Run *run)
     }
 }
 
-static void store_live(const Run *run)
+static void store_live(Run *run)
 {
     for (int index = 0; index < run->live.count; index++) {
-        const Group *group = &run->live.groups[index / LANES];
+        Group *group = &run->live.groups[index / LANES];
         int pixel = run->live.pixels[index];
         if (run->slice.count_base + run->n == run->slice.limit) {
             store_interior(run, group, index % LANES, pixel, run->n, SAMPLE_AT_LIMIT);
@@ -403,6 +450,9 @@ static void store_live(const Run *run)
         scalar *state = (scalar *)run->buffers.states + (size_t)pixel * (size_t)state_numbers(run);
         for (int field = 0; field < state_numbers(run); field++)
             state[field] = group->fields[field][index % LANES];
+#if WITH_DERIVATIVES
+        statistics_copy_state(&group->statistics, index % LANES, &run->slice, &run->buffers, pixel, true);
+#endif
         store_pending(&run->slice, &run->buffers, pixel);
     }
 }
@@ -418,7 +468,7 @@ static void iterate(Run *run, bool is_tuned, const atomic_bool *cancelled)
     /* The first steps are tested, and leave an even number. */
     int until = run->n + run->slice.steps;
     int steps = int_min(run->slice.steps, FIRST_STEPS + run->slice.steps % 2);
-    bool in_blocks = FAMILY == FAMILY_QUADRATIC || (is_tuned && run->precompiled >= 0);
+    bool in_blocks = (FAMILY == FAMILY_QUADRATIC || (is_tuned && run->precompiled >= 0)) && !statistics_wanted(&run->slice, STATISTICS_OF_ORBIT);
     run->finds_cycles = false;
     iterate_checked(run, steps, true);
     run->n += steps;
@@ -449,6 +499,7 @@ static void direct(const Launch *launch, int first, int end, const atomic_bool *
     run.live.count = run.doubtful.count = 0;
     FormulaTraits traits = traits_of(&run.slice);
     run.live.is_simple = run.doubtful.is_simple = !traits.has_w && !traits.keeps_move;
+    run.live.has_statistics = run.doubtful.has_statistics = statistics_wanted(&run.slice, STATISTICS_OF_ORBIT);
 #if FAMILY == FAMILY_FORMULA
     Interpreter interpreter = {.launch = launch};
     run.buffers.interpreter = &interpreter;

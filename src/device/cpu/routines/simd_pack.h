@@ -4,6 +4,7 @@
 
 #include "device/cpu/routines.h"
 #include "kernels/iterate/store.h"
+#include "kernels/iterate/store_statistics.h"
 
 #if FAMILY == FAMILY_FORMULA
 #include "device/cpu/routines/interpreter.h"
@@ -98,6 +99,7 @@ static void copy_state(const PackSet *set, Pack *pack, int lane, bool save)
         copy_floatexp(&state->derivatives[derivative], lane, &stored, save);
     copy_real(&state->min_norm, lane, &stored, save);
     copy_integer(&state->min_norm_exponent, lane, &stored, save);
+    statistics_copy_state(&pack->pixel.statistics, lane, &set->slice, &set->buffers, (int)pack->index[lane], save);
 #endif
 #if FAMILY == FAMILY_FORMULA
     copy_floatexp(&state->w, lane, &stored, save);
@@ -207,12 +209,18 @@ static void store_escaped_lanes(const PackSet *set, const Pack *pack, Complex z,
         Orbit orbit;
         scalar fields[ESCAPE_NUMBERS][LANES];
     } last = {perturbed_last(state, z)};
+#if WITH_DERIVATIVES
+    Statistics after = perturbed_last_statistics(&pack->pixel, &set->slice, z);
+#endif
     FOR_EACH_LANE(lanes) {
         scalar numbers[ESCAPE_NUMBERS];
         for (int field = 0; field < ESCAPE_NUMBERS; field++)
             numbers[field] = last.fields[field][lane];
         store_escape(&set->slice, &set->buffers, (int)pack->index[lane],
                      set->slice.limit - count_in_lane(state->steps_left, lane), numbers);
+#if WITH_DERIVATIVES
+        store_statistics(&set->slice, &set->buffers, (int)pack->index[lane], &pack->pixel.statistics, &after, lane);
+#endif
     }
 }
 
@@ -227,6 +235,7 @@ static void store_interior_lanes(const PackSet *set, const Pack *pack, Mask lane
 #if WITH_DERIVATIVES
         store_min_norm(&set->slice, &set->buffers, (int)pack->index[lane],
                        (float)state->min_norm[lane], (int)state->min_norm_exponent[lane]);
+        store_perturbed_cycle(&set->slice, &set->buffers, (int)pack->index[lane]);
 #endif
     }
 }

@@ -54,11 +54,13 @@ KERNEL_FN void take_bla(const PackSet *set, Pack *pack, FormulaTraits traits)
         waiting ^= lanes;
         for (int entry = reference->bla_index[point].longest; entry > 0 && mask_any(lanes);) {
             const Bla *bla = bla_entry(reference, entry);
+            int tried = entry;
             entry = bla->range.shorter;
             Mask holds = lanes & bla_holds(bla->range, bla->length, state->delta,
                                            pack->pixel.offset, state->steps_left);
             if (!mask_any(holds))
                 continue;
+            perturbed_add_skipped(&pack->pixel, &set->slice, &set->buffers, tried, holds);
             if (mask_any(found))
                 choose_factors(factors, bla, bla_entries(traits), holds, false);
             else
@@ -145,7 +147,7 @@ KERNEL_FN bool pack_enter_at(const PackSet *set, Pack *pack)
     for (int entry = set->slice.reference.at_count - 1; entry >= 0 && mask_any(lanes); entry--) {
         const At *at = set->buffers.reference.at_table + entry;
         Mask suits = lanes & at_suits(at, state->delta, pack->pixel.offset, state->steps_left);
-        if (!mask_any(suits))
+        if (!mask_any(suits) || !at_keeps_statistics(at, &set->slice))
             continue;
         if (!mask_any(pack->in_at)) {
             run->n = integer_all(0);
@@ -253,9 +255,12 @@ KERNEL_FN NativeStep native_steps(NativeRun *run, const SliceParams *slice,
 }
 
 /* Copies what native_end reads. */
-KERNEL_FN void native_keep(NativeRun *to, const NativeRun *from, FormulaTraits traits, Mask lanes)
+KERNEL_FN void native_keep(NativeRun *to, const NativeRun *from, const SliceParams *slice, Mask lanes)
 {
-    orbit_keep(&to->orbit, &from->orbit, lanes, traits);
+    orbit_keep(&to->orbit, &from->orbit, lanes, traits_of(slice));
+#if WITH_DERIVATIVES
+    statistics_keep(&to->statistics, &from->statistics, slice, lanes);
+#endif
     to->cursor.index = integer_choose(lanes, from->cursor.index, to->cursor.index);
     to->steps = integer_choose(lanes, from->steps, to->steps);
 }
@@ -268,16 +273,19 @@ KERNEL_FN Mask native_run(const PackSet *set, Pack *pack, const SliceParams *sli
     native_begin(&run, &pack->pixel, slice, pack->point.reference, phase, lanes);
     NativeRun last;
     orbit_copy(&last.orbit, &run.orbit);
+#if WITH_DERIVATIVES
+    last.statistics = run.statistics;
+#endif
     last.cursor = run.cursor;
     last.steps = run.steps;
     for (Mask running = lanes; mask_any(running);) {
         NativeStep step = native_steps(&run, slice, &set->buffers, running, compiled);
         native_undo(&run, step, slice, running & step.ends);
-        native_keep(&last, &run, traits_of(slice), running);
+        native_keep(&last, &run, slice, running);
         running &= mask_not(step.ends);
         native_continue(&run, step, slice, &set->buffers);
     }
-    native_end(&last, &pack->pixel.state, traits_of(slice), lanes);
+    native_end(&last, &pack->pixel, slice, lanes);
     pack->work += last.steps;
     return FAMILY == FAMILY_FORMULA ? integer_below(0, last.steps) : lanes;
 }
@@ -290,6 +298,9 @@ KERNEL_FN SliceParams centred_slice(const SliceParams *slice, int phases)
     known.escape_norm = slice->escape_norm;
     known.tolerance_norm = slice->tolerance_norm;
     known.reference = slice->reference;
+    known.c = slice->c;
+    if (WITH_DERIVATIVES)
+        known.statistics = slice->statistics;
     known.traits = (FormulaTraits){.phases = phases, .centred = true};
     return known;
 }

@@ -40,6 +40,8 @@ enum {
     ALL_LANES = (1 << LANES) - 1,
 };
 
+#define real_lane(x, lane) (x)[lane]
+
 /* Of an int, or of what is a vector already. */
 #define integer_all(x) ((integer){0} + (x))
 
