@@ -71,8 +71,9 @@ KERNEL_FN Colour combine_parts(Colour hue, Colour saturation, Colour brightness)
 
 KERNEL_FN Colour blend(int mode, Colour under, Colour over, float opacity)
 {
-    Colour mixed = colour_make(blend_level(mode, under.r, over.r), blend_level(mode, under.g, over.g),
-                               blend_level(mode, under.b, over.b), 1);
+    Colour mixed =
+        colour_make(blend_level(mode, under.r, over.r), blend_level(mode, under.g, over.g),
+                    blend_level(mode, under.b, over.b), 1);
     if (mode >= BLEND_HUE)
         mixed = combine_parts(mode == BLEND_HUE || mode == BLEND_COLOUR ? over : under,
                               mode == BLEND_SATURATION || mode == BLEND_COLOUR ? over : under,

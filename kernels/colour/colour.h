@@ -42,7 +42,8 @@ KERNEL_FN Colour table_colour(GLOBAL const Colour *table, float along)
 
 /* A fixed number of counts to a turn. The remainder is taken in integers, so that high counts keep
  * their fraction. */
-KERNEL_FN float turns_by_cycle(const PaintParams *paint, CountScale scale, i64 count, float fraction)
+KERNEL_FN float turns_by_cycle(const PaintParams *paint, CountScale scale, i64 count,
+                               float fraction)
 {
     int remainder = paint->format.has_high_counts ? (int)(count % scale.cycle_length)
                                                   : (int)count % scale.cycle_length;
@@ -68,8 +69,8 @@ KERNEL_FN float turns_by_histogram(GLOBAL const PaintTables *tables, float exces
 
 /* The position on a gradient, of which one turn shows every colour once. Safe for any sample,
  * though it means something only for one that escaped. */
-KERNEL_FN float count_turns(const PaintParams *paint, CountScale scale, GLOBAL const PaintTables *tables, i64 count,
-                             float fraction)
+KERNEL_FN float count_turns(const PaintParams *paint, CountScale scale,
+                            GLOBAL const PaintTables *tables, i64 count, float fraction)
 {
     if (scale.cycle_length > 0)
         return turns_by_cycle(paint, scale, count, fraction);

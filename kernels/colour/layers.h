@@ -32,11 +32,13 @@ KERNEL_FN Colour gradient_colour(GLOBAL const PaintTables *tables, GLOBAL const 
                                  float turns)
 {
     float shifted = turns + layer->offset;
-    float along = layer->wrap == WRAP_CLAMP    ? float_min(float_max(shifted, 0), 1)
-                  : layer->wrap == WRAP_MIRROR ? 1 - math_f32(fabs)(2 * fraction_f32(shifted * 0.5F) - 1)
-                                               : fraction_f32(shifted);
-    return layer->gradient == GRADIENT_GREY ? colour_grey(along)
-                                            : table_colour(tables->gradients[layer->gradient], along);
+    float along = layer->wrap == WRAP_CLAMP ? float_min(float_max(shifted, 0), 1)
+                  : layer->wrap == WRAP_MIRROR
+                      ? 1 - math_f32(fabs)(2 * fraction_f32(shifted * 0.5F) - 1)
+                      : fraction_f32(shifted);
+    return layer->gradient == GRADIENT_GREY
+               ? colour_grey(along)
+               : table_colour(tables->gradients[layer->gradient], along);
 }
 
 /* Each root has its part of the gradient. The count moves only a little within that, and darkens
@@ -44,7 +46,8 @@ KERNEL_FN Colour gradient_colour(GLOBAL const PaintTables *tables, GLOBAL const 
 KERNEL_FN Colour darken_by_count(Colour colour, float turns)
 {
     float depth = float_max(turns, 0);
-    float gain = 0.5F / ((0.5F + depth * depth) * root_f32(float_max(highest_level(colour), 0x1p-10F)));
+    float gain =
+        0.5F / ((0.5F + depth * depth) * root_f32(float_max(highest_level(colour), 0x1p-10F)));
     return colour_make(float_min(colour.r * gain, 1), float_min(colour.g * gain, 1),
                        float_min(colour.b * gain, 1), colour.alpha);
 }
@@ -61,8 +64,10 @@ KERNEL_FN Colour layer_colour(const PaintParams *paint, const PaintBuffers *buff
         turns = count_turns(paint, layer->scale, buffers->tables, at->sample.count,
                             layer->source.steps[0].kind == SOURCE_BANDS ? 0.5F : at->fraction);
     bool darkens = layer->by_root && at->escaped && layer->scale.cycle_length == 0;
-    float root = layer->by_root ? source_value(paint, &buffers->samples, layer, at, SOURCE_ROOT) : 0;
-    Colour colour = gradient_colour(buffers->tables, layer, root + (darkens ? 0.25F * turns : turns));
+    float root =
+        layer->by_root ? source_value(paint, &buffers->samples, layer, at, SOURCE_ROOT) : 0;
+    Colour colour =
+        gradient_colour(buffers->tables, layer, root + (darkens ? 0.25F * turns : turns));
     return darkens ? darken_by_count(colour, turns) : colour;
 }
 
@@ -114,7 +119,8 @@ KERNEL_FN Colour sample_colour(const PaintParams *paint, const PaintBuffers *buf
         return layers_colour(paint, buffers, pixel, sample);
     if (sample.status != SAMPLE_ESCAPED)
         return colour_unpack(paint->interior);
-    Colour colour = table_colour(buffers->tables->gradients[0], fraction_f32(turns + paint->offset));
+    Colour colour =
+        table_colour(buffers->tables->gradients[0], fraction_f32(turns + paint->offset));
     colour.alpha = 1;
     return colour;
 }

@@ -62,7 +62,9 @@ KERNEL_FN void paint_pixel(const PaintParams *paint, const PaintBuffers *buffers
         return;
     }
     float fraction = smooth_fraction(sample.norm, paint->escape_level);
-    float turns = paint->is_plain ? count_turns(paint, paint->scale, buffers->tables, sample.count, fraction) : 0;
+    float turns = paint->is_plain
+                      ? count_turns(paint, paint->scale, buffers->tables, sample.count, fraction)
+                      : 0;
     Colour colour = sample_colour(paint, buffers, pixel, sample, turns);
     if (paint->step == PAINT_SHOW) {
         store_pixel(paint, buffers, pixel, colour);
@@ -77,9 +79,9 @@ KERNEL_FN void paint_pixel(const PaintParams *paint, const PaintBuffers *buffers
 /* The commonest case: 8-bit pixels, coloured by 32-bit counts alone. */
 KERNEL_FN bool paint_is_simple(const PaintParams *paint)
 {
-    return paint->step == PAINT_SHOW && paint->channel_bits == 8 &&
-           paint->is_plain && paint->interior == 0 &&
-           !paint->format.has_high_counts && paint->format.slots[CHANNEL_COLOUR] < 0;
+    return paint->step == PAINT_SHOW && paint->channel_bits == 8 && paint->is_plain &&
+           paint->interior == 0 && !paint->format.has_high_counts &&
+           paint->format.slots[CHANNEL_COLOUR] < 0;
 }
 
 /* Tells the compiler what paint_is_simple has found, so that it drops the other cases' code. */

@@ -161,10 +161,10 @@ KERNEL_FN void statistics_skip(Statistics *statistics, const SliceParams *slice,
     if (statistics_wanted(slice, STATISTICS_WITH_HISTORY)) {
         NO_UNROLL
         for (int point = 0; point < 2; point++)
-            statistics_add(
-                statistics, slice,
-                complex_make(real_all(skipped->first[point][0]), real_all(skipped->first[point][1])),
-                c, lanes);
+            statistics_add(statistics, slice,
+                           complex_make(real_all(skipped->first[point][0]),
+                                        real_all(skipped->first[point][1])),
+                           c, lanes);
         for (int point = 0; point < 2; point++)
             statistics_remember(
                 statistics,

@@ -26,8 +26,8 @@ ENTRY(SliceParams slice, GLOBAL PackedSample *packed, GLOBAL unsigned *high_coun
       GLOBAL const int *queue, GLOBAL int *next_queue, GLOBAL int *lengths,
       GLOBAL const void *points, GLOBAL const OrbitInfo *info, GLOBAL const BlaIndex *bla_index,
       GLOBAL const void *bla_table, GLOBAL const At *at_table, GLOBAL const void *mantissas,
-      GLOBAL const ExponentPair *exponents, GLOBAL const PointLinks *links,
-      GLOBAL void *statistics, GLOBAL const BlaStatistics *bla_statistics, GLOBAL void *interpreter)
+      GLOBAL const ExponentPair *exponents, GLOBAL const PointLinks *links, GLOBAL void *statistics,
+      GLOBAL const BlaStatistics *bla_statistics, GLOBAL void *interpreter)
 {
     slice.statistics.kinds = STATISTICS;
 #if FAMILY == FAMILY_FORMULA
@@ -43,7 +43,9 @@ ENTRY(SliceParams slice, GLOBAL PackedSample *packed, GLOBAL unsigned *high_coun
         next_queue,
         lengths,
         {points, info, bla_index, bla_table, at_table, mantissas, exponents, links},
-        statistics, bla_statistics, interpreter};
+        statistics,
+        bla_statistics,
+        interpreter};
 #if defined(ENTRY_PEAK)
     if (peak_run(peak_seed(THREAD_IN_BLOCK), slice.steps) > 1)
         lengths[0] = 0;

@@ -37,11 +37,11 @@ typedef struct {
     int pending_is_black;     /* rather than clear */
     int channel_bits;         /* 8 or 16 */
     int layer_count;
-    int is_plain;     /* the look is only the palette by the count, and so needs no layers */
-    CountScale scale; /* of the plain look, */
-    float offset;     /* and so is this */
-    int interior;     /* 0xRRGGBB, under the layers */
-    int degree;       /* of the formula */
+    int is_plain;       /* the look is only the palette by the count, and so needs no layers */
+    CountScale scale;   /* of the plain look, */
+    float offset;       /* and so is this */
+    int interior;       /* 0xRRGGBB, under the layers */
+    int degree;         /* of the formula */
     float escape_level; /* log2 log2 R^2 */
     float image_height; /* in pixels */
     float line_width;   /* of an outline, in pixels */

@@ -41,7 +41,8 @@ enum {
     CHANNELS_MIN_NORM = 1 << CHANNEL_MIN_NORM | 1 << CHANNEL_MIN_NORM_EXPONENT,
     CHANNELS_CYCLE = (1 << CHANNEL_STATISTICS) - (1 << CHANNEL_PERIOD),
     /* What only a build WITH_DERIVATIVES can fill. */
-    CHANNELS_WITH_DERIVATIVES = (1 << CHANNEL_COUNT) - 1 - (1 << CHANNEL_COLOUR) - (1 << CHANNEL_ROOT),
+    CHANNELS_WITH_DERIVATIVES =
+        (1 << CHANNEL_COUNT) - 1 - (1 << CHANNEL_COLOUR) - (1 << CHANNEL_ROOT),
 };
 
 /* Memory traffic bounds the speed of shallow views, so a stored sample has eight bytes: the status

@@ -1,5 +1,6 @@
 /* Orbit statistics: what a look can ask of all the points of an orbit, and not just of its end.
- * Each fades with age, since a mean or a minimum over a whole deep orbit is the same for all pixels.
+ * Each fades with age, since a mean or a minimum over a whole deep orbit is the same for all
+ * pixels.
  */
 #ifndef KERNELS_INTERFACE_STATISTICS_H
 #define KERNELS_INTERFACE_STATISTICS_H

@@ -1,6 +1,6 @@
-/* The attracting cycle of an interior pixel: its period and multiplier, and the distance to the edge
- * of its component. Where an orbit comes nearer to its start than ever before, Newton's method looks
- * for a cycle of that length (after Claude Heiland-Allen).
+/* The attracting cycle of an interior pixel: its period and multiplier, and the distance to the
+ * edge of its component. Where an orbit comes nearer to its start than ever before, Newton's method
+ * looks for a cycle of that length (after Claude Heiland-Allen).
  *
  * The search starts afresh, so its result does not depend on when a device found the pixel to be
  * interior. In SIMD, all lanes hold the same pixel. */
@@ -89,12 +89,13 @@ KERNEL_FN bool cycle_refine(CycleSearch *search, Cycle *cycle)
     for (int step = 0; step < MAX_NEWTON_STEPS && search->work > 0; step++) {
         Orbit end = cycle_iterate(search, cycle->point, cycle->period);
         Complex across = end.derivatives[0];
-        Complex up =
-            DERIVATIVES == 2 ? end.derivatives[DERIVATIVES - 1] : complex_make(-across.im, across.re);
+        Complex up = DERIVATIVES == 2 ? end.derivatives[DERIVATIVES - 1]
+                                      : complex_make(-across.im, across.re);
         Complex multiplier = dominant_eigenvalue(across, up);
         real change = complex_norm(complex_subtract(multiplier, cycle->multiplier));
         cycle->multiplier = multiplier;
-        if (step > 0 && mask_any(real_below(change, real_all(REAL_BITS == 32 ? 0x1p-18F : 0x1p-24F))))
+        if (step > 0 &&
+            mask_any(real_below(change, real_all(REAL_BITS == 32 ? 0x1p-18F : 0x1p-24F))))
             return true;
         if (step > 2 && mask_any(real_above_or_nan(complex_norm(multiplier), real_all(0x1p20F))))
             return false;
@@ -162,7 +163,8 @@ KERNEL_FN bool store_cycle_from(CycleSearch *search, int pixel, Complex start, C
 KERNEL_FN Complex point_of_pixel(const SliceParams *slice, int pixel)
 {
     int row = pixel / slice->columns;
-    return grid_point(slice, real_all((scalar)(pixel - row * slice->columns)), real_all((scalar)row));
+    return grid_point(slice, real_all((scalar)(pixel - row * slice->columns)),
+                      real_all((scalar)row));
 }
 
 /* With a w, a cycle would have four unknowns, and is not looked for. */
@@ -184,7 +186,8 @@ KERNEL_FN void store_direct_cycle(const SliceParams *slice, const SliceBuffers *
 }
 
 /* Each AT is tried as a plane of its own, the longest first, and then that of c itself. Where plain
- * numbers cannot tell the pixels apart there, they all take the reference's c. Only z^2 + c has ATs.
+ * numbers cannot tell the pixels apart there, they all take the reference's c. Only z^2 + c has
+ * ATs.
  */
 KERNEL_FN void store_perturbed_cycle(const SliceParams *slice, const SliceBuffers *buffers,
                                      int pixel)

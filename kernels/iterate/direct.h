@@ -81,8 +81,8 @@ KERNEL_FN void iterate_unrolled(DirectPixel *pixel, const SliceParams *slice, in
     }
 }
 
-/* Where an orbit may come back from outside, or converge, or has statistics, every step is tested. Only states of the
- * same phase are compared. */
+/* Where an orbit may come back from outside, or converge, or has statistics, every step is tested.
+ * Only states of the same phase are compared. */
 KERNEL_FN void iterate_periodic(DirectPixel *pixel, const SliceParams *slice, int until)
 {
     CycleWatch watch = watch_begin(pixel);

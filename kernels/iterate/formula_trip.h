@@ -166,7 +166,8 @@ KERNEL_FN NativeStep native_outputs(NativeRun *run, const SliceParams *slice, Ta
 {
     FormulaTraits traits = slice->traits;
     Orbit *orbit = &run->orbit;
-    native_add_point(run, slice, run->z, complex_add(complex_from(slice->c), run->offset.c), mask_all(true));
+    native_add_point(run, slice, run->z, complex_add(complex_from(slice->c), run->offset.c),
+                     mask_all(true));
     orbit_copy(&run->before, orbit);
     orbit_from_outputs(orbit, outputs, traits);
     Complex z = complex_add(next, orbit->z);

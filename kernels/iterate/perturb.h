@@ -55,7 +55,8 @@ KERNEL_FN int at_find(const PerturbedPixel *pixel, const SliceParams *slice,
     int entry = slice->reference.at_count - 1;
     NO_UNROLL
     for (; entry >= 0; entry--) {
-        if (at_keeps_statistics(reference->at_table + entry, slice) && at_suits(reference->at_table + entry, pixel->state.delta, pixel->offset,
+        if (at_keeps_statistics(reference->at_table + entry, slice) &&
+            at_suits(reference->at_table + entry, pixel->state.delta, pixel->offset,
                      pixel->state.steps_left))
             break;
     }

@@ -125,7 +125,8 @@ KERNEL_FN void perturbed_add_point(PerturbedPixel *pixel, const SliceParams *sli
 {
 #if WITH_DERIVATIVES
     if (statistics_wanted(slice, STATISTICS_OF_ORBIT))
-        statistics_add(&pixel->statistics, slice, statistics_point(z), perturbed_c(pixel, slice), lanes);
+        statistics_add(&pixel->statistics, slice, statistics_point(z), perturbed_c(pixel, slice),
+                       lanes);
 #else
     (void)pixel, (void)slice, (void)z, (void)lanes;
 #endif
@@ -332,7 +333,8 @@ KERNEL_FN void native_begin(NativeRun *run, const PerturbedPixel *pixel, const S
 }
 
 /* Adds to the statistics the point that a step leaves. */
-KERNEL_FN void native_add_point(NativeRun *run, const SliceParams *slice, Complex z, Complex c, Mask lanes)
+KERNEL_FN void native_add_point(NativeRun *run, const SliceParams *slice, Complex z, Complex c,
+                                Mask lanes)
 {
 #if WITH_DERIVATIVES
     if (FAMILY == FAMILY_FORMULA)

@@ -56,7 +56,8 @@ KERNEL_FN void perturbed_settle(PerturbedState *state, PerturbedPoint *point,
 
 KERNEL_FN bool at_keeps_statistics(GLOBAL const At *at, const SliceParams *slice)
 {
-    return !statistics_wanted(slice, STATISTICS_OF_ORBIT) || at->period >= slice->statistics.min_at_period;
+    return !statistics_wanted(slice, STATISTICS_OF_ORBIT) ||
+           at->period >= slice->statistics.min_at_period;
 }
 
 /* From z and c to the w and c' of an AT. */
@@ -160,7 +161,8 @@ KERNEL_FN NativeStep native_step(NativeRun *run, const SliceParams *slice,
 {
     (void)buffers;
     Orbit *orbit = &run->orbit;
-    native_add_point(run, slice, run->z, complex_add(complex_from(slice->c), run->offset.c), mask_all(true));
+    native_add_point(run, slice, run->z, complex_add(complex_from(slice->c), run->offset.c),
+                     mask_all(true));
 #if WITH_DERIVATIVES
     orbit->derivatives[0] =
         quadratic_derivative(run->z, orbit->derivatives[0], run->offset.derivatives[0]);

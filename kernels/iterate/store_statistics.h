@@ -45,11 +45,12 @@ KERNEL_FN void store_statistics(const SliceParams *slice, const SliceBuffers *bu
         float fade = slice->statistics.fades[kind];
         float terms = (float)sample.count;
         float from = statistic_value(kind, (float)real_lane(before->sums[kind], lane), fade, terms);
-        float to = statistic_value(kind, (float)real_lane(after->sums[kind], lane), fade, terms + 1);
+        float to =
+            statistic_value(kind, (float)real_lane(after->sums[kind], lane), fade, terms + 1);
         /* The escaped point may have overflowed. */
         float value = sample.count == 0 ? to : to < MAX_TRAP ? float_mix(from, to, fraction) : from;
-        channel_store(&slice->format, &buffers->samples, pixel, (Channel)(CHANNEL_STATISTICS + kind),
-                      float_max(value, 0));
+        channel_store(&slice->format, &buffers->samples, pixel,
+                      (Channel)(CHANNEL_STATISTICS + kind), float_max(value, 0));
     }
 }
 

@@ -43,7 +43,8 @@ static bool lock_colours(CliArgs *args, Error *error)
     ColourLock *lock = &args->scene.look.lock;
     if (lock->state != LOCK_WANTED)
         return true;
-    Renderer *renderer = renderer_open((RendererConfig){.device = args->device, .quiet = true}, error);
+    Renderer *renderer =
+        renderer_open((RendererConfig){.device = args->device, .quiet = true}, error);
     OfflineRenderer offline = offline_renderer(renderer, NULL);
     bool ok = renderer && offline_prepass(&offline, &args->scene, error);
     if (ok)
@@ -68,7 +69,8 @@ static bool run(CliArgs *args, const Frontend *frontend, Error *error)
         return false;
     /* The viewer finds these in the background. */
     if ((args->command == COMMAND_RENDER || args->command == COMMAND_VIDEO) &&
-        !(find_stretch(args, &args->scene.view, error) && find_stretch(args, &args->start, error) && lock_colours(args, error)))
+        !(find_stretch(args, &args->scene.view, error) && find_stretch(args, &args->start, error) &&
+          lock_colours(args, error)))
         return false;
     switch (args->command) {
     case COMMAND_RENDER:

@@ -37,8 +37,9 @@ int statistics_window(const StatisticsSpec *spec)
     for (int kind = 0; kind < STATISTIC_COUNT; kind++) {
         double fade = spec->fades[kind];
         if (spec->kinds >> kind & 1)
-            window = int_max(window, (int)(lifetimes * (kind < STATISTIC_TRAP ? 1 / (1 - fade)
-                                                                              : 2 * fade / (fade - 1))));
+            window =
+                int_max(window, (int)(lifetimes * (kind < STATISTIC_TRAP ? 1 / (1 - fade)
+                                                                         : 2 * fade / (fade - 1))));
     }
     return window;
 }
@@ -73,8 +74,9 @@ static Complex stored_pair(const Array *array, int bits, int index)
 static Complex stored_point(const Reference *reference, int index)
 {
     if (reference->spec.family == FAMILY_QUADRATIC)
-        return statistics_point(floatexp_of(stored_pair(&reference->points, reference->bits, index),
-                                            ((const OrbitInfo *)reference->info.items)[index].exponent));
+        return statistics_point(
+            floatexp_of(stored_pair(&reference->points, reference->bits, index),
+                        ((const OrbitInfo *)reference->info.items)[index].exponent));
     Complex mantissas = stored_pair(&reference->mantissas, reference->bits, index);
     ExponentPair exponents = ((const ExponentPair *)reference->exponents.items)[index];
     return statistics_point(floatexp_of_parts(real_exp_of(mantissas.re, exponents.re),
@@ -114,7 +116,8 @@ static void close_bla(BlaStatisticsWalk *walk)
         double forgotten = kind < STATISTIC_TRAP ? 0 : MAX_TRAP / MIN_TRAP;
         double fade = open->fades[kind];
         row->values[kind] = (float)open->sums[kind];
-        row->fades[kind] = (float)(forgets || fade < MIN_TRAP || fade > MAX_TRAP / MIN_TRAP ? forgotten : fade);
+        row->fades[kind] =
+            (float)(forgets || fade < MIN_TRAP || fade > MAX_TRAP / MIN_TRAP ? forgotten : fade);
     }
     put_point(row->last[0], walk->history.before_previous);
     put_point(row->last[1], walk->history.previous);
@@ -126,11 +129,13 @@ static void pass_point(BlaStatisticsWalk *walk, Complex z)
     OpenBla *innermost = walk->open + walk->depth - 1;
     for (OpenBla *open = innermost; open >= walk->open && walk->step - open->first < 2; open--)
         put_point(walk->table[open->entry].first[walk->step - open->first], z);
-    for (int kind = 0; kind < STATISTIC_COUNT && innermost->end - walk->step <= walk->window; kind++) {
+    for (int kind = 0; kind < STATISTIC_COUNT && innermost->end - walk->step <= walk->window;
+         kind++) {
         if (!(walk->spec.kinds >> kind & 1))
             continue;
         double term = statistic_term(&walk->history, &walk->spec, kind, z, walk->c);
-        for (OpenBla *open = innermost; open >= walk->open && open->end - walk->step <= walk->window; open--) {
+        for (OpenBla *open = innermost;
+             open >= walk->open && open->end - walk->step <= walk->window; open--) {
             if (walk->step - open->first < walk->own_points)
                 continue;
             open->sums[kind] = statistic_join(kind, open->sums[kind], walk->spec.fades[kind], term);
@@ -147,8 +152,8 @@ const BlaStatistics *bla_statistics_advance(BlaStatisticsWalk *walk, const Refer
                                             double deadline)
 {
     const OrbitInfo *info = reference->info.items;
-    for (i64 next_look = walk->step + STEPS_PER_LOOK_AT_CLOCK; walk->point < reference->bla_index.count;
-         walk->point++) {
+    for (i64 next_look = walk->step + STEPS_PER_LOOK_AT_CLOCK;
+         walk->point < reference->bla_index.count; walk->point++) {
         if (walk->step >= next_look && clock_now() > deadline)
             return NULL;
         next_look += walk->step >= next_look ? STEPS_PER_LOOK_AT_CLOCK : 0;

@@ -11,9 +11,9 @@ static uint64_t key_of(const Launch *launch)
         return hash_bytes(HASH_START, launch->user_source, strlen(launch->user_source));
     /* Parameters are uniforms, so a change of one compiles nothing. */
     uint64_t formula = launch->family == FAMILY_FORMULA
-               ? program_hash(launch->program, launch->kernel == KERNEL_PERTURBED,
-                              launch->with_derivatives)
-               : 0;
+                           ? program_hash(launch->program, launch->kernel == KERNEL_PERTURBED,
+                                          launch->with_derivatives)
+                           : 0;
     return formula + launch_statistics(launch);
 }
 

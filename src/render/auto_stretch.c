@@ -181,11 +181,13 @@ bool auto_stretch_find(Scene *scene, DeviceChoice device, Progress *progress, Er
     grid->iterations = scene->iterations;
     grid->escape_radius = scene->escape_radius;
     grid->precision = 64;
-    grid->look.cycle_length = 1;               /* no prepass for the colours */
+    grid->look.cycle_length = 1; /* no prepass for the colours */
 
     device.kind = DEVICE_CPU;
-    Renderer *renderer = look_load(&grid->look, "relief", false, error) /* for its channels */
- ? renderer_open((RendererConfig){.device = device, .quiet = true}, error) : NULL;
+    Renderer *renderer =
+        look_load(&grid->look, "relief", false, error) /* for its channels */
+            ? renderer_open((RendererConfig){.device = device, .quiet = true}, error)
+            : NULL;
     survey->offline = offline_renderer(renderer, progress);
     bool ok = renderer && settle(survey, error);
     if (ok) {

@@ -106,11 +106,13 @@ void pipeline_prepare(Pipeline *pipeline, const Scene *scene, RenderOptions opti
     pipeline->channels = style_channels(scene, &scene->look);
     const Grade *grade = scene_grade(scene);
     pipeline->graded = grade && grade->has_stats;
-    pipeline->has_prepass = limit_needs_prepass(pipeline) || colours_need_prepass(pipeline, &scene->look);
+    pipeline->has_prepass =
+        limit_needs_prepass(pipeline) || colours_need_prepass(pipeline, &scene->look);
     if (pipeline->graded)
         pipeline->limit = grade->stats.limit;
     StatisticsSpec statistics = style_statistics(scene, &scene->look);
-    if (statistics.kinds != pipeline->statistics.kinds || !style_statistics_serve(&pipeline->statistics, &statistics))
+    if (statistics.kinds != pipeline->statistics.kinds ||
+        !style_statistics_serve(&pipeline->statistics, &statistics))
         drop_bla_statistics(pipeline);
     pipeline->statistics = statistics;
     pipeline->exact_orbit = true;
@@ -305,8 +307,9 @@ static Work obtain_reference(Pipeline *pipeline, double deadline, Error *error)
         return work;
     precision->bits = pipeline->references->newest.bits;
     pipeline->exact_orbit = reference_spec_equal(&pipeline->references->newest.spec, &spec);
-    return upload_uniforms(pipeline, error) && upload_reference(pipeline, error) ? upload_bla_statistics(pipeline, deadline, error)
-                                                                                 : WORK_FAILED;
+    return upload_uniforms(pipeline, error) && upload_reference(pipeline, error)
+               ? upload_bla_statistics(pipeline, deadline, error)
+               : WORK_FAILED;
 }
 
 /* The reference knows more of a long c than fp64 does. Few pixels escape before it ends. */
@@ -353,7 +356,8 @@ static bool settle_stats(Pipeline *pipeline, Error *error)
     const IterationStats *given = given_stats(pipeline, &pipeline->scene.look);
     IterationStats *stats = &pipeline->stats;
     *stats = given ? *given : pipeline->prepass.stats;
-    stats->limit = pipeline->has_prepass && !pipeline->graded ? pipeline->prepass.stats.limit : pipeline->limit;
+    stats->limit = pipeline->has_prepass && !pipeline->graded ? pipeline->prepass.stats.limit
+                                                              : pipeline->limit;
     if (!source_ranges_fill(stats, &pipeline->scene, &pipeline->prepass, pipeline->device, error))
         return false;
     if (!given)

@@ -53,7 +53,7 @@ typedef struct {
     Buffer bla_statistics;
     BlaStatisticsWalk *bla_walk; /* while that table is being made */
     bool has_bla_statistics;     /* of this orbit and these statistics */
-    IterationStats stats;        /* that the colours follow: the lock's, the grade's or the prepass's */
+    IterationStats stats; /* that the colours follow: the lock's, the grade's or the prepass's */
     StyleTables style;
     Buffer tables, sums;
     SampleStore samples[2]; /* at the pixels' centres, and jittered */

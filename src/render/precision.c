@@ -38,9 +38,10 @@ static int choose_bits(const Scene *scene, const Program *program, const DeviceI
 {
     if (scene->precision != AUTOMATIC)
         return scene->precision;
-    if (device->has_fp64 && (unit_roundoff(32) > rounding_stretch_bounds(scene).right ||
-                             ends_need_fp64(scene, program) ||
- look_channels(&scene->look) & CHANNELS_CYCLE /* Newton's method is not perturbed */))
+    if (device->has_fp64 &&
+        (unit_roundoff(32) > rounding_stretch_bounds(scene).right ||
+         ends_need_fp64(scene, program) ||
+         look_channels(&scene->look) & CHANNELS_CYCLE /* Newton's method is not perturbed */))
         return 64;
     bool fp32_is_right = unit_roundoff(32) <= fmin(bounds->anywhere, bounds->near_critical) &&
                          !formula_overflows(scene, program, 32);

@@ -50,8 +50,8 @@ static void begin_part(Prepass *prepass, Scheduler *scheduler, PrepassPart part,
     scheduler_begin(scheduler, &launch, part == PREPASS_TOP_AND_BOTTOM ? 2 : PREPASS_SIDE);
 }
 
-bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch, unsigned channels, bool automatic,
-                   LimitHint limit_hint, float escape_level, Error *error)
+bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch, unsigned channels,
+                   bool automatic, LimitHint limit_hint, float escape_level, Error *error)
 {
     prepass->launch = *launch;
     if (!sample_store_attach(&prepass->samples, scheduler->device, &prepass->launch, channels,

@@ -38,8 +38,8 @@ typedef struct {
 i64 prepass_max_limit(i64 orbit_steps);
 
 /* The launch is for a grid of PREPASS_SIDE squared, and its limit is the highest allowed. */
-bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch, unsigned channels, bool automatic,
-                   LimitHint limit_hint, float escape_level, Error *error);
+bool prepass_begin(Prepass *prepass, Scheduler *scheduler, const Launch *launch, unsigned channels,
+                   bool automatic, LimitHint limit_hint, float escape_level, Error *error);
 Work prepass_advance(Prepass *prepass, Scheduler *scheduler, double deadline, Error *error);
 
 /* Of the part that was last iterated. */

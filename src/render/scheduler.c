@@ -52,9 +52,12 @@ static double cost_of_step(const Scheduler *scheduler)
     const Launch *launch = &scheduler->launch;
     const double per_statistic = 12;
     double cost = is_perturbed(scheduler) ? 8 : 1;
-    double statistics = per_statistic * __builtin_popcount(launch_statistics(launch) & STATISTICS_OF_ORBIT);
+    double statistics =
+        per_statistic * __builtin_popcount(launch_statistics(launch) & STATISTICS_OF_ORBIT);
     if (launch->family != FAMILY_FORMULA)
-        return launch->family == FAMILY_USER ? 1 : cost * (launch->with_derivatives ? 2.5 : 1) + statistics;
+        return launch->family == FAMILY_USER
+                   ? 1
+                   : cost * (launch->with_derivatives ? 2.5 : 1) + statistics;
     /* A warp takes each line that any of its lanes is at, and a perturbed step may be in floatexp.
      */
     TapeForm form = is_perturbed(scheduler) ? FORM_NATIVE : FORM_DIRECT;
@@ -115,10 +118,12 @@ static bool reserve_states(Scheduler *scheduler, Error *error)
         is_perturbed(scheduler)
             ? PERTURBED_STATE_BYTES(launch->bits, derivatives, launch->family)
             : launch->bits / 8 * direct_state_numbers(launch->params.slice.traits, derivatives);
-    int statistics_bytes = launch_statistics(launch) & STATISTICS_OF_ORBIT ? launch->bits / 8 * STATISTIC_NUMBERS : 0;
+    int statistics_bytes =
+        launch_statistics(launch) & STATISTICS_OF_ORBIT ? launch->bits / 8 * STATISTIC_NUMBERS : 0;
     return buffer_reserve(&scheduler->states, scheduler->device, pixels * (size_t)state_bytes,
                           error) &&
-           buffer_reserve(&scheduler->statistics, scheduler->device, pixels * (size_t)statistics_bytes, error);
+           buffer_reserve(&scheduler->statistics, scheduler->device,
+                          pixels * (size_t)statistics_bytes, error);
 }
 
 static bool clear_lengths(Scheduler *scheduler, Error *error)
@@ -248,8 +253,8 @@ double scheduler_fraction(const Scheduler *scheduler)
 
 void scheduler_close(Scheduler *scheduler)
 {
-    Buffer *buffers[] = {&scheduler->states, &scheduler->statistics, &scheduler->queues[0], &scheduler->queues[1],
-                         &scheduler->lengths};
+    Buffer *buffers[] = {&scheduler->states, &scheduler->statistics, &scheduler->queues[0],
+                         &scheduler->queues[1], &scheduler->lengths};
     for (int buffer = 0; buffer < LENGTH(buffers); buffer++)
         buffer_release(buffers[buffer], scheduler->device);
     compaction_close(&scheduler->compaction, scheduler->device);

@@ -31,13 +31,14 @@ static void add_statistic(StatisticsSpec *spec, int kind, const Layer *layer)
 {
     const double log2_of_e = 1.4426950408889634;
     spec->kinds |= 1U << kind;
-    spec->fades[kind] = portable_exp2((float)((kind < STATISTIC_TRAP ? -1 : 2) * log2_of_e / layer->memory));
+    spec->fades[kind] =
+        portable_exp2((float)((kind < STATISTIC_TRAP ? -1 : 2) * log2_of_e / layer->memory));
     if (kind == STATISTIC_STRIPES)
         spec->stripe_frequency = layer->frequency;
     if (kind >= STATISTIC_TRAP)
-        spec->traps[kind - STATISTIC_TRAP] = (Trap){
-            layer->shape, (float)layer->at[0], (float)layer->at[1], sine_of(layer->turn + 90),
-            sine_of(layer->turn), (float)layer->radius};
+        spec->traps[kind - STATISTIC_TRAP] = (Trap){layer->shape,         (float)layer->at[0],
+                                                    (float)layer->at[1],  sine_of(layer->turn + 90),
+                                                    sine_of(layer->turn), (float)layer->radius};
 }
 
 StatisticsSpec style_statistics(const Scene *scene, const Look *look)
@@ -70,8 +71,9 @@ bool style_statistics_serve(const StatisticsSpec *have, const StatisticsSpec *wa
         const Trap *a = &have->traps[kind > STATISTIC_TRAP];
         const Trap *b = &wanted->traps[kind > STATISTIC_TRAP];
         serves = serves && have->fades[kind] == wanted->fades[kind] &&
-                 (kind < STATISTIC_TRAP || (a->shape == b->shape && a->re == b->re && a->im == b->im &&
-                  a->cosine == b->cosine && a->sine == b->sine && a->radius == b->radius));
+                 (kind < STATISTIC_TRAP ||
+                  (a->shape == b->shape && a->re == b->re && a->im == b->im &&
+                   a->cosine == b->cosine && a->sine == b->sine && a->radius == b->radius));
     }
     return serves;
 }
@@ -159,9 +161,10 @@ static void set_range(PaintLayer *paint, const Layer *layer, const IterationStat
 static int wrap_of(const Layers *layers, const Layer *layer)
 {
     const LayerColours *colours = &layer->colours;
-    bool has_ends = colours->kind == COLOURS_GREY ||
-                    (colours->positioned &&
-                     layers->stops[colours->first_stop + colours->stop_count - 1].position == STOP_POSITIONS);
+    bool has_ends =
+        colours->kind == COLOURS_GREY ||
+        (colours->positioned &&
+         layers->stops[colours->first_stop + colours->stop_count - 1].position == STOP_POSITIONS);
     return layer->wrap != WRAP_AUTO ? layer->wrap : has_ends ? WRAP_CLAMP : WRAP_REPEAT;
 }
 
@@ -172,7 +175,8 @@ static PaintLayer paint_layer(const Scene *scene, int index, const IterationStat
     PaintLayer paint = style_source(&look->layers, index);
     paint.light = light_of(layer);
     paint.by_count = layer_is_by_count(layer);
-    paint.by_root = paint.by_count && has_palette(layer) && style_channels(scene, look) & 1 << CHANNEL_ROOT;
+    paint.by_root =
+        paint.by_count && has_palette(layer) && style_channels(scene, look) & 1 << CHANNEL_ROOT;
     paint.scale = count_scale(look, layer, stats);
     paint.transfer = layer->transfer;
     paint.wrap = wrap_of(&look->layers, layer);
@@ -207,7 +211,8 @@ static bool shades_interior(const Scene *scene)
     return scene->look.shade_interior && !scene->kernel;
 }
 
-/* The user's kernel gives only counts, so of a look that needs more it has at most the first layer. */
+/* The user's kernel gives only counts, so of a look that needs more it has at most the first layer.
+ */
 static int usable_layers(const Scene *scene)
 {
     const unsigned of_counts = (2 << SOURCE_FRACTION) - 1;

@@ -7,10 +7,10 @@
 #include <stdio.h>
 
 const char *const SOURCE_NAMES[] = {
-    "flat",    "smooth",   "bands",     "count",         "fraction", "distance",
-    "outline", "slope",    "angle",     "decomposition", "field",    "root",
-    "stripes", "triangle", "curvature", "exponential",   "trap",     "nearest",
-    "period",  "multiplier", "phase",   NULL,
+    "flat",      "smooth",      "bands",         "count",   "fraction", "distance",   "outline",
+    "slope",     "angle",       "decomposition", "field",   "root",     "stripes",    "triangle",
+    "curvature", "exponential", "trap",          "nearest", "period",   "multiplier", "phase",
+    NULL,
 };
 _Static_assert(LENGTH(SOURCE_NAMES) == STEP_CONSTANT + 1, "a name for each source");
 
@@ -136,6 +136,6 @@ bool expression_parse(Expression *expression, const char *text, Error *error)
     *expression = (Expression){0};
     Parser parser = {expression, text, .error = error};
     return parse_sum(&parser) &&
-           (!peek(&parser) || REFUSE(error, "unexpected '%.12s'; write a setting as NAME=VALUE",
-                                     parser.at));
+           (!peek(&parser) ||
+            REFUSE(error, "unexpected '%.12s'; write a setting as NAME=VALUE", parser.at));
 }

@@ -51,7 +51,8 @@ void grade_reset(Grade *grade)
 bool grade_equal(const Grade *a, const Grade *b)
 {
     return a->checksum == b->checksum && a->has_stats == b->has_stats &&
-           a->has_orbit == b->has_orbit && (!a->has_stats || iteration_stats_equal(&a->stats, &b->stats)) &&
+           a->has_orbit == b->has_orbit &&
+           (!a->has_stats || iteration_stats_equal(&a->stats, &b->stats)) &&
            (!a->has_orbit || (a->orbit_exponent == b->orbit_exponent &&
                               point_equal(&a->orbit_center, &b->orbit_center)));
 }
@@ -85,7 +86,8 @@ static bool parse_fields(Grade *grade, char *rest, Error *error)
     for (int index = FIELD_STATS; index < FIELD_EXPONENT; index++)
         grade->has_stats |= *fields[index] != '\0';
     grade->has_orbit = *fields[FIELD_EXPONENT] || *fields[FIELD_CENTER];
-    return (!grade->has_stats || iteration_stats_parse(&grade->stats, fields + FIELD_STATS, error)) &&
+    return (!grade->has_stats ||
+            iteration_stats_parse(&grade->stats, fields + FIELD_STATS, error)) &&
            (!grade->has_orbit || (parse_int(&grade->orbit_exponent, fields[FIELD_EXPONENT],
                                             MIN_ORBIT_EXPONENT, MAX_ORBIT_EXPONENT, error) &&
                                   parse_point(&grade->orbit_center, fields[FIELD_CENTER], error)));

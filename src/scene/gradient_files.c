@@ -33,7 +33,8 @@ static bool read_ugr_setting(Ugr *ugr, const char *key, const char *value, Error
     if (parse_is_word(key, "smooth"))
         ugr->section->linear = !parse_is_word(value, "yes");
     if (parse_is_word(key, "index"))
-        return parse_int(&ugr->index, value, -max_index, max_index, error) || LOCATE(error, "index");
+        return parse_int(&ugr->index, value, -max_index, max_index, error) ||
+               LOCATE(error, "index");
     bool is_colour = parse_is_word(key, "color");
     if (!is_colour && !parse_is_word(key, "opacity"))
         return true;
@@ -117,7 +118,8 @@ bool gradient_read_ugr(Palette *palette, char *text, const char *name, Error *er
     }
     if (ugr.colours.stop_count == 0)
         return REFUSE(error, "the gradient has no colours");
-    return (ugr.colours.stop_count > 1 || palette_add_stop(&ugr.colours, ugr.colours.stops[0], error)) &&
+    return (ugr.colours.stop_count > 1 ||
+            palette_add_stop(&ugr.colours, ugr.colours.stops[0], error)) &&
            join_opacities(&ugr, palette, error);
 }
 
@@ -173,7 +175,8 @@ static void to_hsv(const double *rgb, double *hsv)
 {
     int top = rgb[0] >= fmax(rgb[1], rgb[2]) ? 0 : rgb[1] >= rgb[2] ? 1 : 2;
     double chroma = rgb[top] - fmin(rgb[(top + 1) % 3], rgb[(top + 2) % 3]);
-    hsv[0] = chroma > 0 ? fmod(2 * top + 6 + (rgb[(top + 1) % 3] - rgb[(top + 2) % 3]) / chroma, 6) : 0;
+    hsv[0] =
+        chroma > 0 ? fmod(2 * top + 6 + (rgb[(top + 1) % 3] - rgb[(top + 2) % 3]) / chroma, 6) : 0;
     hsv[1] = chroma > 0 ? chroma / rgb[top] : 0;
     hsv[2] = rgb[top];
 }

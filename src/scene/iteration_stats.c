@@ -1,7 +1,7 @@
-/* They are written as LIMIT/COUNT/FRACTION/SPREAD/TABLES. The tables are the CDF, and then each range
- * after an underscore, its key first. Each lists the differences between the bits of successive
- * numbers, in hexadecimal, each ended by a dot. A difference of 0 has no digits, and is left out at
- * the end. */
+/* They are written as LIMIT/COUNT/FRACTION/SPREAD/TABLES. The tables are the CDF, and then each
+ * range after an underscore, its key first. Each lists the differences between the bits of
+ * successive numbers, in hexadecimal, each ended by a dot. A difference of 0 has no digits, and is
+ * left out at the end. */
 #include "scene/iteration_stats.h"
 
 #include "scene/parse.h"
@@ -59,7 +59,8 @@ static void print_table(Text *text, const void *table, int count)
     while (count > 1 && word_at(table, count - 1) == word_at(table, count - 2))
         count--;
     for (int index = 0; index < count; index++)
-        text_add(text, "%.0" PRIx32 ".", word_at(table, index) - (index ? word_at(table, index - 1) : 0));
+        text_add(text, "%.0" PRIx32 ".",
+                 word_at(table, index) - (index ? word_at(table, index - 1) : 0));
 }
 
 void iteration_stats_print(Text *text, const IterationStats *stats)
@@ -104,7 +105,8 @@ static bool parse_tables(IterationStats *stats, char *rest)
     const float max_value = 1e31F;
     bool ok = parse_table(stats->cdf, HISTOGRAM_BINS + 1, strsep(&rest, "_")) &&
               all_within(stats->cdf, HISTOGRAM_BINS + 1, 0, max_fraction);
-    for (SourceRange *range = stats->ranges; ok && rest && range < stats->ranges + MAX_LAYERS; range++)
+    for (SourceRange *range = stats->ranges; ok && rest && range < stats->ranges + MAX_LAYERS;
+         range++)
         ok = parse_table(range, RANGE_WORDS, strsep(&rest, "_")) && range->key != 0 &&
              all_within(range->quantiles, QUANTILES, -max_value, max_value);
     return ok && !rest;

@@ -1,4 +1,5 @@
-/* The distribution of the counts in a view, and of its layers' sources. The automatic limit and the colours follow it. */
+/* The distribution of the counts in a view, and of its layers' sources. The automatic limit and the
+ * colours follow it. */
 #ifndef SCENE_ITERATION_STATS_H
 #define SCENE_ITERATION_STATS_H
 

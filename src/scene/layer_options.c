@@ -115,10 +115,10 @@ static const char *const WHERE_NAMES[] = {"auto", "outside", "inside", "both", N
 static const char *const TRANSFER_NAMES[] = {"auto", "linear", "root", "log", "histogram", NULL};
 static const char *const WRAP_NAMES[] = {"auto", "repeat", "clamp", "mirror", NULL};
 static const char *const SHAPE_NAMES[] = {"point", "line", "cross", "ring", NULL};
-static const char *const BLEND_NAMES[] = {
-    "normal", "multiply",   "screen", "overlay",  "hard-light", "soft-light",
-    "darken", "lighten",    "difference", "add",  "subtract",   "hue",
-    "saturation", "colour", "luminance", NULL};
+static const char *const BLEND_NAMES[] = {"normal",     "multiply",   "screen",    "overlay",
+                                          "hard-light", "soft-light", "darken",    "lighten",
+                                          "difference", "add",        "subtract",  "hue",
+                                          "saturation", "colour",     "luminance", NULL};
 
 #define OPTION_OWNER Layer
 #define PAIR(option_type, member, bound) \

@@ -139,8 +139,9 @@ static bool read_gradient(Layers *layers, Layer *layer, const char *text, bool m
     }
     if (layers->stop_count + gradient.stop_count > MAX_PALETTE_STOPS)
         return REFUSE(error, "the layers' gradients have more than %d colours", MAX_PALETTE_STOPS);
-    layer->colours = (LayerColours){
-        COLOURS_OWN, 0, layers->stop_count, gradient.stop_count, gradient.positioned, gradient.linear};
+    layer->colours = (LayerColours){COLOURS_OWN,         0,
+                                    layers->stop_count,  gradient.stop_count,
+                                    gradient.positioned, gradient.linear};
     memcpy(layers->stops + layers->stop_count, gradient.stops,
            (size_t)gradient.stop_count * sizeof(Stop));
     layers->stop_count += gradient.stop_count;
@@ -192,7 +193,8 @@ static bool apply_setting(Layers *layers, Layer *layer, const char *name, const 
     Text names = {0};
     for (option = LAYER_OPTIONS; option->name; option++)
         text_add_item(&names, option->name);
-    error_set(error, ERROR_INPUT, "'%.20s' is no setting; choose from gradient, %s", name, names.chars);
+    error_set(error, ERROR_INPUT, "'%.20s' is no setting; choose from gradient, %s", name,
+              names.chars);
     text_free(&names);
     return false;
 }

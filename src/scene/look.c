@@ -91,7 +91,8 @@ static unsigned layer_channels(const Layers *layers, int index)
     const Layer *layer = &layers->items[index];
     unsigned sources = layer_sources(layer);
     bool has_distance = sources & (1 << SOURCE_DISTANCE | 1 << SOURCE_OUTLINE);
-    unsigned outside = (sources >> SOURCE_STRIPES & ((1 << STATISTIC_TRAP) - 1)) << CHANNEL_STATISTICS;
+    unsigned outside = (sources >> SOURCE_STRIPES & ((1 << STATISTIC_TRAP) - 1))
+                       << CHANNEL_STATISTICS;
     if (sources & 1 << SOURCE_TRAP)
         outside |= 1U << (CHANNEL_STATISTICS + STATISTIC_TRAP + layers_trap_of(layers, index));
     if (has_distance || sources & 1 << SOURCE_SLOPE || !isnan(layer->light))

@@ -302,7 +302,8 @@ void palette_print_whole(Text *text, const Palette *palette)
 
 bool palette_equal(const Palette *a, const Palette *b)
 {
-    return a->stop_count == b->stop_count && a->positioned == b->positioned && a->linear == b->linear &&
+    return a->stop_count == b->stop_count && a->positioned == b->positioned &&
+           a->linear == b->linear &&
            memcmp(a->stops, b->stops, (size_t)a->stop_count * sizeof(Stop)) == 0;
 }
 

@@ -20,8 +20,8 @@ typedef struct {
 typedef struct {
     char name[MAX_PALETTE_NAME]; /* built in, a file's path, or empty if it has neither */
     int stop_count;
-    bool positioned; /* else the stops are evenly spaced */
-    bool linear;     /* straight lines in sRGB join them, and not a spline in Oklab */
+    bool positioned;               /* else the stops are evenly spaced */
+    bool linear;                   /* straight lines in sRGB join them, and not a spline in Oklab */
     Stop stops[MAX_PALETTE_STOPS]; /* in the order of their positions */
 } Palette;
 
@@ -34,7 +34,8 @@ const char *palette_source(const char *name);
 /* Takes a built-in name, a list of colours such as #102030,#ffe0c0, or the path of a file. */
 bool palette_load(Palette *palette, const char *source, Error *error);
 
-/* Whether palette_load would take this for a path. A palette's name wins over a file of that name. */
+/* Whether palette_load would take this for a path. A palette's name wins over a file of that name.
+ */
 bool palette_is_file(const char *source);
 
 /* After any others at its position. */

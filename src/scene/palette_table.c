@@ -1,5 +1,6 @@
-/* Smooth palettes are interpolated in Oklab (Björn Ottosson, 2020), where equal steps look equal. Only the
- * kernels' own functions are used, so that the tables have the same bytes on every platform. */
+/* Smooth palettes are interpolated in Oklab (Björn Ottosson, 2020), where equal steps look equal.
+ * Only the kernels' own functions are used, so that the tables have the same bytes on every
+ * platform. */
 #include "scene/palette_table.h"
 
 #include "kernels/colour/paint.h"
@@ -87,7 +88,8 @@ static Colour colour_between(const Palette *palette, int index, const Triple *ne
     if (!palette->linear) {
         int widths[3];
         for (int side = 0; side < 3; side++)
-            widths[side] = ring_position(palette, index + side) - ring_position(palette, index + side - 1);
+            widths[side] =
+                ring_position(palette, index + side) - ring_position(palette, index + side - 1);
         Triple mixed;
         for (int part = 0; part < 3; part++) {
             float a = near[0].parts[part], b = near[1].parts[part];

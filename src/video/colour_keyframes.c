@@ -44,7 +44,8 @@ static void add_ranges(IterationStats *sum, const IterationStats *added, float w
     for (int index = 0; index < MAX_LAYERS; index++) {
         sum->ranges[index].key = added->ranges[index].key;
         for (int quantile = 0; quantile < QUANTILES; quantile++)
-            sum->ranges[index].quantiles[quantile] += weight * added->ranges[index].quantiles[quantile];
+            sum->ranges[index].quantiles[quantile] +=
+                weight * added->ranges[index].quantiles[quantile];
     }
 }
 

@@ -208,7 +208,8 @@ static void toggle_colour_lock(App *app)
 {
     ColourLock *lock = &live_scene_edit(&app->live)->look.lock;
     lock->state = lock->state == LOCK_OFF ? LOCK_WANTED : LOCK_OFF;
-    notice_say(&app->notice, "The colours %s", lock->state == LOCK_OFF ? "follow the view" : "are locked");
+    notice_say(&app->notice, "The colours %s",
+               lock->state == LOCK_OFF ? "follow the view" : "are locked");
 }
 
 static void scale_density(App *app, int direction)

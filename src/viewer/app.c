@@ -109,7 +109,8 @@ static void hold_colour_lock(App *app, Tick *tick)
     if (scene->look.lock.state != LOCK_WANTED)
         return;
     RenderStatus status = viewport_status(split_view_front(&app->split));
-    if (status.phase != RENDER_DONE || scene_diff(scene, status.scene) & (CHANGE_COUNTS | CHANGE_COLOURS))
+    if (status.phase != RENDER_DONE ||
+        scene_diff(scene, status.scene) & (CHANGE_COUNTS | CHANGE_COLOURS))
         return;
     scene->look.lock = (ColourLock){LOCK_HELD, *status.stats};
     tick->busy = true;

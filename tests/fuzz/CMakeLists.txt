@@ -14,7 +14,7 @@ endforeach()
 set(asan_options ASAN_OPTIONS=clear_shadow_mmap_threshold=100000000)
 
 add_custom_target(fuzz)
-foreach(kind json kfr par xpf png map kfp formula ptx)
+foreach(kind json kfr par xpf png map kfp ugr ggr look formula ptx)
     if(kind MATCHES "formula|ptx")
         add_executable(fuzz_${kind} fuzz_${kind}.c)
     else()

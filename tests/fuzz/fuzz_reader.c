@@ -1,5 +1,6 @@
 /* Opens any bytes as a file that ends in EXTENSION. Whatever a reader accepts must be a scene that
  * can be saved, and that reads back the same. */
+#include "base/file.h"
 #include "io/scene_file.h"
 #include "io/scene_json.h"
 #include "scene/scene_diff.h"
@@ -25,6 +26,15 @@ static void check_round_trip(const Scene *scene)
     free(json);
 }
 
+/* As a scene's text, since a look's file may name any other. */
+static bool load_look(Look *look, const char *path, Error *error)
+{
+    char *text = file_read_text(path, error);
+    bool ok = text && look_load(look, text, false, error);
+    free(text);
+    return ok;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char path[] = "input-XXXXXX" EXTENSION;
@@ -34,10 +44,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Scene scene;
     scene_init(&scene);
     Error error = {0};
-    bool is_palette = string_ends_with(path, ".map") || string_ends_with(path, ".kfp");
     const char *entry = string_ends_with(path, ".par") && size % 2 ? "turned" : NULL;
-    bool read = is_palette ? palette_load(&scene.look.palette, path, &error)
-                           : scene_file_load(&scene, path, entry, &error);
+    bool read = strstr(".map.kfp.ugr.ggr", EXTENSION)
+                    ? palette_load(&scene.look.palette, path, &error)
+                : string_ends_with(path, ".look") ? load_look(&scene.look, path, &error)
+                                                  : scene_file_load(&scene, path, entry, &error);
     remove(path);
     if (read)
         check_round_trip(&scene);

@@ -25,7 +25,7 @@ class Records(ProgramTest):
         row, = self.rows(".", "--scene=quick", "--precision=f32")
         self.assertEqual([row[key] for key in ("scene", "device", "width", "height", "precision", "error")],
                          ["quick", "cpu", 48, 27, "f32", None])
-        self.assertTrue(row["first_frame"]["finished"] and row["next_frame"]["finished"])
+        self.assertTrue(all(row[frame]["finished"] for frame in ("first_frame", "next_frame", "repaint")))
         self.assertTrue(0 < row["orbit_milliseconds"] < row["first_frame"]["milliseconds"])
         self.assertGreater(row["longest_slice_milliseconds"], 0)
         self.assertGreater(row["peak_host_bytes"], 1 << 20)

@@ -23,8 +23,8 @@ void truth_teach(const char *text, const char *postfix, const char *start);
 /* At any place in the image; a pixel's centre is its column and row plus 0.5. */
 int true_count(const Scene *scene, double x, double y);
 
-/* The same, with c, and with the points from the first to the escaped one. `points` has room for one
- * more than the limit. */
+/* The same, with c, and with the points from the first to the escaped one. `points` has room for
+ * one more than the limit. */
 int true_orbit(const Scene *scene, double x, double y, double complex *c, double complex *points);
 
 /* Beside a minibrot that is far smaller than its surroundings, each period is a step of w^2 + c'.

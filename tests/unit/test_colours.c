@@ -102,8 +102,8 @@ static void test_the_histogram_spans_every_count(void **state)
     static StyleTables style;
     style_tables(&style, &scene, &grade->stats);
     for (int index = 1; index < LENGTH(counts); index++)
-        assert_near(turns_by_histogram(&style.tables, (float)(counts[index] - lowest) / 2), index / 4.0,
-                    0);
+        assert_near(turns_by_histogram(&style.tables, (float)(counts[index] - lowest) / 2),
+                    index / 4.0, 0);
 
     grade->stats.limit = MAX_ITERATIONS - 1;
     grade->has_stats = true;
@@ -140,8 +140,8 @@ static void test_high_counts_keep_their_fraction(void **state)
         for (int pixel = 0; pixel < 2; pixel++)
             paint_pixel(
                 &paint,
-                &(PaintBuffers){{.channels = (float[8]){0}}, &style.tables, (float[6]){0}, pixels}, pixel,
-                samples[pixel]);
+                &(PaintBuffers){{.channels = (float[8]){0}}, &style.tables, (float[6]){0}, pixels},
+                pixel, samples[pixel]);
         assert_true(colour_distance(pixels[0], pixels[1]) > 3);
         scene_destroy(&scene);
     }

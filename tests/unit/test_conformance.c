@@ -60,6 +60,28 @@ static const char *const LOOKS[] = {
     "--colouring=relief",
 };
 
+/* Between them they have every source, and every kind of blend and transfer. */
+static const char *const LAYERED_LOOKS[] = {
+    ("stripes frequency=5 transfer=histogram light=100 shine=1;"
+     "triangle transfer=root blend=soft-light; curvature transfer=log blend=hue opacity=0.5;"
+     "exponential blend=difference opacity=0.3; trap shape=cross turn=20 blend=screen opacity=0.4;"
+     "trap shape=ring gradient=#f008,#00f blend=luminance; period;"
+     "multiplier + phase + distance + nearest where=inside blend=overlay"),
+    ("bands; sin(count) * fraction^1.5 + log(distance) blend=multiply wrap=mirror density=2;"
+     "field + angle + decomposition + slope + root frequency=3 blend=colour opacity=0.6;"
+     "outline where=both gradient=grey blend=darken"),
+};
+
+static const char *const LAYERED_SCENES[] = {
+    "--size=131x67 --mandelbrot --center=-0.6 --iterations=3001",
+    "--julia=-0.123,0.745 --rotate=33 --samples=2",
+    "--mandelbrot --center=0,1 --zoom=1e350 --size=49x33",
+    ("--mandelbrot --size=48x32 --zoom=1.13e15 --iterations=200000 "
+     "--center=-0.743643887037159097494555043493638602,0.131825904205312564305640354874825781"),
+    "--formula=upright-ship --mandelbrot --center=-1.9,1e-60 --zoom=1e60 --size=33x17",
+    "--formula=newton --julia=0 --escape-radius=1e9 --size=64x48",
+};
+
 enum {
     VARIANTS = 4,
     RANDOM_SCENES = 40,
@@ -95,6 +117,21 @@ static void check_listed_scenes(Device *device, Device *standard)
                                    LOOKS[variant / 2 * 2 + index % 2], variant % 2 ? 64 : 32);
             if (scene.precision == 32 || device->info.has_fp64)
                 compare_with_plain(device, standard, &scene, expected[index][variant]);
+            scene_destroy(&scene);
+        }
+    }
+}
+
+static void check_layered_looks(Device *device, Device *standard)
+{
+    static Expected expected[LENGTH(LAYERED_SCENES)][LENGTH(LAYERED_LOOKS)];
+    for (int index = 0; index < LENGTH(LAYERED_SCENES); index++) {
+        for (int look = 0; look < LENGTH(LAYERED_LOOKS); look++) {
+            bool in_f64 = device->info.has_fp64 && (index + look) % 2;
+            Scene scene = scene_of("%s --precision=f%d", LAYERED_SCENES[index], in_f64 ? 64 : 32);
+            Error error;
+            assert_works(look_load(&scene.look, LAYERED_LOOKS[look], false, &error));
+            compare_with_plain(device, standard, &scene, expected[index][look]);
             scene_destroy(&scene);
         }
     }
@@ -137,6 +174,7 @@ static void test_device(void **state)
     Device *standard = open_or_skip((DeviceChoice){.kind = DEVICE_CPU, .simd = SIMD_NONE});
     check_against_long_arithmetic(device);
     check_listed_scenes(device, standard);
+    check_layered_looks(device, standard);
     check_random_scenes(device, standard);
     device_close(device);
     device_close(standard);

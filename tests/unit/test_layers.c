@@ -37,16 +37,19 @@ static void test_blend_modes(void **state)
         const char *mode;
         unsigned colour;
     } cases[] = {
-        {"normal", 0xcc3399},     {"multiply", 0x29147a},   {"screen", 0xd685eb},
-        {"overlay", 0x5229d6},    {"hard-light", 0xad29d6}, {"soft-light", 0x4b41d4},
-        {"darken", 0x333399},     {"lighten", 0xcc66cc},    {"difference", 0x993333},
-        {"add", 0xff99ff},        {"subtract", 0x003333},   {"hue", 0xc2298f},
-        {"saturation", 0x3366cc}, {"colour", 0xc2298f},     {"luminance", 0x3d70d6},
-        {"normal opacity=0.2", 0x525cc2},
+        {"normal", 0xcc3399},     {"multiply", 0x29147a},
+        {"screen", 0xd685eb},     {"overlay", 0x5229d6},
+        {"hard-light", 0xad29d6}, {"soft-light", 0x4b41d4},
+        {"darken", 0x333399},     {"lighten", 0xcc66cc},
+        {"difference", 0x993333}, {"add", 0xff99ff},
+        {"subtract", 0x003333},   {"hue", 0xc2298f},
+        {"saturation", 0x3366cc}, {"colour", 0xc2298f},
+        {"luminance", 0x3d70d6},  {"normal opacity=0.2", 0x525cc2},
     };
     for (int index = 0; index < LENGTH(cases); index++) {
         char look[100];
-        snprintf(look, sizeof look, "flat colour=#36c; flat colour=#c39 blend=%s", cases[index].mode);
+        snprintf(look, sizeof look, "flat colour=#36c; flat colour=#c39 blend=%s",
+                 cases[index].mode);
         assert_int_equal(colour_of(look), cases[index].colour);
     }
 }
@@ -312,7 +315,7 @@ static void test_gimp_gradients(void **state)
         int position;
         Stop stop;
     } expected[] = {
-        {250, {64, 64, 64, .transparency = 64}},     /* half way to the middle */
+        {250, {64, 64, 64, .transparency = 64}},      /* half way to the middle */
         {1500, {191, 191, 191, .transparency = 191}}, /* and on from there */
         {3125, {37, 37, .b = 37}},                    /* a sine */
         {6250, {0, 255, .b = 0}},                     /* round the hues */

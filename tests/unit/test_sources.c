@@ -40,10 +40,11 @@ static void draw(Drawn *drawn, const Scene *scene, RenderOptions options)
         float values[PIXELS];
         if (drawn->paint.format.slots[channel] < 0)
             continue;
-        assert_works(renderer_read_channel(renderer, (Channel)channel, values, &error) == WORK_DONE);
+        assert_works(renderer_read_channel(renderer, (Channel)channel, values, &error) ==
+                     WORK_DONE);
         for (int pixel = 0; pixel < PIXELS; pixel++)
-            channel_store(&drawn->paint.format, &(SampleBuffers){.channels = drawn->channels}, pixel,
-                          (Channel)channel, values[pixel]);
+            channel_store(&drawn->paint.format, &(SampleBuffers){.channels = drawn->channels},
+                          pixel, (Channel)channel, values[pixel]);
     }
     renderer_close(renderer);
 }
@@ -138,7 +139,8 @@ static double true_value(const Layer *layer, const Path *path, double degree)
         return sin(angle) < 0;
     case SOURCE_FIELD:
         return 0.5 + ((1 - t) * (1 - t) * sin(angle) + (1 + 2 * t * (1 - t)) * sin(degree * angle) +
-                      t * t * sin(degree * degree * angle)) / 4;
+                      t * t * sin(degree * degree * angle)) /
+                         4;
     default:
         return statistic(layer, path, path->count - 1) * (1 - t) +
                statistic(layer, path, path->count) * t;
@@ -153,7 +155,8 @@ static const char *const OUTSIDE_LOOKS[] = {
      "count; fraction; angle; decomposition frequency=3; field"),
 };
 
-/* A value may be off by as much as a hundredth of a pixel changes it. Returns the probes that count. */
+/* A value may be off by as much as a hundredth of a pixel changes it. Returns the probes that
+ * count. */
 static int check_probe(Drawn *drawn, const Scene *scenes, int pixel, const Path *paths)
 {
     int count = paths[0].count;
@@ -253,8 +256,8 @@ static void check_cycle(Drawn *drawn, const Scene *scene, int pixel, int period,
                         double complex multiplier)
 {
     assert_near(drawn_value(drawn, scene, 0, pixel), period, 0);
-    double complex value =
-        drawn_value(drawn, scene, 1, pixel) * cexp(2 * PI * I * drawn_value(drawn, scene, 2, pixel));
+    double complex value = drawn_value(drawn, scene, 1, pixel) *
+                           cexp(2 * PI * I * drawn_value(drawn, scene, 2, pixel));
     assert_near(cabs(value - multiplier), 0, 3e-3);
 }
 
@@ -282,8 +285,8 @@ static void test_the_cycles_of_the_mandelbrot_set(void **state)
         int checked = 0;
         for (int pixel = 0; pixel < PIXELS; pixel++) {
             int row = pixel / WIDTH;
-            double complex c =
-                -0.5 + spacing * (pixel % WIDTH + 0.5 - WIDTH / 2.0 + I * (HEIGHT / 2.0 - row - 0.5));
+            double complex c = -0.5 + spacing * (pixel % WIDTH + 0.5 - WIDTH / 2.0 +
+                                                 I * (HEIGHT / 2.0 - row - 0.5));
             double complex multiplier = 0;
             int period = known_cycle(c, &multiplier);
             if (period == 0)

@@ -3,7 +3,7 @@
 #include "support/truth.h"
 
 #include "io/import/kfr.h"
-#include "kernels/colour/colour.h"
+#include "kernels/colour/sources.h"
 #include "render/auto_stretch.h"
 #include "scene/scene_args.h"
 #include "video/camera_path.h"

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Precision precision;
     FrameTime first, next;
+    FrameTime repaint;
     double orbit_seconds; /* of the first frame, with the tables */
     double longest_slice;
     size_t peak_bytes;
@@ -28,12 +29,9 @@ typedef struct {
 } Record;
 
 /* Returns false if it failed or was interrupted, but not if it ran out of time. */
-static bool time_frame(Record *record, FrameTime *frame, Renderer *renderer, const Scene *scene,
-                       double timeout, Error *error)
+static bool finish_frame(Record *record, FrameTime *frame, Renderer *renderer, double start,
+                         double timeout, Error *error)
 {
-    double start = clock_now();
-    renderer_start(renderer, scene, (RenderOptions){.reuse_orbit = true});
-    renderer_draw(renderer, region_whole(scene, 1), 1, 8);
     RenderStatus status;
     double now;
     do {
@@ -56,6 +54,24 @@ static bool time_frame(Record *record, FrameTime *frame, Renderer *renderer, con
     return true;
 }
 
+static bool time_frame(Record *record, FrameTime *frame, Renderer *renderer, const Scene *scene,
+                       double timeout, Error *error)
+{
+    double start = clock_now();
+    renderer_start(renderer, scene, (RenderOptions){.reuse_orbit = true});
+    renderer_draw(renderer, region_whole(scene, 1), 1, 8);
+    return finish_frame(record, frame, renderer, start, timeout, error);
+}
+
+static bool time_repaint(Record *record, Renderer *renderer, Look *look, double timeout,
+                         Error *error)
+{
+    look->offset = fmod(look->offset + 0.25, 1);
+    double start = clock_now();
+    return !renderer_restyle(renderer, look) ||
+           finish_frame(record, &record->repaint, renderer, start, timeout, error);
+}
+
 static bool time_frames(Record *record, Renderer *renderer, Scene *scene, double timeout,
                         Error *error)
 {
@@ -67,13 +83,16 @@ static bool time_frames(Record *record, Renderer *renderer, Scene *scene, double
     if (!ok || record->first.stopped_in)
         return ok;
     view_point_at(&scene->view, PAN, &scene->view.center);
-    return time_frame(record, &record->next, renderer, scene, timeout, error);
+    return time_frame(record, &record->next, renderer, scene, timeout, error) &&
+           (record->next.stopped_in ||
+            time_repaint(record, renderer, &scene->look, timeout, error));
 }
 
 /* Each view gets a new device, so that none gains from what another has loaded. */
 static bool measure(Record *record, Scene *scene, DeviceChoice choice, double timeout, Error *error)
 {
-    *record = (Record){.first = {NAN, NULL, NAN}, .next = {NAN, NULL, NAN}};
+    const FrameTime unmeasured = {NAN, NULL, NAN};
+    *record = (Record){.first = unmeasured, .next = unmeasured, .repaint = unmeasured};
     system_return_memory();
     size_t earlier_peak = system_memory().peak;
     Device *device = device_open(choice, error);
@@ -98,7 +117,7 @@ static void print_frame(const FrameTime *frame)
 {
     char time[32] = "-";
     if (!isnan(frame->seconds))
-        snprintf(time, sizeof time, "%s%.1f", frame->stopped_in ? ">" : "", frame->seconds * 1e3);
+        snprintf(time, sizeof time, "%s%.2f", frame->stopped_in ? ">" : "", frame->seconds * 1e3);
     printf(" %11s", time);
 }
 
@@ -113,6 +132,7 @@ static void print_row(const char *name, const Record *record)
     print_frame(&record->first);
     printf(" %4.0f%%", 100 * record->orbit_seconds / record->first.seconds);
     print_frame(&record->next);
+    print_frame(&record->repaint);
     printf(" %9.1f %8.0f", record->longest_slice * 1e3, (double)record->peak_bytes / (1 << 20));
     const FrameTime *last = record->first.stopped_in ? &record->first : &record->next;
     if (last->stopped_in)
@@ -134,14 +154,15 @@ static json_t *frame_json(const FrameTime *frame)
 
 static json_t *record_json(const RecordView *view, const DeviceInfo *info, const Record *record)
 {
-    return json_pack(
-        "{so? ss ss si si ss so? so? sf sf sI so?}", "scene", json_string(view->name), "device",
-        DEVICE_NAMES[info->kind], "device_name", info->name, "width", view->scene.width, "height",
-        view->scene.height, "precision", record->precision.bits == 64 ? "f64" : "f32",
-        "first_frame", frame_json(&record->first), "next_frame", frame_json(&record->next),
-        "orbit_milliseconds", record->orbit_seconds * 1e3, "longest_slice_milliseconds",
-        record->longest_slice * 1e3, "peak_host_bytes", (json_int_t)record->peak_bytes, "error",
-        record->failure ? json_string(record->failure) : NULL);
+    return json_pack("{so? ss ss si si ss so? so? so? sf sf sI so?}", "scene",
+                     json_string(view->name), "device", DEVICE_NAMES[info->kind], "device_name",
+                     info->name, "width", view->scene.width, "height", view->scene.height,
+                     "precision", record->precision.bits == 64 ? "f64" : "f32", "first_frame",
+                     frame_json(&record->first), "next_frame", frame_json(&record->next), "repaint",
+                     frame_json(&record->repaint), "orbit_milliseconds",
+                     record->orbit_seconds * 1e3, "longest_slice_milliseconds",
+                     record->longest_slice * 1e3, "peak_host_bytes", (json_int_t)record->peak_bytes,
+                     "error", record->failure ? json_string(record->failure) : NULL);
 }
 
 /* A view that fails does not keep the others from being timed. */
@@ -175,9 +196,9 @@ static bool report(const RecordViews *list, const CliArgs *args, const DeviceInf
                    Error *error)
 {
     if (!args->json) {
-        printf("%s: %s, at %dx%d\n\n%-21s %-4s %11s %5s %11s %9s %8s\n", device_label(info->kind),
-               info->name, args->scene.width, args->scene.height, "view", "type", "first ms",
-               "orbit", "next ms", "slice ms", "peak MB");
+        printf("%s: %s, at %dx%d\n\n%-21s %-4s %11s %5s %11s %11s %9s %8s\n",
+               device_label(info->kind), info->name, args->scene.width, args->scene.height, "view",
+               "type", "first ms", "orbit", "next ms", "repaint ms", "slice ms", "peak MB");
         fflush(stdout);
         return time_views(list, args, info, NULL, error);
     }

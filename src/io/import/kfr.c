@@ -310,9 +310,11 @@ void kfr_print(Text *text, const Scene *scene, i64 limit)
     print_number(text, "ColorOffset", fmod(round((look->offset + 1) * RING_ENTRIES), RING_ENTRIES));
     text_add(text, "Colors: ");
     const Palette *palette = &look->palette;
-    int count = palette->positioned ? RING_ENTRIES : palette->stop_count; /* it spaces them evenly */
+    int count =
+        palette->positioned ? RING_ENTRIES : palette->stop_count; /* it spaces them evenly */
     for (int index = 0; index < count; index++) {
-        Stop stop = palette->positioned ? palette_stop_at(palette, index * STOP_POSITIONS / count) : palette->stops[index];
+        Stop stop = palette->positioned ? palette_stop_at(palette, index * STOP_POSITIONS / count)
+                                        : palette->stops[index];
         text_add(text, "%d,%d,%d,", stop.b, stop.g, stop.r);
     }
     text_add(text, "\r\n");

@@ -72,7 +72,8 @@ KERNEL_FN void move_lane(Batch *to, int index, const Group *from, int lane, int 
         if (!to->is_simple || !is_optional(field))
             group->fields[field][(unsigned)index % LANES] = from->fields[field][lane];
     }
-    for (int field = GROUP_FIELDS; field < GROUP_FIELDS + STATISTIC_FIELDS && to->has_statistics; field++)
+    for (int field = GROUP_FIELDS; field < GROUP_FIELDS + STATISTIC_FIELDS && to->has_statistics;
+         field++)
         group->fields[field][(unsigned)index % LANES] = from->fields[field][lane];
     to->pixels[index] = pixel;
 }
@@ -106,7 +107,8 @@ static __attribute__((noinline)) void find_cycle(const Run *run, int pixel)
     store_direct_cycle(&run->slice, &run->buffers, pixel);
 }
 
-static __attribute__((noinline)) void add_point(Statistics *statistics, const SliceParams *slice, const Complex *z, const Complex *c, Mask lanes)
+static __attribute__((noinline)) void add_point(Statistics *statistics, const SliceParams *slice,
+                                                const Complex *z, const Complex *c, Mask lanes)
 {
     statistics_add(statistics, slice, *z, *c, lanes);
 }
@@ -157,7 +159,8 @@ static void sort_checked(Run *run, int index, real taken, int steps, bool save)
         store_escape(&run->slice, &run->buffers, pixels[lane],
                      run->slice.count_base + run->n + (int)taken[lane], last);
 #if WITH_DERIVATIVES
-        store_statistics(&run->slice, &run->buffers, pixels[lane], &group->statistics, &after, lane);
+        store_statistics(&run->slice, &run->buffers, pixels[lane], &group->statistics, &after,
+                         lane);
 #endif
     }
     unsigned cycling = (FAMILY == FAMILY_FORMULA || WITH_DERIVATIVES) && run->finds_cycles
@@ -406,7 +409,8 @@ static void load_group(Run *run, const Launch *launch, int first, int count)
 #if WITH_DERIVATIVES
     group->statistics = statistics_at_start();
     for (int lane = 0; run->n > 0 && lane < LANES; lane++)
-        statistics_copy_state(&group->statistics, lane, &run->slice, &run->buffers, pixels[lane], false);
+        statistics_copy_state(&group->statistics, lane, &run->slice, &run->buffers, pixels[lane],
+                              false);
 #endif
     for (int lane = 0; run->n > 0 && lane < LANES; lane++) {
         const scalar *state =
@@ -451,7 +455,8 @@ static void store_live(Run *run)
         for (int field = 0; field < state_numbers(run); field++)
             state[field] = group->fields[field][index % LANES];
 #if WITH_DERIVATIVES
-        statistics_copy_state(&group->statistics, index % LANES, &run->slice, &run->buffers, pixel, true);
+        statistics_copy_state(&group->statistics, index % LANES, &run->slice, &run->buffers, pixel,
+                              true);
 #endif
         store_pending(&run->slice, &run->buffers, pixel);
     }
@@ -468,7 +473,8 @@ static void iterate(Run *run, bool is_tuned, const atomic_bool *cancelled)
     /* The first steps are tested, and leave an even number. */
     int until = run->n + run->slice.steps;
     int steps = int_min(run->slice.steps, FIRST_STEPS + run->slice.steps % 2);
-    bool in_blocks = (FAMILY == FAMILY_QUADRATIC || (is_tuned && run->precompiled >= 0)) && !statistics_wanted(&run->slice, STATISTICS_OF_ORBIT);
+    bool in_blocks = (FAMILY == FAMILY_QUADRATIC || (is_tuned && run->precompiled >= 0)) &&
+                     !statistics_wanted(&run->slice, STATISTICS_OF_ORBIT);
     run->finds_cycles = false;
     iterate_checked(run, steps, true);
     run->n += steps;
@@ -499,7 +505,8 @@ static void direct(const Launch *launch, int first, int end, const atomic_bool *
     run.live.count = run.doubtful.count = 0;
     FormulaTraits traits = traits_of(&run.slice);
     run.live.is_simple = run.doubtful.is_simple = !traits.has_w && !traits.keeps_move;
-    run.live.has_statistics = run.doubtful.has_statistics = statistics_wanted(&run.slice, STATISTICS_OF_ORBIT);
+    run.live.has_statistics = run.doubtful.has_statistics =
+        statistics_wanted(&run.slice, STATISTICS_OF_ORBIT);
 #if FAMILY == FAMILY_FORMULA
     Interpreter interpreter = {.launch = launch};
     run.buffers.interpreter = &interpreter;

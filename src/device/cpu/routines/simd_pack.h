@@ -99,7 +99,8 @@ static void copy_state(const PackSet *set, Pack *pack, int lane, bool save)
         copy_floatexp(&state->derivatives[derivative], lane, &stored, save);
     copy_real(&state->min_norm, lane, &stored, save);
     copy_integer(&state->min_norm_exponent, lane, &stored, save);
-    statistics_copy_state(&pack->pixel.statistics, lane, &set->slice, &set->buffers, (int)pack->index[lane], save);
+    statistics_copy_state(&pack->pixel.statistics, lane, &set->slice, &set->buffers,
+                          (int)pack->index[lane], save);
 #endif
 #if FAMILY == FAMILY_FORMULA
     copy_floatexp(&state->w, lane, &stored, save);
@@ -219,7 +220,8 @@ static void store_escaped_lanes(const PackSet *set, const Pack *pack, Complex z,
         store_escape(&set->slice, &set->buffers, (int)pack->index[lane],
                      set->slice.limit - count_in_lane(state->steps_left, lane), numbers);
 #if WITH_DERIVATIVES
-        store_statistics(&set->slice, &set->buffers, (int)pack->index[lane], &pack->pixel.statistics, &after, lane);
+        store_statistics(&set->slice, &set->buffers, (int)pack->index[lane],
+                         &pack->pixel.statistics, &after, lane);
 #endif
     }
 }

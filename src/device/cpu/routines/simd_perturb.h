@@ -255,7 +255,8 @@ KERNEL_FN NativeStep native_steps(NativeRun *run, const SliceParams *slice,
 }
 
 /* Copies what native_end reads. */
-KERNEL_FN void native_keep(NativeRun *to, const NativeRun *from, const SliceParams *slice, Mask lanes)
+KERNEL_FN void native_keep(NativeRun *to, const NativeRun *from, const SliceParams *slice,
+                           Mask lanes)
 {
     orbit_keep(&to->orbit, &from->orbit, lanes, traits_of(slice));
 #if WITH_DERIVATIVES
