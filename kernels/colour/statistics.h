@@ -37,10 +37,20 @@ KERNEL_FN real complex_modulus(Complex z)
     return real_sqrt(complex_norm(z) + real_all(TINY_NORM));
 }
 
+/* 1 / |z|, to five digits. An exact root and quotient would cost several steps of z^2 + c. */
+KERNEL_FN real complex_inverse_modulus(Complex z)
+{
+    real norm = complex_norm(z) + real_all(TINY_NORM);
+    real half = norm * real_all(-0.5F);
+    real guess = real_inverse_root_guess(norm);
+    guess *= real_fma(half * guess, guess, real_all(1.5F));
+    return guess * real_fma(half * guess, guess, real_all(1.5F));
+}
+
 /* The stripe average (Jussi Härkönen), with sin(k arg z) by Chebyshev's recurrence. */
 KERNEL_FN real stripe_term(Complex z, int frequency)
 {
-    real inverse = real_all(1) / complex_modulus(z);
+    real inverse = complex_inverse_modulus(z);
     real twice_cosine = (z.re + z.re) * inverse;
     real sine = z.im * inverse;
     real before = real_all(0);

@@ -45,15 +45,27 @@ KERNEL_FN void tuned_pixels_of_kind(SliceParams slice, const SliceBuffers *buffe
     }
 }
 
+KERNEL_FN void tuned_entry(const SliceParams slice, const SliceBuffers *buffers,
+                           const Painting *painting)
+{
+    if (FAMILY != FAMILY_QUADRATIC || WITH_DERIVATIVES || slice.format.has_high_counts)
+        tuned_pixels(&slice, buffers, painting);
+    else if (slice.julia)
+        tuned_pixels_of_kind(slice, buffers, painting, true);
+    else
+        tuned_pixels_of_kind(slice, buffers, painting, false);
+}
+
+KERNEL_FN void perturbed_entry(const SliceParams slice, const SliceBuffers *buffers)
+{
+    int column, row;
+    if (find_pixel(&slice, buffers, &column, &row))
+        perturbed_pixel(&slice, buffers, column, row);
+}
+
 ENTRY(iterate_tuned)(const SliceParams given, const SliceBuffers buffers, const Painting painting)
 {
-    const SliceParams slice = with_spliced_traits(given);
-    if (FAMILY != FAMILY_QUADRATIC || WITH_DERIVATIVES || slice.format.has_high_counts)
-        tuned_pixels(&slice, &buffers, &painting);
-    else if (slice.julia)
-        tuned_pixels_of_kind(slice, &buffers, &painting, true);
-    else
-        tuned_pixels_of_kind(slice, &buffers, &painting, false);
+    tuned_entry(with_spliced_traits(given), &buffers, &painting);
 }
 
 ENTRY(iterate_plain)(const SliceParams given, const SliceBuffers buffers)
@@ -75,11 +87,30 @@ ENTRY(iterate_plain)(const SliceParams given, const SliceBuffers buffers)
 BOUNDED_ENTRY(iterate_perturbed, PERTURBED_BOUNDS)
 (const SliceParams given, const SliceBuffers buffers)
 {
-    const SliceParams slice = with_spliced_traits(given);
-    int column, row;
-    if (find_pixel(&slice, &buffers, &column, &row))
-        perturbed_pixel(&slice, &buffers, column, row);
+    perturbed_entry(with_spliced_traits(given), &buffers);
 }
+
+/* To ask at each step which statistics are wanted costs more than to add one. So the commonest sets
+ * have entries of their own. Other formulas get theirs as they are spliced. */
+#if FAMILY == FAMILY_QUADRATIC && WITH_DERIVATIVES
+KERNEL_FN SliceParams with_statistics(SliceParams slice, unsigned kinds)
+{
+    slice.statistics.kinds = kinds;
+    return slice;
+}
+
+#define ENTRIES_WITH(name, kinds)                                                        \
+    ENTRY(iterate_tuned_##name)                                                          \
+    (const SliceParams given, const SliceBuffers buffers, const Painting painting)       \
+    {                                                                                    \
+        tuned_entry(with_statistics(given, kinds), &buffers, &painting);                 \
+    }                                                                                    \
+    ENTRY(iterate_perturbed_##name)(const SliceParams given, const SliceBuffers buffers) \
+    {                                                                                    \
+        perturbed_entry(with_statistics(given, kinds), &buffers);                        \
+    }
+FOR_COMMON_STATISTICS(ENTRIES_WITH)
+#endif
 
 #if FAMILY == FAMILY_QUADRATIC
 ENTRY(measure_peak)(const SliceParams slice, const SliceBuffers buffers)

@@ -27,6 +27,14 @@ enum {
     MAX_CYCLE_WORK = 1 << 15,                   /* steps, to find that */
 };
 
+/* The sets for which CUDA has z^2 + c compiled ahead of time. */
+#define FOR_COMMON_STATISTICS(each) \
+    each(bare, 0) each(stripes, 1 << STATISTIC_STRIPES) each(trap, 1 << STATISTIC_TRAP)
+
+enum {
+    COMMON_STATISTICS = 3,
+};
+
 enum {
     TRAP_POINT,
     TRAP_LINE,

@@ -18,6 +18,7 @@ enum {
     MANTISSA_BITS = 23,
     EXPONENT_BIAS = 127,
 };
+#define INVERSE_ROOT_BITS 0x5f375a86U /* Chris Lomont's */
 #else
 typedef double scalar;
 typedef u64 scalar_bits;
@@ -30,6 +31,7 @@ enum {
     MANTISSA_BITS = 52,
     EXPONENT_BIAS = 1023,
 };
+#define INVERSE_ROOT_BITS ((u64)0x5fe6eb50U << 32)
 #endif
 
 typedef union {
@@ -108,6 +110,14 @@ KERNEL_FN real real_min(real a, real b)
 KERNEL_FN real real_abs(real a)
 {
     return scalar_math(fabs)(a);
+}
+
+/* Within 4% of 1 / sqrt(x). */
+KERNEL_FN real real_inverse_root_guess(real x)
+{
+    ScalarBits number;
+    number.bits = INVERSE_ROOT_BITS - (scalar_to_bits(x) >> 1);
+    return number.value;
 }
 
 /* -a if `by` has the sign bit, and else a. */

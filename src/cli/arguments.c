@@ -11,6 +11,7 @@
 #include "io/scene_file.h"
 #include "scene/options.h"
 #include "scene/presets.h"
+#include "scene/scene_args.h"
 #include "scene/scene_diff.h"
 
 #include <getopt.h>

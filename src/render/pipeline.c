@@ -80,7 +80,7 @@ static const IterationStats *given_stats(const Pipeline *pipeline, const Look *l
 static bool colours_need_prepass(const Pipeline *pipeline, const Look *look)
 {
     const IterationStats *given = given_stats(pipeline, look);
-    return !source_ranges_suffice(look, given) || (look->lock.state == LOCK_WANTED && !given);
+    return !look_has_ranges(look, given) || (look->lock.state == LOCK_WANTED && !given);
 }
 
 static bool limit_needs_prepass(const Pipeline *pipeline)

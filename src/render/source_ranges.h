@@ -5,9 +5,6 @@
 #include "render/prepass.h"
 #include "scene/scene.h"
 
-/* Whether all that the look's colours follow is in these stats, which may be NULL. */
-bool source_ranges_suffice(const Look *look, const IterationStats *stats);
-
 /* Gives `stats` a range for each layer that needs one: its own, if it has it, and else a measured
  * one. */
 bool source_ranges_fill(IterationStats *stats, const Scene *scene, const Prepass *prepass,

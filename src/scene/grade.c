@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "scene/parse.h"
-#include "scene/scene.h"
+#include "scene/view.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "scene/gradient_files.h"
 
 #include "base/ascii.h"
+#include "base/text.h"
 #include "base/util.h"
 #include "scene/palette_table.h"
 #include "scene/parse.h"

@@ -2,7 +2,7 @@
 #ifndef SCENE_GRADIENT_FILES_H
 #define SCENE_GRADIENT_FILES_H
 
-#include "scene/palette.h"
+#include "scene/stops.h"
 
 /* Ultra Fractal's .ugr: the gradient of this name, or the first if it is NULL. */
 bool gradient_read_ugr(Palette *palette, char *text, const char *name, Error *error);

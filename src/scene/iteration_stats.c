@@ -5,7 +5,6 @@
 #include "scene/iteration_stats.h"
 
 #include "scene/parse.h"
-#include "scene/scene.h"
 
 #include <float.h>
 #include <inttypes.h>

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "kernels/layout.h"
 
+#define MAX_ITERATIONS INT64_C(1000000000000000000)
+
 enum {
     STATS_FIELDS = 5, /* in their text, with slashes between */
 };

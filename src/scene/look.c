@@ -113,3 +113,17 @@ unsigned look_channels(const Look *look)
         channels |= layer_channels(&look->layers, index);
     return channels;
 }
+
+bool look_has_ranges(const Look *look, const IterationStats *stats)
+{
+    for (int index = 0; index < look->layers.count; index++) {
+        const Layer *layer = &look->layers.items[index];
+        bool from_lowest = layer_sources(layer) & (1 << SOURCE_SMOOTH | 1 << SOURCE_BANDS) &&
+                           !(layer_is_by_count(layer) && look_cycle_length(look, layer) > 0);
+        if ((from_lowest && !stats) ||
+            (layer_is_ranged(layer) &&
+             !(stats && iteration_stats_range(stats, layer_source_key(layer)))))
+            return false;
+    }
+    return true;
+}

@@ -58,4 +58,7 @@ unsigned look_sources(const Look *look);
 /* The channels that painting reads, but for those of a formula's roots. */
 unsigned look_channels(const Look *look);
 
+/* Whether all that its colours follow is in these stats, which may be NULL. */
+bool look_has_ranges(const Look *look, const IterationStats *stats);
+
 #endif

@@ -89,22 +89,23 @@ const Option SCENE_OPTIONS[] = {
      .help = "Antialiasing samples per pixel, up to {max} "
              "(viewer {viewer default}, else {default})"},
 
+    /* It comes before the palette, since it may bring one. */
+    {"look", LOOK(look), .presets = NAMED_LOOKS,
+     .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS, .varies_bench = true,
+     .argument = "NAME|FILE", .help = "A stack of colouring layers; see `juliascope list`"},
+
+    {"palette", PALETTE(look.palette), .initial = "aurora",
+     .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
+     .argument = "NAME|FILE", .help = "See `juliascope list`"},
+
     {"colouring", .spelling = "coloring", COLOURING(look),
      .initial = "smooth",
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
      .argument = "NAME", .help = "{choices}"},
 
-    {"look", LOOK(look), .presets = NAMED_LOOKS,
-     .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS, .varies_bench = true,
-     .argument = "NAME|FILE", .help = "A stack of colouring layers; see `juliascope list`"},
-
     {"layer", LAYER(look),
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS, .varies_bench = true,
      .argument = "L", .help = "One more on top, such as 'stripes frequency=5 blend=overlay'"},
-
-    {"palette", PALETTE(look.palette), .initial = "aurora",
-     .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
-     .argument = "NAME|FILE", .help = "See `juliascope list`"},
 
     {"interior", INTERIOR(look, INTERIOR_NAMES), .initial = "black",
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,

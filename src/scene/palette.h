@@ -1,29 +1,9 @@
-/* A palette is a ring of colours. The built-in ones and the user's have the same text format. */
+/* Palettes as text. The built-in ones and the user's have the same text format. */
 #ifndef SCENE_PALETTE_H
 #define SCENE_PALETTE_H
 
 #include "base/text.h"
-#include "kernels/layout.h"
-
-enum {
-    MAX_PALETTE_STOPS = 1024,
-    MAX_PALETTE_NAME = 1024,
-    STOP_POSITIONS = 10000, /* round the ring */
-};
-
-typedef struct {
-    unsigned char r, g, b; /* sRGB */
-    unsigned char transparency;
-    uint16_t position;
-} Stop;
-
-typedef struct {
-    char name[MAX_PALETTE_NAME]; /* built in, a file's path, or empty if it has neither */
-    int stop_count;
-    bool positioned;               /* else the stops are evenly spaced */
-    bool linear;                   /* straight lines in sRGB join them, and not a spline in Oklab */
-    Stop stops[MAX_PALETTE_STOPS]; /* in the order of their positions */
-} Palette;
+#include "scene/stops.h"
 
 /* The names of the built-in palettes, ending with NULL. */
 extern const char *const PALETTE_NAMES[];
@@ -38,9 +18,6 @@ bool palette_load(Palette *palette, const char *source, Error *error);
  */
 bool palette_is_file(const char *source);
 
-/* After any others at its position. */
-bool palette_add_stop(Palette *palette, Stop stop, Error *error);
-
 /* The whole text is #RGB or #RRGGBB, and for the first there may be an opacity too. */
 bool palette_read_colour(Stop *stop, const char *text);
 bool palette_read_rgb(int *rgb, const char *text);
@@ -53,8 +30,6 @@ void palette_print(Text *text, const Palette *palette);
 
 /* The same, but never the path of a file, which may move or change. */
 void palette_print_whole(Text *text, const Palette *palette);
-
-bool palette_equal(const Palette *a, const Palette *b);
 
 /* Changes to the next (1) or the previous (-1) built-in palette. */
 void palette_step(Palette *palette, int direction);

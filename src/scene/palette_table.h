@@ -2,7 +2,7 @@
 #ifndef SCENE_PALETTE_TABLE_H
 #define SCENE_PALETTE_TABLE_H
 
-#include "scene/palette.h"
+#include "scene/stops.h"
 
 /* The table has PALETTE_SIZE + 1 entries, from position 0 to 1. */
 void palette_table(Colour *table, const Palette *palette);

@@ -2,8 +2,8 @@
 
 #include "base/assets.h"
 #include "scene/parse.h"
-#include "scene/scene_args.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char *find_entry(const char *presets, int index)
@@ -41,25 +41,4 @@ int preset_find(const char *presets, const char *name, Error *error)
     error_set(error, ERROR_INPUT, "choose one of %s", text_string(&names));
     text_free(&names);
     return -1;
-}
-
-bool preset_load(const char *presets, const char *name, Scene *scene, Error *error)
-{
-    int index = preset_find(presets, name, error);
-    if (index < 0)
-        return false;
-    Text line = {0};
-    preset_text(&line, presets, index);
-    Scene loaded;
-    scene_init(&loaded);
-    loaded.width = scene->width;
-    loaded.height = scene->height;
-    loaded.samples = scene->samples;
-    loaded.channel_bits = scene->channel_bits;
-    bool ok = scene_args_apply(&loaded, line.chars, error);
-    if (ok)
-        scene_copy(scene, &loaded);
-    scene_destroy(&loaded);
-    text_free(&line);
-    return ok;
 }

@@ -1,8 +1,9 @@
-/* Named scenes in an embedded file. An entry is a line "[name] caption", and then its options. */
+/* Named scenes or looks in an embedded file. An entry is a line "[name] caption", and then its
+ * text. */
 #ifndef SCENE_PRESETS_H
 #define SCENE_PRESETS_H
 
-#include "scene/scene.h"
+#include "base/text.h"
 
 #define GALLERY "gallery.txt"
 #define BENCH_SCENES "bench.txt"
@@ -20,8 +21,5 @@ int preset_find(const char *presets, const char *name, Error *error);
 
 /* Adds what follows the entry's first line. */
 void preset_text(Text *text, const char *presets, int index);
-
-/* What the entry does not set goes back to its default, but for the size, samples and bits. */
-bool preset_load(const char *presets, const char *name, Scene *scene, Error *error);
 
 #endif

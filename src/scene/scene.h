@@ -12,8 +12,6 @@ enum {
     AUTOMATIC = 0, /* for iterations, precision and cycle_length */
 };
 
-#define MAX_ITERATIONS INT64_C(1000000000000000000)
-
 typedef struct {
     View view;
     int width, height;

@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "base/memory.h"
 #include "scene/options.h"
+#include "scene/presets.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -108,5 +109,26 @@ bool scene_args_apply(Scene *scene, const char *line, Error *error)
         scene_copy(scene, &changed);
     scene_destroy(&changed);
     free(copy);
+    return ok;
+}
+
+bool preset_load(const char *presets, const char *name, Scene *scene, Error *error)
+{
+    int index = preset_find(presets, name, error);
+    if (index < 0)
+        return false;
+    Text line = {0};
+    preset_text(&line, presets, index);
+    Scene loaded;
+    scene_init(&loaded);
+    loaded.width = scene->width;
+    loaded.height = scene->height;
+    loaded.samples = scene->samples;
+    loaded.channel_bits = scene->channel_bits;
+    bool ok = scene_args_apply(&loaded, line.chars, error);
+    if (ok)
+        scene_copy(scene, &loaded);
+    scene_destroy(&loaded);
+    text_free(&line);
     return ok;
 }

@@ -11,4 +11,8 @@ void scene_args_add(Text *text, const char *name, const char *value);
  * spaces. The first option needs no dashes: "zoom 1e9". */
 bool scene_args_apply(Scene *scene, const char *line, Error *error);
 
+/* Applies an entry of presets.h. What that does not set goes back to its default, but for the size,
+ * samples and bits. */
+bool preset_load(const char *presets, const char *name, Scene *scene, Error *error);
+
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/util.h"
 #include "deep/reference.h"
-#include "render/source_ranges.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -97,7 +96,7 @@ bool frames_check(Frames *frames, const OfflineRenderer *offline, Error *error)
 
 bool frames_prepass(Frames *frames, OfflineRenderer *offline, Error *error)
 {
-    if (frames->frame.iterations != AUTOMATIC && source_ranges_suffice(&frames->frame.look, NULL))
+    if (frames->frame.iterations != AUTOMATIC && look_has_ranges(&frames->frame.look, NULL))
         return true;
     ColourKeyframes *keyframes = &frames->keyframes;
     double steps =

@@ -76,6 +76,10 @@ class Looks(ProgramTest):
         for look in "gold-leaf", "stalks", "etching":
             small = self.render(*VIEW, "--look", look, "--samples=16")
             large = self.render(*VIEW, "--look", look, "--size=384x256", "--line-width=4")
-            gaps = sorted(abs(small.at(x, y)[1] - sum(large.at(4 * x + i, 4 * y + j)[1] for i in range(4) for j in range(4)) / 16)
-                          for x in range(96) for y in range(64))
-            self.assertLessEqual(gaps[len(gaps) * 3 // 4], 8, look)
+
+            def shrunk(x, y):
+                light = sum(large.at(4 * x + i, 4 * y + j)[1] ** 2.2 for i in range(4) for j in range(4))
+                return (light / 16) ** (1 / 2.2)
+
+            gaps = sorted(abs(small.at(x, y)[1] - shrunk(x, y)) for x in range(96) for y in range(64))
+            self.assertLessEqual(gaps[len(gaps) // 2], 4, look)

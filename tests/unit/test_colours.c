@@ -7,6 +7,7 @@
 #include "render/style.h"
 #include "scene/palette_table.h"
 #include "scene/presets.h"
+#include "scene/scene_args.h"
 
 #include <math.h>
 #include <stdlib.h>

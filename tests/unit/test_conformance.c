@@ -115,7 +115,10 @@ static void check_listed_scenes(Device *device, Device *standard)
         for (int variant = 0; variant < VARIANTS; variant++) {
             Scene scene = scene_of("%s %s --precision=f%d", SCENES[index],
                                    LOOKS[variant / 2 * 2 + index % 2], variant % 2 ? 64 : 32);
-            if (scene.precision == 32 || device->info.has_fp64)
+            /* OpenCL takes seconds to compile each build of each formula. */
+            bool spared = device->info.kind == DEVICE_OPENCL && !view_is_quadratic(&scene.view) &&
+                          variant != index % VARIANTS && !getenv("JULIASCOPE_THOROUGH");
+            if (!spared && (scene.precision == 32 || device->info.has_fp64))
                 compare_with_plain(device, standard, &scene, expected[index][variant]);
             scene_destroy(&scene);
         }
@@ -127,8 +130,10 @@ static void check_layered_looks(Device *device, Device *standard)
     static Expected expected[LENGTH(LAYERED_SCENES)][LENGTH(LAYERED_LOOKS)];
     for (int index = 0; index < LENGTH(LAYERED_SCENES); index++) {
         for (int look = 0; look < LENGTH(LAYERED_LOOKS); look++) {
-            bool in_f64 = device->info.has_fp64 && (index + look) % 2;
-            Scene scene = scene_of("%s --precision=f%d", LAYERED_SCENES[index], in_f64 ? 64 : 32);
+            int bits = (index / 2 + look) % 2 ? 64 : 32;
+            if (bits == 64 && !device->info.has_fp64)
+                continue;
+            Scene scene = scene_of("%s --precision=f%d", LAYERED_SCENES[index], bits);
             Error error;
             assert_works(look_load(&scene.look, LAYERED_LOOKS[look], false, &error));
             compare_with_plain(device, standard, &scene, expected[index][look]);

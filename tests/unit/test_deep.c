@@ -8,6 +8,7 @@
 #include "deep/point_orbit.h"
 #include "deep/reference_compute.h"
 #include "scene/presets.h"
+#include "scene/scene_args.h"
 
 #include <math.h>
 

@@ -5,6 +5,7 @@
 #include "scene/gradient_files.h"
 #include "scene/palette_table.h"
 #include "scene/presets.h"
+#include "scene/scene_args.h"
 #include "scene/scene_diff.h"
 
 #include <math.h>
@@ -185,7 +186,7 @@ static void test_a_look_with_no_new_channel_iterates_nothing(void **state)
         Scene scene = scene_with_look("--zoom=3", cases[index].look);
         assert_int_equal(renderer_restyle(renderer, &scene.look), cases[index].restyles);
         if (cases[index].restyles) {
-            assert_int_equal(renderer_status(renderer).phase, RENDER_PAINTING);
+            assert_int_equal(renderer_status(renderer).samples, 1);
             Error error;
             assert_works(renderer_advance(renderer, INFINITY, &error) == WORK_DONE);
             Image images[] = {image_read(renderer), image_draw(device, &scene, (RenderOptions){0})};

@@ -7,6 +7,7 @@
 #include "cli/settings.h"
 #include "io/scene_json.h"
 #include "scene/formula_types.h"
+#include "scene/look_types.h"
 #include "scene/option_help.h"
 #include "scene/scene_args.h"
 #include "scene/scene_diff.h"
@@ -23,7 +24,8 @@ static const struct {
 } EXAMPLES[] = {
     {&OPTION_JULIA, "0.25,0.5"},     {&OPTION_FORMULA, "sin(z)+c"},
     {&OPTION_POINT, "0.125,-1e-70"}, {&OPTION_PARAMETERS, "b=0.125,-1e-70;A_1=i"},
-    {&OPTION_START, "sqrt(C) / 2"},
+    {&OPTION_START, "sqrt(C) / 2"},  {&OPTION_LOOK, "silk"},
+    {&OPTION_LAYER, "trap light=5"}, {&OPTION_COLOUR_LOCK, "on"},
 };
 
 typedef void RowCheck(const Option *option, void *owner);

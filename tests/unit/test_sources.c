@@ -6,6 +6,7 @@
 #include "kernels/colour/sources.h"
 #include "render/style.h"
 #include "scene/presets.h"
+#include "scene/scene_args.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -293,7 +294,9 @@ static void test_the_cycles_of_the_mandelbrot_set(void **state)
                 continue;
             check_cycle(&drawn, &scene, pixel, period, multiplier);
             checked++;
-            if (period == 2) /* the estimate is (1 - |m|^2) / |dm/dc| */
+            /* The estimate is (1 - |m|^2) / |dm/dc|. At the root, the next pixel has no such cycle.
+             */
+            if (period == 2 && creal(multiplier) < 0.7)
                 assert_near(drawn_value(&drawn, &scene, 3, pixel) * HEIGHT * spacing,
                             (1 - pow(cabs(multiplier), 2)) / 4, 2e-3);
         }

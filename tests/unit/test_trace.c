@@ -8,6 +8,7 @@
 #include "deep/reference_cache.h"
 #include "deep/trace.h"
 #include "scene/presets.h"
+#include "scene/scene_args.h"
 
 #include <limits.h>
 #include <math.h>

@@ -6,6 +6,7 @@
 #include "scene/options.h"
 #include "scene/parse.h"
 #include "scene/presets.h"
+#include "scene/scene_args.h"
 
 #include <string.h>
 

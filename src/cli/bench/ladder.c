@@ -7,6 +7,7 @@
 #include "cli/bench/ladder_report.h"
 #include "scene/options.h"
 #include "scene/presets.h"
+#include "scene/scene_args.h"
 
 #include <stdlib.h>
 

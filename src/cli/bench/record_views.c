@@ -7,6 +7,7 @@
 #include "render/precision.h"
 #include "scene/parse.h"
 #include "scene/presets.h"
+#include "scene/scene_args.h"
 
 #include <dirent.h>
 #include <stdlib.h>

@@ -9,6 +9,23 @@ static const char *const ENTRY_NAMES[] = {"iterate_plain", "iterate_tuned", "ite
 static const char *const RUNG_NAMES[RUNG_COUNT] = {NULL,      "block_per_pixel", "thread_per_pixel",
                                                    "patches", "late_tests",      "growing_blocks"};
 
+#define ROW(name, kinds) {"_" #name, kinds},
+static const struct {
+    const char *suffix;
+    unsigned kinds;
+} VARIANTS[COMMON_STATISTICS + 1] = {{"", 0}, FOR_COMMON_STATISTICS(ROW)};
+
+/* 0 is the entry that serves any statistics. */
+static int variant_of(const Launch *launch)
+{
+    bool has_variants = launch->family == FAMILY_QUADRATIC && launch->with_derivatives &&
+                        (launch->kernel == KERNEL_TUNED || launch->kernel == KERNEL_PERTURBED);
+    int variant = has_variants ? COMMON_STATISTICS : 0;
+    while (variant > 0 && VARIANTS[variant].kinds != launch_statistics(launch))
+        variant--;
+    return variant;
+}
+
 static const Asset *image_of(int module)
 {
     char name[32];
@@ -27,8 +44,8 @@ void modules_entry_name(char *name, size_t size, const Launch *launch)
     else if (launch->rung)
         snprintf(name, size, "ladder_%s", RUNG_NAMES[launch->rung]);
     else if (launch->kernel < KERNEL_PAINT)
-        snprintf(name, size, "%s_%d_%d", ENTRY_NAMES[launch->kernel], launch->bits,
-                 launch->with_derivatives);
+        snprintf(name, size, "%s%s_%d_%d", ENTRY_NAMES[launch->kernel],
+                 VARIANTS[variant_of(launch)].suffix, launch->bits, launch->with_derivatives);
     else
         snprintf(name, size, "%s", ENTRY_NAMES[launch->kernel]);
 }
@@ -49,14 +66,14 @@ CuHandle modules_function(Modules *modules, const Driver *driver, const Launch *
                  : launch->kernel < KERNEL_PAINT ? launch_build(launch)
                                                  : MODULE_PAINT;
     int entry = launch->rung ? (int)launch->rung : (int)launch->kernel;
-    CuHandle *function = &modules->functions[module][entry];
+    CuHandle *function = &modules->functions[module][entry][variant_of(launch)];
     if (*function)
         return *function;
     if (!modules->modules[module] &&
         !driver_check(driver->cuModuleLoadData(&modules->modules[module], image_of(module)->data),
                       "load the kernels", error))
         return NULL;
-    char name[32];
+    char name[48];
     modules_entry_name(name, sizeof name, launch);
     CuResult result = driver->cuModuleGetFunction(function, modules->modules[module], name);
     return driver_check(result, "load a kernel", error) ? *function : NULL;

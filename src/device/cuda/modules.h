@@ -17,7 +17,7 @@ _Static_assert((int)KERNEL_COUNT <= RUNG_COUNT, "one table serves both");
 /* Zero has nothing loaded. */
 typedef struct {
     CuHandle modules[MODULE_COUNT];
-    CuHandle functions[MODULE_COUNT][RUNG_COUNT]; /* by kernel, or by rung */
+    CuHandle functions[MODULE_COUNT][RUNG_COUNT][COMMON_STATISTICS + 1]; /* by kernel, or by rung */
 } Modules;
 
 /* Fails if the program was built without a working CUDA Toolkit. */

@@ -126,6 +126,7 @@ KERNEL_FN integer load_top_word(const void *table, integer index, size_t offset)
 #define top_word_load(array, index, field) \
     ((natural)load_top_word(array, index, FIELD_OFFSET(array, field)))
 #define real_top_word(x) ((natural)(x))
+#define real_inverse_root_guess(x) ((real)(INVERSE_ROOT_BITS - ((natural)(x) >> 1)))
 
 KERNEL_FN real real_abs(real a)
 {
