@@ -41,10 +41,10 @@ KERNEL_FN real complex_modulus(Complex z)
 KERNEL_FN real complex_inverse_modulus(Complex z)
 {
     real norm = complex_norm(z) + real_all(TINY_NORM);
-    real half = norm * real_all(-0.5F);
+    real minus_half = norm * real_all(-0.5F);
     real guess = real_inverse_root_guess(norm);
-    guess *= real_fma(half * guess, guess, real_all(1.5F));
-    return guess * real_fma(half * guess, guess, real_all(1.5F));
+    guess *= real_fma(minus_half * guess, guess, real_all(1.5F));
+    return guess * real_fma(minus_half * guess, guess, real_all(1.5F));
 }
 
 /* The stripe average (Jussi Härkönen), with sin(k arg z) by Chebyshev's recurrence. */

@@ -199,7 +199,8 @@ static FormulaPoint describe_point(Tracer *tracer, const Job *job)
         if (distance < NEAR_CRITICAL && (reached || reference_step_stretch(step) < 0))
             point.critical = critical_set_find(
                 &tracer->critical, &tracer->state, job->phase, job->flips & tracer->lasting,
-                distance, reached, 2 * i64_max(tracer->bits, bits_for(tracer, tracer->radius, 0)));
+                distance, reached,
+                2 * (long)i64_max(tracer->bits, bits_for(tracer, tracer->radius, 0)));
     }
     if (point.critical != NO_CRITICAL_POINT)
         point.from_critical =
