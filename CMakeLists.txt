@@ -57,7 +57,9 @@ endfunction()
 
 add_program(juliascope-headless src/headless.c cli)
 if(JULIASCOPE_VIEWER)
+    enable_language(CXX)
     add_layer(viewer cli ${VIEWER_LIBRARIES})
+    target_sources(viewer PRIVATE src/viewer/ui/gui.cpp)
     add_program(juliascope src/main.c viewer)
 endif()
 

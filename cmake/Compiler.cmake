@@ -8,8 +8,8 @@ add_compile_definitions(_GNU_SOURCE)
 # A compiler that fused a*b+c on its own would make the CPU's pixels differ from the GPU's.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
-                    -Wmissing-prototypes -Wformat=2 -Wundef -Wvla)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 if(JULIASCOPE_WERROR)
     add_compile_options(-Werror)
 endif()

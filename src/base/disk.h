@@ -12,6 +12,9 @@ const char *disk_last_part(const char *path);
  * by the caller. */
 char *disk_follow_links(const char *path);
 
+/* The absolute path of what exists, to be freed by the caller; else NULL. */
+char *disk_whole_path(const char *path);
+
 /* Whether the two lead to one file, or would once it is made. NULL is standard output. */
 bool disk_same_file(const char *a, const char *b);
 

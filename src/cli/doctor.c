@@ -143,16 +143,25 @@ static void examine_cuda(DoctorReport *report, Renderer *cpu)
         doctor_report_add(report, FINDING_NOTE, "nvrtc", error.message);
 }
 
-bool command_doctor(const CliArgs *args, void (*examine_graphics)(DoctorReport *), Error *error)
+bool doctor_examine_devices(DoctorReport *report, Error *error)
 {
     Renderer *cpu = open_renderer(DEVICE_CPU, 0, error);
     if (!cpu)
         return false;
-    DoctorReport report = {.list = args->json ? json_array() : NULL};
-    examine_cpu(&report, cpu);
-    examine_cuda(&report, cpu);
-    examine_opencl(&report, cpu);
+    examine_cpu(report, cpu);
+    examine_cuda(report, cpu);
+    examine_opencl(report, cpu);
     renderer_close(cpu);
+    return true;
+}
+
+bool command_doctor(const CliArgs *args, void (*examine_graphics)(DoctorReport *), Error *error)
+{
+    DoctorReport report = {.list = args->json ? json_array() : NULL};
+    if (!doctor_examine_devices(&report, error)) {
+        json_decref(report.list);
+        return false;
+    }
     if (examine_graphics)
         examine_graphics(&report);
     else

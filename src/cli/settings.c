@@ -96,11 +96,11 @@ const Option SETTINGS[] = {
     {"poster-size", SIZE(poster_width, MAX_SIDE), .commands = VIEWER, .group = GROUP_EXPORT,
      .argument = "WxH", .help = "For the x key (default: four times the window)"},
 
-    {"seconds", REAL(seconds, 0.001, 100000), .scale = SCALE_LOG, .initial = "10",
+    {"seconds", REAL(seconds, 0.001, 100000), .scale = SCALE_LOG, .initial = "10", .slider = {1, 600},
      .commands = VIEWER | VIDEO, .group = GROUP_EXPORT,
      .argument = "S", .help = "The film's length (default {default})"},
 
-    {"fps", REAL(fps, 1, 240), .initial = "30", .commands = VIEWER | VIDEO, .group = GROUP_EXPORT,
+    {"fps", REAL(fps, 1, 240), .initial = "30", .slider = {10, 120}, .commands = VIEWER | VIDEO, .group = GROUP_EXPORT,
      .argument = "N", .help = "Its frames a second, up to {max} (default {default})"},
 
     {"from", INPUT_FILE(from), .commands = VIDEO,

@@ -64,7 +64,7 @@ void dynamics_close(Dynamics *dynamics)
     dynamics->program = NULL;
 }
 
-const char *dynamics_unused_parameter(const View *view)
+ParameterList dynamics_parameters(const View *view)
 {
     NamedFormula named;
     bool has_start = view->start[0] && !parse_is_word(view->start, "critical");
@@ -72,16 +72,32 @@ const char *dynamics_unused_parameter(const View *view)
                             has_start ? view->start : "0", .binds_all = true};
     ParsedFormula parsed;
     Error ignored; /* it comes up again when the view is drawn */
-    bool ok = formula_read(&parsed, &source, &ignored);
-    const char *unused = NULL;
-    for (int index = view->parameter_count - 1; ok && index >= 0; index--) {
-        bool used = false;
-        for (int symbol = SYMBOL_PI + 1; symbol < parsed.symbol_count; symbol++)
-            used |= strcmp(parsed.symbols[symbol], view->parameters[index].name) == 0;
-        unused = used ? unused : view->parameters[index].name;
+    ParameterList list = {.is_whole = formula_read(&parsed, &source, &ignored)};
+    char name[MAX_NAME_BYTES + 1];
+    const char *preset = default_parameter(&named, name);
+    for (int symbol = SYMBOL_PI + 1; list.is_whole && symbol < parsed.symbol_count; symbol++) {
+        const char *text = parsed.symbols[symbol];
+        if (!ascii_is_alpha(*text) || strcmp(text, "c") == 0 || list.count == MAX_PARAMETERS)
+            continue;
+        snprintf(list.names[list.count], sizeof *list.names, "%s", text);
+        snprintf(list.defaults[list.count++], sizeof *list.defaults, "%s",
+                 strcmp(text, name) == 0 ? preset + 1 : "");
     }
     parsed_formula_destroy(&parsed);
-    return unused;
+    return list;
+}
+
+const char *dynamics_unused_parameter(const View *view)
+{
+    ParameterList list = dynamics_parameters(view);
+    for (int index = 0; list.is_whole && index < view->parameter_count; index++) {
+        bool used = false;
+        for (int named = 0; named < list.count; named++)
+            used |= strcmp(list.names[named], view->parameters[index].name) == 0;
+        if (!used)
+            return view->parameters[index].name;
+    }
+    return NULL;
 }
 
 void dynamics_symbol(const Dynamics *dynamics, int index, mpfr_t value)

@@ -34,6 +34,16 @@ struct Dynamics {
 bool dynamics_compile(Dynamics *dynamics, const char *start, bool c_is_parameter, Error *error);
 void dynamics_close(Dynamics *dynamics);
 
+/* The parameters that a view's formula and start name. */
+typedef struct {
+    bool is_whole; /* they could be read */
+    int count;
+    char names[MAX_PARAMETERS][MAX_PARAMETER_NAME + 1];
+    char defaults[MAX_PARAMETERS][32]; /* a named formula's own value; else empty */
+} ParameterList;
+
+ParameterList dynamics_parameters(const View *view);
+
 /* The first of the view's parameters that its set does not use, or NULL. */
 const char *dynamics_unused_parameter(const View *view);
 

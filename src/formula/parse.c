@@ -171,7 +171,7 @@ static bool parse_parameter(Parser *parser, int *node)
     const char *name = parser->at;
     size_t length = name_length(name);
     bool is_short = length == 1 || (length == 2 && ascii_is_digit(name[1]));
-    bool called = !is_short && name[length + strspn(name + length, " ")] == '(';
+    bool called = !is_short && name[length + strspn(name + length, " \t\n\v\f\r")] == '(';
     Text cause = {0};
     if (called) {
         text_add(&cause, "unknown function; for a product add *, or else use one of if");

@@ -58,6 +58,8 @@ static bool print_pair(const Option *option, const void *field, Text *text)
 {
     (void)option;
     const double *pair = field;
+    if (isnan(pair[0]))
+        return false;
     text_add_double(text, pair[0]);
     text_add(text, ",");
     text_add_double(text, pair[1]);
@@ -108,7 +110,7 @@ static bool tints_equal(const void *a, const void *b)
 }
 
 static const OptionType OPTION_TINT = {
-    .parse = parse_tint, .print = print_tint, .equal = tints_equal};
+    .parse = parse_tint, .print = print_tint, .equal = tints_equal, .takes_colour = true};
 
 /* In the order of their enums, in kernels/interface. */
 static const char *const WHERE_NAMES[] = {"auto", "outside", "inside", "both", NULL};
@@ -126,28 +128,50 @@ static const char *const BLEND_NAMES[] = {"normal",     "multiply",   "screen", 
 
 /* clang-format off */
 const Option LAYER_OPTIONS[] = {
-    {"where", CHOICE(where, WHERE_NAMES), .initial = "auto"},
-    {"frequency", INTEGER(frequency, 1, 32), .initial = "1"},
-    {"memory", REAL(memory, 1, 1000), .scale = SCALE_LOG, .initial = "20"},
-    {"shape", CHOICE(shape, SHAPE_NAMES), .initial = "point"},
-    {"at", PAIR(OPTION_PAIR, at, 1e3), .initial = "0,0"},
-    {"turn", REAL(turn, -360, 360), .initial = "0"},
-    {"radius", REAL(radius, 0, 1e3), .initial = "1"},
-    {"range", PAIR(OPTION_RANGE, range, 1e30), .initial = "auto"},
-    {"transfer", CHOICE(transfer, TRANSFER_NAMES), .initial = "auto"},
-    {"cycle-length", COUNT_OR_AUTO(cycle_length, 1, 1000000), .scale = SCALE_LOG, .initial = "auto"},
-    {"density", REAL(density, 0.001, 1000), .scale = SCALE_LOG, .initial = "1"},
-    {"offset", REAL(offset, -1000, 1000), .initial = "0"},
-    {"wrap", CHOICE(wrap, WRAP_NAMES), .initial = "auto"},
-    {"opacity", REAL(opacity, 0, 1), .initial = "1"},
-    {"blend", CHOICE(blend, BLEND_NAMES), .initial = "normal"},
-    {"light", OPTION_FIELD(OPTION_REAL_OR_NONE, double, light), .min = -360, .max = 360, .initial = "none"},
-    {"height", REAL(height, 0, 90), .initial = "45"},
-    {"depth", REAL(depth, 0.001, 1000), .scale = SCALE_LOG, .initial = "1"},
-    {"highlight", REAL(highlight, 0, 10), .initial = "0.62"},
-    {"shadow", REAL(shadow, 0, 10), .initial = "0.85"},
-    {"shine", REAL(shine, 0, 10), .initial = "0"},
-    {"tint", OPTION_FIELD(OPTION_TINT, int, tint), .initial = "#ffffff"},
+    {"where", CHOICE(where, WHERE_NAMES), .initial = "auto",
+     .help = "Which side of the set it paints"},
+    {"frequency", INTEGER(frequency, 1, 32), .initial = "1", .slider = {1, 16},
+     .help = "How many stripes or lines there are to a turn"},
+    {"memory", REAL(memory, 1, 1000), .scale = SCALE_LOG, .initial = "20", .slider = {1, 1000},
+     .help = "The steps in which a point of the orbit fades"},
+    {"shape", CHOICE(shape, SHAPE_NAMES), .initial = "point",
+     .help = "What the orbit is measured against"},
+    {"at", PAIR(OPTION_PAIR, at, 1e3), .initial = "0,0",
+     .help = "The trap's middle, as RE,IM"},
+    {"turn", REAL(turn, -360, 360), .initial = "0", .slider = {-90, 90},
+     .help = "Of the trap's lines, in degrees"},
+    {"radius", REAL(radius, 0, 1e3), .initial = "1", .slider = {0, 3},
+     .help = "Of the trap's ring"},
+    {"range", PAIR(OPTION_RANGE, range, 1e30), .initial = "auto",
+     .help = "The source's values at the gradient's two ends, as LOW,HIGH"},
+    {"transfer", CHOICE(transfer, TRANSFER_NAMES), .initial = "auto",
+     .help = "How values are spread along the gradient"},
+    {"cycle-length", COUNT_OR_AUTO(cycle_length, 1, 1000000), .scale = SCALE_LOG, .initial = "auto", .slider = {2, 1e4},
+     .help = "Counts to one turn of the gradient"},
+    {"density", REAL(density, 0.001, 1000), .scale = SCALE_LOG, .initial = "1", .slider = {0.1, 10},
+     .help = "How fast the colours change"},
+    {"offset", REAL(offset, -1000, 1000), .initial = "0", .slider = {-1, 1},
+     .help = "Shifts the gradient, in turns"},
+    {"wrap", CHOICE(wrap, WRAP_NAMES), .initial = "auto",
+     .help = "What comes beyond the gradient's ends"},
+    {"opacity", REAL(opacity, 0, 1), .initial = "1", .slider = {0, 1},
+     .help = "How much of the layers below it covers"},
+    {"blend", CHOICE(blend, BLEND_NAMES), .initial = "normal",
+     .help = "How its colour joins those below"},
+    {"light", OPTION_FIELD(OPTION_REAL_OR_NONE, double, light), .min = -360, .max = 360, .initial = "none", .slider = {0, 360},
+     .help = "The light's direction, in degrees anticlockwise from the right"},
+    {"height", REAL(height, 0, 90), .initial = "45", .slider = {0, 90},
+     .help = "The light's, in degrees"},
+    {"depth", REAL(depth, 0.001, 1000), .scale = SCALE_LOG, .initial = "1", .slider = {0.05, 20},
+     .help = "How steep the landscape is"},
+    {"highlight", REAL(highlight, 0, 10), .initial = "0.62", .slider = {0, 2},
+     .help = "The strength of the lit side"},
+    {"shadow", REAL(shadow, 0, 10), .initial = "0.85", .slider = {0, 2},
+     .help = "The strength of the dark side"},
+    {"shine", REAL(shine, 0, 10), .initial = "0", .slider = {0, 2},
+     .help = "The gloss"},
+    {"tint", OPTION_FIELD(OPTION_TINT, int, tint), .initial = "#ffffff",
+     .help = "The light's colour"},
     {0},
 };
 /* clang-format on */

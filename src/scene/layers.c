@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/util.h"
 #include "scene/expression.h"
 #include "scene/parse.h"
 
@@ -63,7 +64,9 @@ uint32_t layer_source_key(const Layer *layer)
     const double numbers[] = {layer_where(layer), layer->frequency, layer->memory, layer->shape,
                               layer->at[0],       layer->at[1],     layer->turn,   layer->radius};
     uint64_t hash = hash_bytes(HASH_START, layer->source, strlen(layer->source));
-    return (uint32_t)hash_bytes(hash, numbers, sizeof numbers) | 1;
+    uint64_t bits[LENGTH(numbers)];
+    memcpy(bits, numbers, sizeof bits);
+    return (uint32_t)hash_bytes(hash, bits, sizeof bits) | 1;
 }
 
 /* Whether two layers that read this statistic can share it. */
@@ -283,21 +286,45 @@ static void print_gradient(Text *text, const Layers *layers, const Layer *layer)
     palette_print_whole(text, &gradient);
 }
 
-void layers_print(Text *text, const Layers *layers)
+void layer_print(Text *text, const Layers *layers, int index)
 {
+    const Layer *layer = &layers->items[index];
     Layer usual = {0};
     options_set_defaults(LAYER_OPTIONS, &usual);
-    for (const Layer *layer = layers->items; layer < layers->items + layers->count; layer++) {
-        text_add(text, "%s%s", layer > layers->items ? " " : "", layer->source);
-        for (const Option *option = LAYER_OPTIONS; option->name; option++) {
-            if (option_equal(option, layer, &usual))
-                continue;
-            text_add(text, " %s=", option->name);
-            option_print(option, layer, text);
-        }
-        print_gradient(text, layers, layer);
-        text_add(text, ";");
+    text_add(text, "%s", layer->source);
+    for (const Option *option = LAYER_OPTIONS; option->name; option++) {
+        if (option_equal(option, layer, &usual))
+            continue;
+        text_add(text, " %s=", option->name);
+        option_print(option, layer, text);
     }
+    print_gradient(text, layers, layer);
+    text_add(text, ";");
+}
+
+void layers_print(Text *text, const Layers *layers)
+{
+    for (int index = 0; index < layers->count; index++) {
+        text_add(text, "%s", index > 0 ? " " : "");
+        layer_print(text, layers, index);
+    }
+}
+
+bool layers_splice(Layers *layers, int index, int removed, const char *text, Error *error)
+{
+    Text whole = {0};
+    for (int kept = 0; kept < index; kept++)
+        layer_print(&whole, layers, kept);
+    text_add(&whole, "%s;", text);
+    for (int kept = index + removed; kept < layers->count; kept++)
+        layer_print(&whole, layers, kept);
+    Layers spliced = {0};
+    Palette unused = {0};
+    bool ok = layers_add(&spliced, &unused, whole.chars, false, error);
+    if (ok)
+        *layers = spliced;
+    text_free(&whole);
+    return ok;
 }
 
 static bool colours_equal(const Layers *a, const Layers *b, int index)

@@ -55,6 +55,13 @@ bool layers_add(Layers *layers, Palette *palette, const char *text, bool may_rea
 /* One line, which needs no file. It ends with a semicolon, and so is never a look's name. */
 void layers_print(Text *text, const Layers *layers);
 
+/* A part of that line. */
+void layer_print(Text *text, const Layers *layers, int index);
+
+/* Puts the layers of a text, which may be empty, in place of `removed` from `index` on, and checks
+ * the whole stack. A refusal leaves it as it was. */
+bool layers_splice(Layers *layers, int index, int removed, const char *text, Error *error);
+
 bool layers_equal(const Layers *a, const Layers *b);
 
 /* Those of COLOURS_BUILT_IN and COLOURS_OWN. */

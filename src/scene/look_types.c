@@ -163,8 +163,10 @@ static bool interiors_equal(const void *a, const void *b)
            first->interior_rgb == second->interior_rgb;
 }
 
-const OptionType OPTION_INTERIOR = {
-    .parse = parse_interior, .print = print_interior, .equal = interiors_equal};
+const OptionType OPTION_INTERIOR = {.parse = parse_interior,
+                                    .print = print_interior,
+                                    .equal = interiors_equal,
+                                    .takes_colour = true};
 
 static const char *const LOCK_NAMES[] = {"off", "on", NULL};
 

@@ -31,6 +31,7 @@ typedef struct {
     /* Whether this value names a file to be read. NULL if none can. */
     bool (*reads_file)(const char *text);
     bool writes_file;
+    bool takes_colour;     /* such as #102030 */
     bool is_flag;          /* it takes no value */
     bool repeats;          /* each use adds to the value, which is a list that `separator` joins */
     const char *keyword;   /* a word that may stand for a value, such as "auto" */
@@ -66,6 +67,8 @@ struct Option {
 
     double min, max;
     OptionScale scale;
+    double
+        slider[2]; /* the part of the range that a slider covers; with none, it has only a field */
     const char *const *choices; /* these end with NULL */
     const int *values;          /* what each choice stores; NULL means its index */
     const char *presets;        /* the list of presets.h that the value is a name from */

@@ -49,16 +49,16 @@ const Option SCENE_OPTIONS[] = {
      .group = GROUP_VIEW, .invalidates = CHANGE_REFERENCE,
      .argument = "Z", .help = "The view is 4/Z high; from {min} to {max} (1.6 shows the set)"},
 
-    {"rotate", REAL(view.rotate, -1e6, 1e6), .initial = "0",
+    {"rotate", REAL(view.rotate, -1e6, 1e6), .initial = "0", .slider = {-180, 180},
      .group = GROUP_VIEW, .invalidates = CHANGE_COUNTS,
      .argument = "DEGREES", .help = "Turns the view anticlockwise over the plane"},
 
     {"stretch", STRETCH(view, MIN_STRETCH, MAX_STRETCH), .scale = SCALE_LOG,
-     .initial = "1", .omit_default = true,
+     .initial = "1", .slider = {0.01, 100}, .omit_default = true,
      .group = GROUP_VIEW, .invalidates = CHANGE_REFERENCE,
      .argument = "S", .help = "S times more along an axis, S times less across; auto undoes skew"},
 
-    {"stretch-angle", REAL(view.stretch_angle, -1e6, 1e6), .initial = "0", .omit_default = true,
+    {"stretch-angle", REAL(view.stretch_angle, -1e6, 1e6), .initial = "0", .slider = {-90, 90}, .omit_default = true,
      .group = GROUP_VIEW, .invalidates = CHANGE_COUNTS,
      .argument = "A", .help = "Of that axis on the screen, in degrees anticlockwise"},
 
@@ -68,13 +68,13 @@ const Option SCENE_OPTIONS[] = {
      .argument = "WxH", .help = "Of the image or the window; up to {max} a side"},
 
     {"iterations", .prompt_name = "limit", COUNT_OR_AUTO(iterations, 1, MAX_ITERATIONS),
-     .scale = SCALE_LOG, .initial = "auto",
+     .scale = SCALE_LOG, .initial = "auto", .slider = {10, 1e7},
      .group = GROUP_VIEW, .invalidates = CHANGE_REFERENCE, .varies_bench = true,
      .argument = "N", .help = "The limit, up to {max} (default {default})"},
 
     /* Above 1e9, the square of the first z outside would overflow fp32. Smooth counts need a radius
      * above 1, and 1.1 still admits the smallest circle round the set of z^8+c. */
-    {"escape-radius", REAL(escape_radius, 1.1, MAX_ESCAPE_RADIUS), .scale = SCALE_LOG, .initial = "256",
+    {"escape-radius", REAL(escape_radius, 1.1, MAX_ESCAPE_RADIUS), .scale = SCALE_LOG, .initial = "256", .slider = {1.1, 1e9},
      .group = GROUP_FRACTAL, .invalidates = CHANGE_REFERENCE,
      .argument = "R", .help = "From {min} to {max} (default {default}, or the formula's own)"},
 
@@ -84,7 +84,7 @@ const Option SCENE_OPTIONS[] = {
      .help = "The mantissa of each pixel's arithmetic"},
 
     {"samples", INTEGER(samples, 1, MAX_SAMPLES), .scale = SCALE_LOG,
-     .initial = "1", .viewer_initial = "8",
+     .initial = "1", .viewer_initial = "8", .slider = {1, 64},
      .group = GROUP_EXPORT, .invalidates = CHANGE_ANTIALIASING, .argument = "N",
      .help = "Antialiasing samples per pixel, up to {max} "
              "(viewer {viewer default}, else {default})"},
@@ -111,21 +111,21 @@ const Option SCENE_OPTIONS[] = {
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
      .help = "How the inside of the set is drawn; or a colour, as #102030"},
 
-    {"density", REAL(look.density, MIN_DENSITY, MAX_DENSITY), .scale = SCALE_LOG, .initial = "1",
+    {"density", REAL(look.density, MIN_DENSITY, MAX_DENSITY), .scale = SCALE_LOG, .initial = "1", .slider = {0.1, 10},
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS, .argument = "D",
      .help = "How fast the colours change, from {min} to {max} (default {default})"},
 
-    {"offset", REAL(look.offset, -1, 1), .initial = "0",
+    {"offset", REAL(look.offset, -1, 1), .initial = "0", .slider = {-1, 1},
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
      .argument = "TURNS", .help = "Shifts the palette, from {min} to {max}"},
 
     {"cycle-length", COUNT_OR_AUTO(look.cycle_length, 1, 1000000), .scale = SCALE_LOG,
-     .initial = "auto",
+     .initial = "auto", .slider = {2, 1e4},
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
      .argument = "N", .help = "Counts to one turn of the palette; auto follows the view"},
 
     {"line-width", REAL(look.line_width, MIN_LINE_WIDTH, MAX_LINE_WIDTH), .scale = SCALE_LOG,
-     .initial = "1", .omit_default = true,
+     .initial = "1", .slider = {0.1, 10}, .omit_default = true,
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
      .argument = "PIXELS", .help = "Of outlines, as in the distance colouring (default {default})"},
 

@@ -4,26 +4,14 @@
 #include "scene/options.h"
 #include "scene/presets.h"
 #include "scene/scene_args.h"
+#include "viewer/app.h"
 #include "viewer/desktop.h"
 #include "viewer/keyboard.h"
+#include "viewer/scene_line.h"
 
 #include <math.h>
 #include <stddef.h>
 #include <stdio.h>
-
-enum {
-    MAX_KEYS = 3,
-};
-
-/* With no keys it is a heading, or, if it has key_names, something that is done with the mouse. */
-struct Action {
-    const char *label;
-    const char *key_names;
-    int keys[MAX_KEYS];
-    int argument;
-    void (*run)(App *app); /* or else */
-    void (*run_with)(App *app, int argument);
-};
 
 static const double PAN_HEIGHTS = 0.125;
 
@@ -110,20 +98,14 @@ static void find_minibrot(App *app, int quarters)
                           pointer_offset(&app->pointer, &app->live.shown), quarters / 4.0);
 }
 
-static void visit_gallery(App *app, int index)
+static void centre_here(App *app)
 {
-    Preset entry;
-    Scene scene;
-    scene_init(&scene);
-    scene.samples = app->live.shown.samples;
-    scene.channel_bits = app->live.shown.channel_bits;
-    Error error;
-    if (preset_at(GALLERY, index, &entry) && preset_load(GALLERY, entry.name, &scene, &error)) {
-        app->gallery_index = index;
-        live_scene_go_to(&app->live, &scene);
-        notice_say(&app->notice, "%s: %s", entry.name, entry.caption);
-    }
-    scene_destroy(&scene);
+    camera_pan(live_scene_grab(&app->live), pointer_offset(&app->pointer, &app->live.shown));
+}
+
+static void toggle_autopilot(App *app)
+{
+    autopilot_toggle(&app->autopilot, &app->live);
 }
 
 static void step_gallery(App *app, int direction)
@@ -131,7 +113,12 @@ static void step_gallery(App *app, int direction)
     int count = 1;
     for (Preset entry; preset_at(GALLERY, count, &entry);)
         count++;
-    visit_gallery(app, (int_max(app->gallery_index + direction, -1) + count) % count);
+    app->gallery_index = (int_max(app->gallery_index + direction, -1) + count) % count;
+    Preset entry;
+    Error none; /* a test loads them all */
+    if (preset_at(GALLERY, app->gallery_index, &entry) &&
+        scene_visit_gallery(&app->live, entry.name, &none))
+        notice_say(&app->notice, "%s: %s", entry.name, entry.caption);
 }
 
 static void toggle_gpu(App *app)
@@ -142,11 +129,6 @@ static void toggle_gpu(App *app)
 static void next_gpu(App *app)
 {
     device_switch_next_gpu(&app->devices, &app->live.shown);
-}
-
-static void choose_gpu(App *app, int index)
-{
-    device_switch_choose_gpu(&app->devices, index, &app->live.shown);
 }
 
 static void toggle_comparison(App *app)
@@ -242,7 +224,33 @@ static void toggle_cycling(App *app)
 static void save(App *app, int kind)
 {
     Scene scene = live_scene_target(&app->live);
-    export_queue_add(&app->exports, (ExportKind)kind, &scene, device_switch_in_use(&app->devices));
+    if (kind == SAVE_POSTER)
+        export_queue_size_poster(&app->exports, &scene);
+    export_queue_add(&app->exports, (ExportKind)kind, &scene, device_switch_in_use(&app->devices),
+                     NULL);
+}
+
+static void choose_file(App *app, int purpose)
+{
+    interface_close_dialog(&app->ui);
+    file_chooser_open(&app->ui.chooser, (ChooserPurpose)purpose);
+}
+
+static void add_bookmark(App *app)
+{
+    Scene scene = live_scene_target(&app->live);
+    Error error;
+    if (bookmarks_add(&app->bookmarks, &scene,
+                      frame_cache_newest(&split_view_front(&app->split)->frames), &error))
+        notice_say(&app->notice, "Bookmarked, in the View panel");
+    else
+        notice_warn(&app->notice, &error);
+}
+
+static void open_prompt(App *app)
+{
+    interface_close_dialog(&app->ui);
+    app->ui.prompt.open = true;
 }
 
 static void copy_view(App *app)
@@ -262,7 +270,7 @@ static void paste_view(App *app)
 {
     Text line = {0};
     Error error;
-    if (!clipboard_read(&line, &error) || !prompt_apply(&app->live, text_string(&line), &error))
+    if (!clipboard_read(&line, &error) || !scene_line_apply(&app->live, text_string(&line), &error))
         notice_warn(&app->notice, &error);
     text_free(&line);
 }
@@ -271,10 +279,12 @@ static void paste_view(App *app)
 static void cancel(App *app)
 {
     LiveScene *live = &app->live;
-    if (app->menu.kind != MENU_NONE) {
-        menu_close(&app->menu);
-    } else if (app->pointer.drag != DRAG_NONE) {
+    if (interface_close_dialog(&app->ui))
+        return;
+    if (app->pointer.drag != DRAG_NONE) {
         app->pointer.drag = DRAG_NONE;
+    } else if (app->autopilot.flying) {
+        toggle_autopilot(app);
     } else if (app->search.task.running) {
         minibrot_search_cancel(&app->search);
     } else if (app->stretch_search.task.running) {
@@ -286,12 +296,13 @@ static void cancel(App *app)
     } else if (split_view_cancel_orbit(&app->split)) {
         notice_say(&app->notice, "Stopped. Move the view to draw again");
     } else if (app->exports.task.running) {
-        export_queue_cancel(&app->exports);
+        export_queue_cancel(&app->exports, 0);
     } else if (app->split.comparing) {
         device_switch_toggle_comparison(&app->devices);
     } else if (glutGet(GLUT_FULL_SCREEN)) {
         glutLeaveFullScreen();
     } else {
+        app->ui.panel.open &= app->notice.text[0] || app->orbit.wanted || app->warps.wanted;
         notice_dismiss(&app->notice);
         app->orbit.wanted = app->warps.wanted = false;
     }
@@ -299,7 +310,9 @@ static void cancel(App *app)
 
 static void toggle_help(App *app)
 {
-    actions_toggle_menu(app, MENU_HELP);
+    bool helping = app->ui.helping;
+    interface_close_dialog(&app->ui);
+    app->ui.helping = !helping;
 }
 
 static void toggle_full_screen(App *app)
@@ -325,33 +338,34 @@ static void toggle(App *app, int offset)
 #define WITH(function, value) .run_with = (function), .argument = (value)
 #define DO(function) .run = (function)
 
-static const Action ACTIONS[] = {
+const Action ACTIONS[] = {
     {.label = "Mouse"},
     {"Pan", "drag", .keys = {0}},
     {"Zoom about the pointer", "wheel", .keys = {0}},
-    {"Zoom in four times", "double click", .keys = {0}},
+    {"Zoom in 4 times", "double click", .keys = {0}},
     {"Zoom to a box", "Shift+drag", .keys = {0}},
-    {"Move the constant c", "Ctrl+drag", .keys = {0}},
+    {"Move c", "Ctrl+drag", .keys = {0}},
     {"Menu", "right click", .keys = {0}},
     {.label = "Move"},
-    {"Zoom in", "+", {'+', '='}, WITH(zoom, 2)},
-    {"Zoom out", "-", {'-', '_'}, WITH(zoom, -2)},
+    {"Zoom in", "+", {'+', '='}, WITH(zoom, 2), .option = "zoom"},
+    {"Zoom out", "-", {'-', '_'}, WITH(zoom, -2), .option = "zoom"},
     {"Pan left", "Left", {SPECIAL(GLUT_KEY_LEFT)}, WITH(pan_across, -1)},
     {"Pan right", "Right", {SPECIAL(GLUT_KEY_RIGHT)}, WITH(pan_across, 1)},
     {"Pan up", "Up", {SPECIAL(GLUT_KEY_UP)}, WITH(pan_up, 1)},
     {"Pan down", "Down", {SPECIAL(GLUT_KEY_DOWN)}, WITH(pan_up, -1)},
-    {"Turn anticlockwise", ",", {','}, WITH(rotate, -15)},
-    {"Turn clockwise", ".", {'.'}, WITH(rotate, 15)},
+    {"Turn anticlockwise", ",", {','}, WITH(rotate, -15), .option = "rotate"},
+    {"Turn clockwise", ".", {'.'}, WITH(rotate, 15), .option = "rotate"},
     {"Undo", "z", {'z', CONTROL('z'), KEY_BACKSPACE}, WITH(undo_redo, -1)},
     {"Redo", "y", {'y', CONTROL('y')}, WITH(undo_redo, 1)},
     {"Reset the view", "r", {'r', SPECIAL(GLUT_KEY_HOME)}, DO(reset)},
-    {"Type a view or option", "Enter", {KEY_ENTER, ':'}, TOGGLE(prompt.open)},
+    {"Centre here", "H", {'H'}, DO(centre_here)},
+    {"Type a view or option", "Enter", {KEY_ENTER, ':'}, DO(open_prompt)},
     {.label = "Stretch"},
     {"Undo the skew", "A", {'A'}, DO(undo_skew)},
-    {"Stretch more", "t", {'t'}, WITH(stretch, 1)},
-    {"Stretch less", "T", {'T'}, WITH(stretch, -1)},
-    {"Axis anticlockwise", "<", {'<'}, WITH(turn_stretch, 1)},
-    {"Axis clockwise", ">", {'>'}, WITH(turn_stretch, -1)},
+    {"Stretch more", "t", {'t'}, WITH(stretch, 1), .option = "stretch"},
+    {"Stretch less", "T", {'T'}, WITH(stretch, -1), .option = "stretch"},
+    {"Axis anticlockwise", "<", {'<'}, WITH(turn_stretch, 1), .option = "stretch-angle"},
+    {"Axis clockwise", ">", {'>'}, WITH(turn_stretch, -1), .option = "stretch-angle"},
     {"No stretch", "R", {'R'}, DO(drop_stretch)},
     {.label = "Explore"},
     {"Julia or Mandelbrot", "j", {'j'}, DO(switch_plane)},
@@ -359,6 +373,7 @@ static const Action ACTIONS[] = {
     {"Find a minibrot here", "m", {'m'}, WITH(find_minibrot, 4)},
     {"Half way to it", "M", {'M'}, WITH(find_minibrot, 2)},
     {"Three quarters there", "N", {'N'}, WITH(find_minibrot, 3)},
+    {"Autopilot", "F", {'F'}, DO(toggle_autopilot)},
     {"Orbit of the pointer", "o", {'o'}, TOGGLE(orbit.wanted)},
     {"Next gallery view", "v", {'v'}, WITH(step_gallery, 1)},
     {"Previous gallery view", "V", {'V'}, WITH(step_gallery, -1)},
@@ -367,8 +382,8 @@ static const Action ACTIONS[] = {
     {"Next GPU", "G", {'G'}, DO(next_gpu)},
     {"Idle lanes of warps", "l", {'l'}, TOGGLE(warps.wanted)},
     {"Both, side by side", "b", {'b'}, DO(toggle_comparison)},
-    {"Double the limit", "]", {']'}, WITH(scale_limit, 1)},
-    {"Halve the limit", "[", {'['}, WITH(scale_limit, -1)},
+    {"Double the limit", "]", {']'}, WITH(scale_limit, 1), .option = "iterations"},
+    {"Halve the limit", "[", {'['}, WITH(scale_limit, -1), .option = "iterations"},
     {"Automatic limit", "a", {'a'}, DO(automate_limit)},
     {.label = "Colour"},
     {"Next palette", "p", {'p'}, WITH(step_palette, 1)},
@@ -376,20 +391,26 @@ static const Action ACTIONS[] = {
     {"Next colouring", "c", {'c'}, DO(next_colouring)},
     {"Next look", "C", {'C'}, DO(next_look)},
     {"Lock the colours", "K", {'K'}, DO(toggle_colour_lock)},
-    {"Shade the interior", "n", {'n'}, DO(toggle_shading)},
-    {"Denser colours", "d", {'d'}, WITH(scale_density, 1)},
-    {"Sparser colours", "D", {'D'}, WITH(scale_density, -1)},
-    {"Shift the colours", "e", {'e'}, WITH(shift_palette, 1)},
-    {"Shift them back", "E", {'E'}, WITH(shift_palette, -1)},
+    {"Shade the interior", "n", {'n'}, DO(toggle_shading), .option = "interior"},
+    {"Denser colours", "d", {'d'}, WITH(scale_density, 1), .option = "density"},
+    {"Sparser colours", "D", {'D'}, WITH(scale_density, -1), .option = "density"},
+    {"Shift the colours", "e", {'e'}, WITH(shift_palette, 1), .option = "offset"},
+    {"Shift them back", "E", {'E'}, WITH(shift_palette, -1), .option = "offset"},
     {"Cycle the colours", "k", {'k'}, DO(toggle_cycling)},
     {.label = "Keep"},
+    {"Open a file", "Ctrl+O", {CONTROL('o')}, WITH(choose_file, CHOOSE_TO_OPEN)},
+    {"Save as", "S", {'S'}, WITH(choose_file, CHOOSE_TO_SAVE)},
+    {"Bookmark this view", "B", {'B'}, DO(add_bookmark)},
     {"Screenshot", "s", {'s'}, WITH(save, SAVE_SCREENSHOT)},
     {"Save the scene", "Ctrl+S", {CONTROL('s')}, WITH(save, SAVE_SCENE)},
     {"Poster", "x", {'x'}, WITH(save, SAVE_POSTER)},
     {"Film of the zoom", "w", {'w'}, WITH(save, SAVE_FILM)},
+    {"Folder for these", "W", {'W'}, WITH(choose_file, CHOOSE_FOLDER)},
     {"Copy the view", "Ctrl+C", {CONTROL('c')}, DO(copy_view)},
     {"Paste a view", "Ctrl+V", {CONTROL('v')}, DO(paste_view)},
     {.label = "Window"},
+    {"Panels", "Tab", {KEY_TAB}, TOGGLE(ui.panel.open)},
+    {"Search", "/", {'/', CONTROL('f')}, DO(open_prompt)},
     {"Full screen", "f", {'f', SPECIAL(GLUT_KEY_F11)}, DO(toggle_full_screen)},
     {"Inset", "i", {'i'}, TOGGLE(inset.wanted)},
     {"Hide the display", "u", {'u'}, TOGGLE(hud.hidden)},
@@ -398,70 +419,3 @@ static const Action ACTIONS[] = {
     {"Quit", "q", {'q', 'Q'}, DO(quit)},
     {0},
 };
-
-void action_run(App *app, const Action *action, int argument)
-{
-    if (action->run)
-        action->run(app);
-    else
-        action->run_with(app, argument);
-}
-
-void actions_press(App *app, int key)
-{
-    for (const Action *action = ACTIONS; action->label; action++) {
-        for (int index = 0; index < MAX_KEYS; index++) {
-            if (key != 0 && action->keys[index] == key)
-                action_run(app, action, action->argument);
-        }
-    }
-}
-
-static void list_actions(Menu *menu)
-{
-    for (const Action *action = ACTIONS; action->label; action++) {
-        /* A heading goes with the row below it. */
-        bool by_mouse = !(action->key_names ? action : action + 1)->keys[0];
-        if (menu->kind == MENU_HELP || !by_mouse)
-            menu_add(menu, action->label, action->key_names, action->keys[0] ? action : NULL,
-                     action->argument);
-    }
-}
-
-static void list_gpus(Menu *menu, DeviceSwitch *devices)
-{
-    static const Action choose = {.run_with = choose_gpu};
-    device_switch_list_gpus(devices);
-    if (devices->gpu_count > 0)
-        menu_add(menu, "Devices", NULL, NULL, 0);
-    for (int index = 0; index < devices->gpu_count; index++) {
-        const DeviceListing *gpu = &devices->gpus[index];
-        char label[160];
-        snprintf(label, sizeof label, "%s:%d %s", DEVICE_NAMES[gpu->kind], gpu->index, gpu->name);
-        menu_add(menu, label, "", &choose, index);
-    }
-}
-
-static void list_gallery(Menu *menu)
-{
-    static const Action visit = {.run_with = visit_gallery};
-    menu_add(menu, "Gallery", NULL, NULL, 0);
-    Preset entry;
-    for (int index = 0; preset_at(GALLERY, index, &entry); index++)
-        menu_add(menu, entry.name, "", &visit, index);
-}
-
-void actions_toggle_menu(App *app, MenuKind kind)
-{
-    Menu *menu = &app->menu;
-    if (menu->kind == kind) {
-        menu_close(menu);
-        return;
-    }
-    menu_open(menu, kind, app->pointer.x, app->pointer.y);
-    list_actions(menu);
-    if (kind == MENU_CONTEXT) {
-        list_gpus(menu, &app->devices);
-        list_gallery(menu);
-    }
-}

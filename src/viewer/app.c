@@ -19,16 +19,21 @@ static void connect_parts(App *app)
         .search = &app->search,
         .stretch_search = &app->stretch_search,
         .exports = &app->exports,
-        .prompt = &app->prompt,
         .notice = &app->notice,
         .hinting = true,
     };
+    SidePanel *panel = &app->ui.panel;
+    panel->view = (ViewPanel){&app->bookmarks, &app->autopilot, .notice = &app->notice};
+    panel->export = (ExportPanel){&app->exports, .devices = &app->devices};
+    panel->device = (DevicePanel){.devices = &app->devices};
 }
 
-bool app_open(App *app, const CliArgs *args, Error *error)
+bool app_open(App *app, const CliArgs *args, const Action *actions, Error *error)
 {
     Notice *notice = &app->notice;
     *app = (App){.warps.notice = notice, .gallery_index = -1, .dirty = true};
+    app->width = args->scene.width;
+    app->height = args->scene.height;
     app->text_scale = args->text_scale > 0 ? args->text_scale : desktop_text_scale();
     live_scene_init(&app->live, &args->scene);
     split_view_init(&app->split, notice);
@@ -37,9 +42,12 @@ bool app_open(App *app, const CliArgs *args, Error *error)
     orbit_overlay_init(&app->orbit, notice);
     minibrot_search_init(&app->search, notice);
     stretch_search_init(&app->stretch_search, args->device, notice);
-    ExportSettings settings = {args->poster_width, args->poster_height, args->seconds, args->fps};
+    ExportSettings settings = {args->poster_width, args->poster_height, args->seconds, args->fps,
+                               ""};
     export_queue_init(&app->exports, settings, notice);
     autosave_init(&app->autosave, &args->scene, notice);
+    autopilot_init(&app->autopilot, notice);
+    interface_init(&app->ui, &app->live, actions, notice);
     connect_parts(app);
     app->frame_program = gl_program("frame", error);
     return app->frame_program && draw2d_init(&app->draw, error) &&
@@ -49,6 +57,7 @@ bool app_open(App *app, const CliArgs *args, Error *error)
 
 void app_close_graphics(App *app)
 {
+    interface_close_graphics(&app->ui);
     device_switch_close(&app->devices);
     split_view_close(&app->split);
     inset_close(&app->inset);
@@ -63,17 +72,44 @@ void app_close(App *app)
     orbit_overlay_destroy(&app->orbit);
     inset_destroy(&app->inset);
     warp_overlay_destroy(&app->warps);
-    Scene target = live_scene_target(&app->live);
+    autopilot_destroy(&app->autopilot);
+    bookmarks_destroy(&app->bookmarks);
+    Scene target = app_scene_to_reopen(app);
     autosave_finish(&app->autosave, &target);
     export_queue_finish(&app->exports);
-    prompt_close(&app->prompt);
+    interface_destroy(&app->ui);
     live_scene_destroy(&app->live);
 }
 
 bool app_is_moving(const App *app)
 {
     return live_scene_is_moving(&app->live) || app->pointer.drag == DRAG_PAN ||
-           pointer_drags_constant(&app->pointer);
+           pointer_drags_constant(&app->pointer) || interface_is_dragging(&app->ui);
+}
+
+/* Text shrinks in a window that is too small for the panels. It does so in steps, since each size
+ * has its fonts drawn afresh. */
+static double fitting_text_scale(const App *app)
+{
+    const double width_needed = 760; /* at scale 1 */
+    const double height_needed = 480;
+    const double min_scale = 0.6;
+    double fitting = floor(10 * fmin(app->width / width_needed, app->height / height_needed)) / 10;
+    return fmax(fmin(app->text_scale, fitting), min_scale);
+}
+
+void app_lay_out(App *app)
+{
+    app->live.shown.width =
+        interface_lay_out(&app->ui, app->width, app->height, fitting_text_scale(app));
+    app->live.shown.height = app->height;
+}
+
+Scene app_scene_to_reopen(const App *app)
+{
+    Scene scene = live_scene_target(&app->live);
+    scene.width = app->width;
+    return scene;
 }
 
 static bool runs_user_kernel(const App *app)
@@ -121,7 +157,9 @@ static void update_overlays(App *app, Tick *tick)
     const Scene *scene = &app->live.shown;
     const Viewport *front = split_view_front(&app->split);
     warp_overlay_update(&app->warps, front, scene, tick);
-    inset_lay_out(&app->inset, scene, app->text_scale, !app->hud.hidden && !app->split.comparing);
+    inset_lay_out(&app->inset, scene, app->text_scale,
+                  !app->hud.hidden && !app->split.comparing && !app->ui.panel.open &&
+                      !app->ui.helping && app->ui.chooser.purpose == CHOOSE_NOTHING);
     inset_update(&app->inset, &app->live, &app->pointer, tick);
     orbit_overlay_update(&app->orbit, scene, viewport_status(front).limit,
                          pointer_offset(&app->pointer, scene), tick);
@@ -136,23 +174,15 @@ void app_advance(App *app, double seconds, double deadline)
     update_overlays(app, &tick);
     minibrot_search_update(&app->search, &app->live, &tick);
     stretch_search_update(&app->stretch_search, &app->live, &tick);
+    autopilot_update(&app->autopilot, &app->live,
+                     &frame_cache_newest(&split_view_front(&app->split)->frames)->view, &tick);
     export_queue_update(&app->exports, &tick);
-    Scene target = live_scene_target(&app->live);
+    interface_update(&app->ui, &tick);
+    Scene target = app_scene_to_reopen(app);
     autosave_update(&app->autosave, &target);
     notice_update(&app->notice, &tick);
     app->dirty |= tick.dirty || tick.busy != app->busy;
     app->busy = tick.busy;
-}
-
-/* Text shrinks in a window that is too small for the help and the menu. */
-static double fitting_text_scale(const App *app)
-{
-    const double width_needed = 1000; /* at scale 1 */
-    const double height_needed = 570;
-    const double min_scale = 0.6;
-    const Scene *scene = &app->live.shown;
-    double fitting = fmin(scene->width / width_needed, scene->height / height_needed);
-    return fmax(fmin(app->text_scale, fitting), min_scale);
 }
 
 void app_draw(App *app)
@@ -170,10 +200,19 @@ void app_draw(App *app)
     orbit_overlay_draw(&app->orbit, scene, draw, area);
     inset_draw_marks(&app->inset, scene, draw);
     gestures_draw(&app->gestures, draw);
-    hud_draw(&app->hud, app_is_moving(app), draw, area);
+    const SidePanel *panel = &app->ui.panel;
+    if (panel->open && panel->tab == TAB_EXPORT)
+        export_panel_draw_crop(&panel->export, scene, draw);
+    app->hud.offers_panels = !panel->open;
+    if (!app->ui.helping)
+        hud_draw(&app->hud, app_is_moving(app), live_scene_look_name(&app->live), draw, area);
     kernel_reload_draw(&app->reload, draw, area);
-    hud_draw_notices(&app->hud, draw, area);
-    prompt_draw(&app->prompt, draw, area);
-    menu_draw(&app->menu, draw);
+    /* Notices stay clear of the inset, and in the middle if there is room. */
+    float beside = app->inset.box.width > 0 ? app->inset.box.width + margin : 0;
+    area.x += area.width - 2 * beside > 64 * draw->cell ? beside : 0;
+    area.width -= beside + area.x - margin;
+    if (!app->ui.helping)
+        hud_draw_notices(&app->hud, draw, area);
+    interface_draw(&app->ui);
     app->dirty = false;
 }

@@ -6,11 +6,11 @@
 #include "cli/cli_args.h"
 #include "viewer/autosave.h"
 #include "viewer/gestures.h"
+#include "viewer/interface.h"
 #include "viewer/ui/hud.h"
-#include "viewer/ui/menu.h"
 
 /* The parts point at each other, so an open App must not be moved. */
-typedef struct {
+typedef struct App {
     LiveScene live;
     Notice notice;
     SplitView split;
@@ -25,11 +25,13 @@ typedef struct {
     Autosave autosave;
     Pointer pointer;
     Gestures gestures;
-    Menu menu;
-    Prompt prompt;
+    Autopilot autopilot;
+    Bookmarks bookmarks;
+    Interface ui;
     Hud hud;
     Draw2d draw;
     GLuint frame_program;
+    int width, height; /* of the window, which the picture shares with the panels */
     double text_scale;
     int gallery_index; /* of the view last visited, or -1 */
     bool busy;         /* something is being computed */
@@ -37,11 +39,17 @@ typedef struct {
 } App;
 
 /* It is to be closed even after a failure. */
-bool app_open(App *app, const CliArgs *args, Error *error);
+bool app_open(App *app, const CliArgs *args, const Action *actions, Error *error);
 
 /* Releases what lives in OpenGL, which must be done while the window does. */
 void app_close_graphics(App *app);
 void app_close(App *app);
+
+/* Gives the picture what the panels leave of the window. */
+void app_lay_out(App *app);
+
+/* The scene to reopen with: the camera's target, over the whole window. It borrows its numbers. */
+Scene app_scene_to_reopen(const App *app);
 
 /* Lets this much time pass, and works until the deadline. */
 void app_advance(App *app, double seconds, double deadline);

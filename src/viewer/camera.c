@@ -6,6 +6,7 @@
 
 static const double GLIDE_LAG = 0.07;
 static const double DRAG_LAG = 0.015;
+static const double STEERING_LAG = 0.3;
 static const double OCTAVES_PER_NOTCH = 0.5;
 static const double CLOSE_ENOUGH = 2e-4; /* heights and octaves */
 
@@ -169,6 +170,22 @@ void camera_go(Camera *camera, const View *view)
         view_copy(&camera->shown, view);
         camera->flight_seconds = 0;
     }
+}
+
+void camera_steer(Camera *camera, const Point *point, Offset at, double depth)
+{
+    camera->zooming = false;
+    camera->lag = STEERING_LAG;
+    view_set_depth(&camera->target, depth);
+    view_place(&camera->target, point, at);
+}
+
+void camera_jump(Camera *camera, const View *view)
+{
+    camera->zooming = false;
+    camera->flight_seconds = 0;
+    view_copy(&camera->target, view);
+    view_copy(&camera->shown, view);
 }
 
 void camera_set_constant(Camera *camera, const Point *c)

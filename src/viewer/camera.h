@@ -41,7 +41,12 @@ void camera_set_stretch(Camera *camera, double stretch, double angle);
 /* Flies if one view lies within the other, and jumps if not. */
 void camera_go(Camera *camera, const View *view);
 
-/* Takes effect at once, with no glide. */
+/* Puts `point` at this offset and the view at this depth, with a slow glide that rounds the turns.
+ */
+void camera_steer(Camera *camera, const Point *point, Offset at, double depth);
+
+/* These two take effect at once, with no glide. */
+void camera_jump(Camera *camera, const View *view);
 void camera_set_constant(Camera *camera, const Point *c);
 
 /* Stops a flight where it now is. */

@@ -114,6 +114,11 @@ void device_switch_update(DeviceSwitch *devices, Tick *tick)
         show(devices, opening->shown);
 }
 
+void device_switch_choose_cpu(DeviceSwitch *devices)
+{
+    ask_for(devices, SHOW_CPU);
+}
+
 void device_switch_toggle_gpu(DeviceSwitch *devices)
 {
     ask_for(devices, devices->split->on_gpu ? SHOW_CPU : SHOW_GPU);
@@ -127,8 +132,9 @@ void device_switch_toggle_comparison(DeviceSwitch *devices)
 
 void device_switch_list_gpus(DeviceSwitch *devices)
 {
-    if (devices->gpu_count == 0)
+    if (!devices->has_listed)
         devices->gpu_count = device_list(devices->gpus, MAX_LISTED_DEVICES);
+    devices->has_listed = true;
 }
 
 static bool is_chosen(const DeviceSwitch *devices, const DeviceListing *gpu)

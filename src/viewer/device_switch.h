@@ -30,6 +30,7 @@ typedef struct {
     Opening opening;
     DeviceListing gpus[MAX_LISTED_DEVICES]; /* empty until they are listed */
     int gpu_count;
+    bool has_listed;
 } DeviceSwitch;
 
 /* Gives the split view the device that the command line asked for, and the CPU. It waits. */
@@ -41,6 +42,7 @@ void device_switch_update(DeviceSwitch *devices, Tick *tick);
 /* The device that draws now, for opening it again. */
 DeviceChoice device_switch_in_use(const DeviceSwitch *devices);
 
+void device_switch_choose_cpu(DeviceSwitch *devices);
 void device_switch_toggle_gpu(DeviceSwitch *devices);
 void device_switch_toggle_comparison(DeviceSwitch *devices);
 

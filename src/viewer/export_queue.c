@@ -1,17 +1,18 @@
 #include "viewer/export_queue.h"
 
 #include "base/disk.h"
+#include "base/folder.h"
+#include "base/log.h"
 #include "base/system.h"
 #include "io/export.h"
 #include "io/scene_file.h"
 #include "video/encoder.h"
 #include "video/film.h"
+#include "viewer/file_names.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum {
     POSTER_SCALE = 4, /* of the window */
@@ -23,7 +24,8 @@ typedef struct QueuedExport {
     Scene scene;
     DeviceChoice device;
     ExportSettings settings;
-    char path[64]; /* empty until the name is ours */
+    Text path;    /* empty until it has a name */
+    bool claimed; /* an empty file holds the name */
 } QueuedExport;
 
 static const struct {
@@ -34,6 +36,18 @@ static const struct {
     [SAVE_POSTER] = {"Poster", "png"},
     [SAVE_FILM] = {"Film", "mp4"},
 };
+
+bool export_settings_set_folder(ExportSettings *settings, const char *path, Error *error)
+{
+    if (*path && !folder_exists(path))
+        return REFUSE(error, "there is no folder %s", path);
+    if (strlen(path) + sizeof "/" > sizeof settings->folder)
+        return REFUSE(error, "the path is too long; keep to %d bytes",
+                      (int)(sizeof settings->folder - sizeof "/"));
+    snprintf(settings->folder, sizeof settings->folder, "%s%s", path,
+             *disk_last_part(path) ? "/" : "");
+    return true;
+}
 
 void export_queue_init(ExportQueue *queue, ExportSettings settings, Notice *notice)
 {
@@ -47,38 +61,21 @@ static const char *choose_extension(ExportKind kind)
                : KINDS[kind].extension;
 }
 
-/* Creating the file claims its name, even against another viewer. */
 static bool claim_name(QueuedExport *job, Error *error)
 {
-    const char *extension = choose_extension(job->kind);
-    time_t now = time(NULL);
-    struct tm local;
-    char stamp[32];
-    strftime(stamp, sizeof stamp, "juliascope-%Y%m%d-%H%M%S", localtime_r(&now, &local));
-    for (int attempt = 1;; attempt++) {
-        char path[sizeof job->path];
-        char suffix[16] = "";
-        if (attempt > 1)
-            snprintf(suffix, sizeof suffix, "-%d", attempt);
-        snprintf(path, sizeof path, "%s%s.%s", stamp, suffix, extension);
-        if (disk_claim_name(path)) {
-            memcpy(job->path, path, sizeof path);
-            return true;
-        }
-        if (errno != EEXIST)
-            return FAIL(error,
-                        "cannot write %s: %s; start the viewer in a folder that you can write to",
-                        path, strerror(errno));
-    }
+    if (job->path.length == 0)
+        job->claimed = claim_dated_name(&job->path, job->settings.folder, "juliascope-",
+                                        choose_extension(job->kind), error);
+    return job->path.length > 0;
 }
 
 static bool draw_export(const QueuedExport *job, OfflineRenderer *offline, Error *error)
 {
-    Export image = {.image_path = job->path};
+    Export image = {.image_path = job->path.chars};
     if (job->kind != SAVE_FILM)
         return export_scene(&image, &job->scene, offline, error);
     Film film = {
-        .film_path = job->path, .seconds = job->settings.seconds, .fps = job->settings.fps};
+        .film_path = job->path.chars, .seconds = job->settings.seconds, .fps = job->settings.fps};
     return film_check(&film, &job->scene, error) && film_make(&film, &job->scene, offline, error);
 }
 
@@ -97,23 +94,26 @@ static bool save(void *context, Progress *progress, Error *error)
     return ok;
 }
 
-static void choose_size(QueuedExport *job)
+void export_queue_size_poster(const ExportQueue *queue, Scene *scene)
 {
-    Scene *scene = &job->scene;
-    if (job->kind == SAVE_POSTER && job->settings.poster_width)
-        scene_resize(scene, job->settings.poster_width, job->settings.poster_height);
-    else if (job->kind == SAVE_POSTER)
+    if (queue->settings.poster_width)
+        scene_resize(scene, queue->settings.poster_width, queue->settings.poster_height);
+    else
         scene_resize(scene, POSTER_SCALE * scene->width, POSTER_SCALE * scene->height);
 }
 
 static void conclude(ExportQueue *queue, QueuedExport *job, bool saved)
 {
+    Error error;
     if (saved) {
-        fprintf(stderr, "Saved %s\n", job->path);
-        notice_say(queue->notice, "Saved %s", job->path);
-    } else if (job->path[0]) {
-        remove(job->path);
+        fprintf(stderr, "Saved %s\n", job->path.chars);
+        notice_say(queue->notice, "Saved %s", job->path.chars);
+        if (job->kind != SAVE_FILM && !recent_files_add(job->path.chars, &error))
+            log_message(LOG_INFO, "it is not among the recent files: %s", error.message);
+    } else if (job->claimed) {
+        remove(job->path.chars);
     }
+    text_free(&job->path);
     scene_destroy(&job->scene);
     free(job);
 }
@@ -121,13 +121,16 @@ static void conclude(ExportQueue *queue, QueuedExport *job, bool saved)
 static void save_scene(ExportQueue *queue, QueuedExport *job)
 {
     Error error;
-    bool saved = claim_name(job, &error) && scene_file_save(&job->scene, 0, job->path, &error);
+    bool saved = claim_name(job, &error) &&
+                 scene_file_check(&job->scene, job->path.chars, &error) &&
+                 scene_file_save(&job->scene, job->scene.iterations, job->path.chars, &error);
     if (!saved)
         notice_warn(queue->notice, &error);
     conclude(queue, job, saved);
 }
 
-void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device)
+void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device,
+                      const char *path)
 {
     QueuedExport *job = malloc(sizeof *job);
     if (!job) {
@@ -141,7 +144,8 @@ void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, D
     scene_copy(&job->scene, scene);
     if (device.kind != DEVICE_CUDA) /* the other devices show the formula in its place */
         scene_set_kernel(&job->scene, NULL);
-    choose_size(job);
+    if (path)
+        text_add(&job->path, "%s", path);
     if (kind == SAVE_SCENE) {
         save_scene(queue, job);
         return;
@@ -178,16 +182,34 @@ void export_queue_update(ExportQueue *queue, Tick *tick)
     tick->busy |= queue->first != NULL;
 }
 
-const char *export_queue_activity(const ExportQueue *queue)
+static QueuedExport *const *link_to(const ExportQueue *queue, int index)
 {
-    return queue->first ? KINDS[queue->first->kind].activity : "";
+    QueuedExport *const *link = &queue->first;
+    for (; *link && index > 0; index--)
+        link = &(*link)->next;
+    return link;
 }
 
-void export_queue_cancel(ExportQueue *queue)
+bool export_queue_describe(const ExportQueue *queue, int index, char *text, size_t size)
 {
-    notice_say(queue->notice, "%s cancelled", export_queue_activity(queue));
-    task_cancel(&queue->task);
-    drop_first(queue, false);
+    const QueuedExport *job = *link_to(queue, index);
+    if (job)
+        snprintf(text, size, "%s %dx%d", KINDS[job->kind].activity, job->scene.width,
+                 job->scene.height);
+    return job != NULL;
+}
+
+void export_queue_cancel(ExportQueue *queue, int index)
+{
+    QueuedExport **link = (QueuedExport **)link_to(queue, index);
+    QueuedExport *job = *link;
+    if (!job)
+        return;
+    notice_say(queue->notice, "%s cancelled", KINDS[job->kind].activity);
+    if (index == 0)
+        task_cancel(&queue->task);
+    *link = job->next;
+    conclude(queue, job, false);
 }
 
 void export_queue_finish(ExportQueue *queue)
@@ -195,8 +217,8 @@ void export_queue_finish(ExportQueue *queue)
     const double report_seconds = 2;
     while (queue->first) {
         work_on_first(queue, report_seconds);
-        if (queue->task.running)
-            fprintf(stderr, "%s: %.0f%%; Ctrl+C gives it up\n", export_queue_activity(queue),
+        if (queue->task.running && queue->first)
+            fprintf(stderr, "%s: %.0f%%; Ctrl+C gives it up\n", KINDS[queue->first->kind].activity,
                     queue->task.progress.fraction * 100.0);
     }
     task_close(&queue->task);

@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     int poster_width, poster_height; /* 0 follows the window */
     double seconds, fps;             /* of a film */
+    char folder[1024];               /* empty for the current one; else it ends with a slash */
 } ExportSettings;
 
 typedef struct {
@@ -26,17 +27,24 @@ typedef struct {
     struct QueuedExport *first;
 } ExportQueue;
 
+/* An empty path is the current folder. */
+bool export_settings_set_folder(ExportSettings *settings, const char *path, Error *error);
+
 void export_queue_init(ExportQueue *queue, ExportSettings settings, Notice *notice);
 
 /* Waits for all that was asked for. */
 void export_queue_finish(ExportQueue *queue);
 
-/* Copies the scene. */
-void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device);
+/* Gives the scene the size of a poster. */
+void export_queue_size_poster(const ExportQueue *queue, Scene *scene);
+
+/* Copies the scene. With no path, the file gets a new name in the settings' folder. */
+void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device,
+                      const char *path);
 void export_queue_update(ExportQueue *queue, Tick *tick);
 
-/* Of the file that is being made. */
-const char *export_queue_activity(const ExportQueue *queue);
-void export_queue_cancel(ExportQueue *queue);
+/* Such as "Poster 5120x2880". The first is being made. Returns false past the last. */
+bool export_queue_describe(const ExportQueue *queue, int index, char *text, size_t size);
+void export_queue_cancel(ExportQueue *queue, int index);
 
 #endif

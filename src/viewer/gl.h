@@ -3,6 +3,7 @@
 #define VIEWER_GL_H
 
 #include "base/error.h"
+#include "viewer/ui/box.h"
 
 #include <GL/glew.h> /* before any other OpenGL header */
 
@@ -11,16 +12,6 @@
 /* On Windows freeglut includes windows.h, which defines these words away. */
 #undef near
 #undef far
-
-/* In the window's pixels, from its top left corner. */
-typedef struct {
-    float x, y, width, height;
-} Box;
-
-static inline bool box_holds(Box box, double x, double y)
-{
-    return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
-}
 
 /* Opens a window with a current context, or says why it cannot. */
 bool gl_open_window(int width, int height, Error *error);

@@ -24,12 +24,22 @@ int keyboard_us_character(int scancode, bool shift)
     return 0;
 }
 
+static unsigned last_character;
+
+unsigned keyboard_last_character(void)
+{
+    return last_character;
+}
+
 int keyboard_translate(Keystroke stroke)
 {
+    last_character = stroke.character;
     const int control_mask = 0x1f;
     int us = stroke.latin_layout ? 0 : keyboard_us_character(stroke.scancode, stroke.shift);
     /* Greek and Hebrew put punctuation on Q, and right-to-left layouts mirror the brackets. */
     bool use_us = us && (!stroke.typed || isalpha(us) || strchr("()[]{}<>", us));
     int key = use_us ? us : stroke.typed;
+    if (key == 0 && stroke.character >= KEY_NOT_ASCII)
+        return KEY_NOT_ASCII;
     return stroke.control && (isalpha(key) || key == '[') ? key & control_mask : key;
 }

@@ -11,8 +11,11 @@
 
 enum {
     KEY_BACKSPACE = 8,
+    KEY_TAB = 9,
     KEY_ENTER = 13,
     KEY_ESCAPE = 27,
+    KEY_DELETE = 127,
+    KEY_NOT_ASCII = 0x80, /* keyboard_last_character has it */
 };
 
 /* Scancodes are the PC's set 1, which Windows reports and Linux's key codes follow. */
@@ -23,7 +26,8 @@ enum {
 
 typedef struct {
     int scancode;
-    int typed; /* in ASCII, as if Caps Lock and Ctrl were off; else 0 */
+    int typed;          /* in ASCII, as if Caps Lock and Ctrl were off; else 0 */
+    unsigned character; /* in Unicode, as a text editor would take it; else 0 */
     bool shift, control;
     bool latin_layout; /* one of the keys from SCANCODE_A to SCANCODE_L types a Latin letter */
 } Keystroke;
@@ -33,6 +37,9 @@ int keyboard_us_character(int scancode, bool shift);
 
 /* The ASCII character that the actions and the prompt get, or 0. */
 int keyboard_translate(Keystroke stroke);
+
+/* Of the last keystroke, for text that is no command or number, such as a file's name. */
+unsigned keyboard_last_character(void);
 
 /* Starts the translation. Needs an open window. */
 void keyboard_attach(void);

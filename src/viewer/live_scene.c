@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -19,6 +20,7 @@ void live_scene_init(LiveScene *live, const Scene *scene)
     view_init(&live->constant_view);
     live->last_notch = -INFINITY;
     live->animating = live->cycling = false;
+    live->named_layers.count = 0;
 }
 
 void live_scene_destroy(LiveScene *live)
@@ -35,6 +37,18 @@ Scene live_scene_target(const LiveScene *live)
     Scene target = live->shown;
     target.view = live->camera.target;
     return target;
+}
+
+const char *live_scene_look_name(LiveScene *live)
+{
+    const Look *look = &live->shown.look;
+    if (layers_equal(&live->named_layers, &look->layers))
+        return live->look_name.name;
+    live->named_layers = look->layers;
+    int index = look_index(look, INT_MAX);
+    if (index < 0 || !preset_at(NAMED_LOOKS, index, &live->look_name))
+        live->look_name.name[0] = '\0';
+    return live->look_name.name;
 }
 
 static void animate_constant(LiveScene *live, double seconds)
@@ -100,7 +114,8 @@ void live_scene_zoom(LiveScene *live, Offset about, int notches)
     camera_zoom(&live->camera, about, notches);
 }
 
-static void take_scene(LiveScene *live, const Scene *scene)
+static void take_scene(LiveScene *live, const Scene *scene,
+                       void (*move)(Camera *camera, const View *view))
 {
     Scene next = *scene; /* borrows its numbers */
     next.width = live->shown.width;
@@ -110,15 +125,22 @@ static void take_scene(LiveScene *live, const Scene *scene)
     live->wants_auto_stretch = next.view.wants_auto_stretch;
     next.view.wants_auto_stretch = false;
     scene_copy(&live->shown, &next);
-    live->animating = false;
-    camera_go(&live->camera, &next.view);
+    if (!view_equal(&next.view, &live->camera.target)) {
+        live->animating = false;
+        move(&live->camera, &next.view);
+    }
     view_copy(&live->shown.view, &live->camera.shown);
 }
 
 void live_scene_go_to(LiveScene *live, const Scene *scene)
 {
     begin_step(live);
-    take_scene(live, scene);
+    take_scene(live, scene, camera_go);
+}
+
+void live_scene_adjust(LiveScene *live, const Scene *scene)
+{
+    take_scene(live, scene, camera_jump);
 }
 
 void live_scene_switch_plane(LiveScene *live, Offset at)
@@ -179,6 +201,6 @@ bool live_scene_undo_redo(LiveScene *live, int direction)
     begin_step(live); /* so that what is undone can be redone */
     const Scene *scene = history_step(&live->history, direction);
     if (scene)
-        take_scene(live, scene);
+        take_scene(live, scene, camera_go);
     return scene != NULL;
 }

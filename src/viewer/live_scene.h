@@ -6,6 +6,7 @@
 #ifndef VIEWER_LIVE_SCENE_H
 #define VIEWER_LIVE_SCENE_H
 
+#include "scene/presets.h"
 #include "viewer/camera.h"
 #include "viewer/history.h"
 
@@ -21,6 +22,8 @@ typedef struct {
     bool cycling;        /* the colours */
     bool
         wants_auto_stretch; /* taken out of any view that comes in, so that undo never asks again */
+    Layers named_layers;    /* those that look_name was found for */
+    Preset look_name;
 } LiveScene;
 
 void live_scene_init(LiveScene *live, const Scene *scene);
@@ -28,6 +31,9 @@ void live_scene_destroy(LiveScene *live);
 
 /* The scene that the camera is heading for. It borrows its numbers, until the next change. */
 Scene live_scene_target(const LiveScene *live);
+
+/* Empty unless the look is a named one. */
+const char *live_scene_look_name(LiveScene *live);
 
 /* Lets this much time pass. Returns whether the shown view has changed. */
 bool live_scene_advance(LiveScene *live, double seconds);
@@ -49,6 +55,9 @@ void live_scene_zoom(LiveScene *live, Offset about, int notches);
 
 /* One step to another scene, of which it takes all but the size and the user's kernel. */
 void live_scene_go_to(LiveScene *live, const Scene *scene);
+
+/* The same within the step that has begun, and with no flight: for a control that is dragged. */
+void live_scene_adjust(LiveScene *live, const Scene *scene);
 
 /* From the parameter plane to the Julia set of the point at `at`, or from a Julia set back. */
 void live_scene_switch_plane(LiveScene *live, Offset at);

@@ -4,6 +4,7 @@
 
 #include "base/system.h"
 #include "scene/scene_args.h"
+#include "viewer/actions.h"
 #include "viewer/app.h"
 #include "viewer/input.h"
 #include "viewer/keyboard.h"
@@ -96,14 +97,14 @@ static void after_input(void)
 static void on_key(unsigned char key, int x, int y)
 {
     input_move(&app, x, y);
-    input_key(&app, key);
+    input_key(&app, key, glutGetModifiers());
     after_input();
 }
 
 static void on_special_key(int key, int x, int y)
 {
     input_move(&app, x, y);
-    input_key(&app, SPECIAL(key));
+    input_key(&app, SPECIAL(key), glutGetModifiers());
     after_input();
 }
 
@@ -111,7 +112,7 @@ static void on_wheel(int wheel, int direction, int x, int y)
 {
     input_move(&app, x, y);
     if (wheel == 0)
-        gestures_wheel(&app.gestures, direction);
+        input_wheel(&app, direction);
     after_input();
 }
 
@@ -133,6 +134,8 @@ static void on_hover(int x, int y)
 {
     app.dirty |= app.pointer.drag != DRAG_NONE;
     app.pointer.drag = DRAG_NONE;
+    if (app.ui.holds_button)
+        input_button(&app, GLUT_LEFT_BUTTON, false, 0);
     on_drag(x, y);
 }
 
@@ -146,12 +149,12 @@ static void on_entry(int state)
 static void fit_scene(int width, int height)
 {
     int max_side = int_min(gl_max_side(), MAX_WINDOW_SIDE);
-    Scene *scene = &app.live.shown;
-    scene->width = int_min(int_max(width, 1), max_side);
-    scene->height = int_min(int_max(height, 1), max_side);
+    app.width = int_min(int_max(width, 1), max_side);
+    app.height = int_min(int_max(height, 1), max_side);
+    app_lay_out(&app);
     if (int_max(width, height) <= max_side)
         return;
-    glutReshapeWindow(scene->width, scene->height);
+    glutReshapeWindow(app.width, app.height);
     Error error;
     error_set(&error, ERROR_WORK,
               "this OpenGL draws at most %d pixels a side, so the window is kept to that; use "
@@ -174,7 +177,7 @@ static void on_close(void)
 
 static void print_view(void)
 {
-    Scene scene = live_scene_target(&app.live);
+    Scene scene = app_scene_to_reopen(&app);
     Text words = {0};
     scene_args_print(&words, &scene);
     if (app.reload.path)
@@ -192,7 +195,7 @@ bool viewer_run(const CliArgs *args, Error *error)
                       MAX_WINDOW_SIDE);
     if (!gl_open_window(scene->width, scene->height, error))
         return false;
-    bool ok = app_open(&app, args, error);
+    bool ok = app_open(&app, args, ACTIONS, error);
     if (ok) {
         fit_scene(scene->width, scene->height);
         keyboard_attach();

@@ -21,6 +21,7 @@ void viewport_forget_times(Viewport *viewport)
     viewport->patience = MIN_PATIENCE;
     viewport->seconds_per_pixel = viewport_status(viewport).device->is_host ? 1e-7 : 0;
     viewport->kernel_seconds = 0;
+    viewport->timed_frames = 0;
 }
 
 void viewport_init(Viewport *viewport, Renderer *renderer)
@@ -122,7 +123,8 @@ static void follow_scene(Viewport *viewport, const Scene *scene, Tick *tick)
     } else if (changes & CHANGE_COLOURS || scene->samples < status.samples) {
         if (viewport->state == VIEWPORT_STOPPED ||
             !renderer_restyle(viewport->renderer, &scene->look)) {
-            begin_frame(viewport, scene, tick);
+            if (!is_worth_finishing(viewport, &status, tick->moving))
+                begin_frame(viewport, scene, tick);
             return;
         }
         frame_cache_outdate(&viewport->frames);
@@ -164,6 +166,8 @@ static void end_pass(Viewport *viewport, const RenderStatus *status, double copy
     viewport->seconds_per_pixel = status->kernel_seconds / (status->columns * status->rows);
     viewport->kernel_seconds =
         viewport->seconds_per_pixel * status->scene->width * status->scene->height;
+    viewport->recent_seconds[viewport->timed_frames++ % RECENT_FRAMES] =
+        (float)viewport->kernel_seconds;
     viewport->copy_seconds = copy_seconds;
     viewport->time_is_estimate = status->region.column_stride > 1;
 }

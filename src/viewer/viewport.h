@@ -8,6 +8,10 @@
 #include "viewer/frame_cache.h"
 #include "viewer/tick.h"
 
+enum {
+    RECENT_FRAMES = 96,
+};
+
 typedef enum {
     VIEWPORT_SUSPENDED,
     VIEWPORT_WORKING,
@@ -29,6 +33,8 @@ typedef struct {
     double seconds_per_pixel;
     double kernel_seconds, copy_seconds; /* of the last frame, scaled to full resolution */
     bool time_is_estimate;
+    float recent_seconds[RECENT_FRAMES]; /* a ring of kernel_seconds */
+    unsigned timed_frames;
 } Viewport;
 
 /* The viewport owns the renderer from then on, which must be an interactive one. */

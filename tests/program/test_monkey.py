@@ -15,7 +15,8 @@ from window import LEFT, RIGHT, WHEEL_IN, WHEEL_OUT, WindowTest
 EVENTS, SEED = map(int, os.environ.get("JULIASCOPE_MONKEY", "600 1").split())
 BURST = 100
 KEYS = ("plus minus Left Right Up Down comma period z y r j j space m o v V g G l b bracketleft bracketright a p P c n d D "
-        "e E k s ctrl+s x w ctrl+c ctrl+v f i u h Escape Escape Escape Return BackSpace F1 Tab 7").split()
+        "e E k s ctrl+s x w ctrl+c ctrl+v f i u h Escape Escape Escape Return BackSpace F1 Tab Tab Tab 7 "
+        "C K B F H S W slash ctrl+o Delete Home").split()
 LINES = ("zoom 1e40", "zoom 1e-9", "limit 2000000000", "limit 60", "c 0.285,0.01", "centre i", "formula tricorn",
          "formula z^2+c", "formula z^2+c", "formula z^3-z/2+c", "formula z+", "precision f32", "precision auto", "samples 3",
          "nonsense")
@@ -29,6 +30,9 @@ class Monkey(WindowTest):
         """Words for xdotool."""
         choice = self.random.choice
         kind = self.random.randrange(100)
+        if kind < 12:  # where the panels are, if they are open
+            place = self.size[0] - 1 - self.random.randrange(min(self.size[0], 223)), self.random.randrange(self.size[1])
+            return ["mousemove", place[0], choice((place[1], place[1], place[1] // 6)), "click", "--delay", 1, LEFT]
         if kind < 40:
             return ["key", "--delay", 1, choice(KEYS)]
         if kind < 55:
@@ -42,7 +46,6 @@ class Monkey(WindowTest):
         if kind < 91:
             return ["click", "--repeat", 2, "--delay", 1, LEFT]
         if kind < 94:
-            # The menu's last lines are the gallery, and far from the one that quits.
             return ["key", "Escape", "click", "--delay", 1, RIGHT, "key", "--delay", 1,
                     *["Up"] * self.random.randint(0, 5), choice(("Return", "Escape")), "Escape"]
         if kind < 97:
@@ -82,6 +85,9 @@ class Monkey(WindowTest):
         self.random = random.Random(SEED)
         self.size = 400, 300
         self.environment.update({} if self.shares_display else driver())
+        # So deep that the file chooser cannot be led out of the test's own folder.
+        self.folder = self.folder.joinpath(*"d" * 200)
+        self.folder.mkdir(parents=True)
         self.open("--poster-size=200x150", "--seconds=0.1")
         memory = []
         for half in range(2):

@@ -5,7 +5,7 @@ import json
 from harness import BUILD, ProgramTest, skip_if_sanitized
 from fault_inject import FaultInjectTest
 from test_cuda_faults import driver, skip_without_kernels
-from window import RIGHT, WindowTest
+from window import WindowTest
 
 SMALL = "--size=64x48"
 NO_FP64 = {"JULIASCOPE_NO_FP64": "1"}
@@ -97,11 +97,10 @@ class Window(WindowTest, NeedsOpenCl):
         self.wait_until(lambda: "differ" in self.title())
         self.assertRegex(self.title(), "CPU and OpenCL .* 0 pixels differ")
 
-    def test_the_menu_chooses_a_device(self):
-        self.open("--device=cpu", size="1100x640")
-        views = self.run_program("list").stdout.partition("\n\n")[0].count("\n")
-        self.click(RIGHT)
-        self.keys(*["Up"] * (views + 1), "Return")
+    def test_the_panel_chooses_a_device(self):
+        self.open("--device=cpu", "--text-scale=1", size="1280x720")
+        self.keys("Tab")
+        self.click_at((1235, 60), (1000, 127))
         self.wait_until(lambda: "OpenCL" in self.title())
         self.keys("g")
         self.wait_until(lambda: "CPU" in self.title())

@@ -1,8 +1,6 @@
 """The viewer in a real window: each interaction, and the view or the pixels that result."""
 
 import decimal
-import json
-import pathlib
 import re
 import shutil
 import time
@@ -358,22 +356,18 @@ class Controls(WindowTest):
         self.assert_same_picture(self.grab(), plain)
         self.move(20, 20)
         self.click(RIGHT)
-        self.move(60, 55)  # Zoom in
+        self.move(60, 38)  # Centre here
         self.click(LEFT)
-        self.wait_until(lambda: "zoom 3.2" in self.title())
-        self.click(RIGHT)
-        self.keys("Up", "Return")  # the last row is the gallery's last view
-        last = json.loads(self.run_program("list", "--json").stdout)["gallery"][-1]["name"]
-        expected = json.loads(self.run_program("render", "--gallery", last, "--save-scene=-").stdout)
-        self.assertEqual(self.quit()["center"], expected["center"])
+        view = self.quit()
+        self.assertAlmostEqual(point(view["center"]), under({**HOME, "size": "1100x640"}, 20, 20), places=6)
 
     def test_the_menu_takes_keys_while_the_pointer_is_away(self):
         self.open()
         self.xdotool("windowfocus", self.window)
         self.click(RIGHT)
         self.move(900, 700)
-        self.keys("Down", "Down", "Return")  # Zoom out
-        self.assertEqual(self.quit()["zoom"], "0.8")
+        self.keys("Down", "Down", "Return")  # Parameter plane
+        self.assertIn("mandelbrot", self.quit())
 
     def test_text_follows_the_desktops_size(self):
         def display_height(*arguments):
@@ -415,14 +409,7 @@ class SetUp(WindowTest):
 
     def test_at_rest_it_computes_nothing(self):
         self.open("--samples=4")
-
-        def ticks():
-            fields = pathlib.Path(f"/proc/{self.viewer.pid}/stat").read_text().rpartition(")")[2].split()
-            return int(fields[11]) + int(fields[12])
-
-        before = ticks()
-        time.sleep(2)
-        self.assertLessEqual(ticks() - before, 3)
+        self.assert_at_rest()
 
     def test_without_a_usable_display_it_points_to_render(self):
         for environment in ({"DISPLAY": ""}, {"MESA_GL_VERSION_OVERRIDE": "1.1"}):

@@ -95,6 +95,15 @@ class WindowTest(ProgramTest):
 
         self.wait_until(has_rested)
 
+    def assert_at_rest(self):
+        def ticks():
+            fields = pathlib.Path(f"/proc/{self.viewer.pid}/stat").read_text().rpartition(")")[2].split()
+            return int(fields[11]) + int(fields[12])
+
+        before = ticks()
+        time.sleep(2)
+        self.assertLessEqual(ticks() - before, 3)
+
     def move(self, x, y):
         self.xdotool("mousemove", x, y)
 
@@ -103,6 +112,10 @@ class WindowTest(ProgramTest):
 
     def click(self, button, times=1, milliseconds=1):
         self.xdotool("click", "--repeat", times, "--delay", milliseconds, button)
+
+    def click_at(self, *places):
+        for place in places:
+            self.xdotool("mousemove", *place, "click", "--delay", 1, LEFT)
 
     def drag(self, start, end, modifier=None):
         steps = ["mousemove", *start, "mousedown", LEFT, "mousemove", *end, "mouseup", LEFT]

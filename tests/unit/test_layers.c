@@ -2,6 +2,7 @@
 #include "support/device_fixture.h"
 
 #include "io/scene_json.h"
+#include "scene/gradient_edits.h"
 #include "scene/gradient_files.h"
 #include "scene/palette_table.h"
 #include "scene/presets.h"
@@ -337,9 +338,50 @@ static void test_gimp_gradients(void **state)
     assert_refused(gradient_read_ggr(&palette, cut, &error), "before its last segment");
 }
 
+static void test_editing_a_gradient(void **state)
+{
+    (void)state;
+    Palette palette;
+    Error error;
+    assert_works(palette_load(&palette, "#100000,#200000,#300000,#400000", &error));
+    gradient_give_positions(&palette);
+    assert_int_equal(gradient_move(&palette, 1, 6000), 2);
+    gradient_reverse(&palette);
+    assert_prints(&palette, "#100000@0,#400000@0.25,#200000@0.4,#300000@0.5");
+    assert_int_equal(gradient_move(&palette, 1, STOP_POSITIONS), 3);
+    gradient_remove(&palette, 0);
+    assert_prints(&palette, "#200000@0.4,#300000@0.5,#400000@0.9999");
+    assert_works(palette_load(&palette, "#000@0,#fff@1", &error));
+    assert_int_equal(gradient_move(&palette, 0, 3000), 1);
+    gradient_reverse(&palette);
+    assert_prints(&palette, "#ffffff@0,#000000@0.7,#000000@1");
+    Palette other;
+    gradient_randomise(&palette, 1);
+    gradient_randomise(&other, 2);
+    assert_true(palette.stop_count >= 5 && !palette_equal(&palette, &other));
+}
+
+static void test_splicing_layers(void **state)
+{
+    (void)state;
+    Layers layers = {0};
+    Error error;
+    assert_works(layers_splice(&layers, 0, 0, "smooth; flat colour=#123; stripes", &error));
+    assert_works(layers_splice(&layers, 0, 1, "trap gradient=#f00,#00f; bands", &error));
+    assert_refused(layers_splice(&layers, 1, 1, "stripes frequency=2", &error), "share");
+    assert_refused(layers_splice(&layers, 0, 4, "", &error), "no layer");
+    Text text = {0};
+    layers_print(&text, &layers);
+    assert_string_equal(text.chars,
+                        "trap gradient=#ff0000,#0000ff; bands; flat gradient=#112233; stripes;");
+    text_free(&text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_editing_a_gradient),
+        cmocka_unit_test(test_splicing_layers),
         cmocka_unit_test(test_blend_modes),
         cmocka_unit_test(test_expressions_transfers_and_wraps),
         cmocka_unit_test(test_a_bad_look_is_refused_with_its_cause),

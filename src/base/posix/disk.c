@@ -38,6 +38,11 @@ char *disk_follow_links(const char *path)
     return NULL;
 }
 
+char *disk_whole_path(const char *path)
+{
+    return realpath(path, NULL);
+}
+
 /* A file that does not exist yet is identified by its folder, and by its name, added to `name`. */
 static bool identify(const char *path, struct stat *status, Text *name)
 {

@@ -24,6 +24,11 @@ char *disk_follow_links(const char *path)
     return strdup(path);
 }
 
+char *disk_whole_path(const char *path)
+{
+    return _access(path, F_OK) == 0 ? _fullpath(NULL, path, 0) : NULL;
+}
+
 typedef struct {
     BY_HANDLE_FILE_INFORMATION file;
     WCHAR name[MAX_PATH]; /* empty, unless the file is not there yet and that is its folder */

@@ -1,6 +1,7 @@
 #include "cli/bench/record_views.h"
 
 #include "base/disk.h"
+#include "base/folder.h"
 #include "base/memory.h"
 #include "cli/arguments.h"
 #include "io/scene_file.h"
@@ -9,7 +10,6 @@
 #include "scene/presets.h"
 #include "scene/scene_args.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,29 +69,21 @@ static bool add_file(RecordViews *list, const CliArgs *args, const char *path, E
     return ok;
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const RecordView *)a)->name, ((const RecordView *)b)->name);
-}
-
 static bool add_file_or_folder(RecordViews *list, const CliArgs *args, const char *path,
                                Error *error)
 {
-    DIR *folder = opendir(path);
-    if (!folder)
+    static const char *const endings[] = {".json", ".kfr", NULL};
+    if (!folder_exists(path))
         return add_file(list, args, path, error);
-    int first = list->count;
-    bool ok = true;
-    for (const struct dirent *entry; ok && (entry = readdir(folder));) {
+    FolderListing files = {0};
+    bool ok = folder_list(&files, path, endings, false, error);
+    for (int index = 0; ok && index < files.count; index++) {
         Text file = {0};
-        text_add(&file, "%s/%s", path, entry->d_name);
-        if (string_ends_with(file.chars, ".json") || string_ends_with(file.chars, ".kfr"))
-            ok = add_file(list, args, file.chars, error);
+        text_add(&file, "%s/%s", path, files.entries[index].name);
+        ok = add_file(list, args, file.chars, error);
         text_free(&file);
     }
-    closedir(folder);
-    if (list->count > first)
-        qsort(list->views + first, (size_t)(list->count - first), sizeof *list->views, by_name);
+    folder_listing_destroy(&files);
     return ok;
 }
 

@@ -3,6 +3,7 @@
 #include <GL/glx.h>
 #include <X11/XKBlib.h>
 #include <X11/Xlibint.h>
+#include <xkbcommon/xkbcommon.h>
 
 enum {
     KEYCODE_OFFSET = 8, /* from Linux's key codes to X's */
@@ -20,13 +21,11 @@ static bool is_latin_layout(Display *display, unsigned group)
     return false;
 }
 
-static int ascii_of(Display *display, KeySym symbol)
+static unsigned character_of(const XKeyEvent *event, KeySym *symbol)
 {
-    if (symbol == XK_dead_circumflex) /* freeglut composes nothing, and formulas need it */
-        return '^';
-    char text[8] = "";
-    int length = XkbTranslateKeySym(display, &symbol, 0, text, sizeof text, NULL);
-    return length == 1 && (unsigned char)text[0] < 0x80 ? text[0] : 0;
+    XkbLookupKeySym(event->display, (KeyCode)event->keycode, event->state, NULL, symbol);
+    /* freeglut composes nothing, and formulas need this one. */
+    return *symbol == XK_dead_circumflex ? '^' : xkb_keysym_to_utf32((xkb_keysym_t)*symbol);
 }
 
 /* freeglut has no hook for raw events, and drops a key for which this gives no text. It is the only
@@ -36,11 +35,13 @@ int XLookupString(XKeyEvent *event, char *text, int size, KeySym *symbol, XCompo
 {
     (void)status;
     KeySym found = NoSymbol;
-    XkbLookupKeySym(event->display, (KeyCode)event->keycode, event->state & ~(unsigned)LockMask,
-                    NULL, &found);
+    unsigned character = character_of(event, &found);
+    event->state &= ~(unsigned)LockMask; /* freeglut would also count it as Shift */
+    unsigned unlocked = character_of(event, &found);
     int key = keyboard_translate((Keystroke){
         .scancode = (int)event->keycode - KEYCODE_OFFSET,
-        .typed = ascii_of(event->display, found),
+        .typed = unlocked < KEY_NOT_ASCII ? (int)unlocked : 0,
+        .character = character,
         .shift = event->state & ShiftMask,
         .control = event->state & ControlMask,
         .latin_layout = is_latin_layout(event->display, XkbGroupForCoreState(event->state)),

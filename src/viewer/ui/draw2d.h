@@ -5,24 +5,11 @@
 #include "viewer/gl.h"
 
 #include <stb_truetype.h>
-#include <stdint.h>
 
 enum {
     FIRST_GLYPH = ' ',
     GLYPH_COUNT = 0x100 - FIRST_GLYPH,
 };
-
-/* 0xRRGGBBAA */
-typedef uint32_t Rgba;
-
-#define RGBA_PANEL 0x0c0e14d8U
-#define RGBA_MENU 0x0c0e14f4U
-#define RGBA_TEXT 0xf2f4f8ffU
-#define RGBA_DIM 0xa9b1c0ffU
-#define RGBA_ACCENT 0xffcf5cffU
-#define RGBA_WARNING 0xff9d8affU
-#define RGBA_SHADOW 0x000000a0U
-#define RGBA_HOVER 0xffffff28U
 
 typedef struct {
     GLuint program, atlas;

@@ -59,3 +59,32 @@ Label format_seconds(double seconds)
                  seconds * 1e3);
     return label;
 }
+
+Label format_duration(double seconds)
+{
+    const double minute = 60;
+    const double hour = 3600;
+    double unit = seconds < 1.5 * minute ? 1 : seconds < 1.5 * hour ? minute : hour;
+    Label label;
+    snprintf(label.text, sizeof label.text, "about %.0f %s", fmax(seconds / unit, 1),
+             unit == 1        ? "s"
+             : unit == minute ? "min"
+                              : "h");
+    return label;
+}
+
+Label format_route(const RenderStatus *status)
+{
+    const DeviceInfo *info = status->device;
+    const char *rounding = info->fused ? "" : "; with no FMA, pixels may differ";
+    Label label;
+    if (info->is_host)
+        snprintf(label.text, sizeof label.text, "%d thread%s, SIMD %s%s", info->threads,
+                 info->threads == 1 ? "" : "s", SIMD_NAMES[info->simd], rounding);
+    else
+        snprintf(label.text, sizeof label.text, "%s%s",
+                 status->interop ? "interop: the pixels stay on the GPU"
+                                 : "copying through the host",
+                 rounding);
+    return label;
+}

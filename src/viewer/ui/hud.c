@@ -1,5 +1,7 @@
 #include "viewer/ui/hud.h"
 
+#include "base/disk.h"
+#include "base/util.h"
 #include "viewer/ui/format.h"
 #include "viewer/ui/text_box.h"
 
@@ -25,60 +27,15 @@ static void add_device(TextBox *text, const Viewport *viewport)
     RenderStatus status = viewport_status(viewport);
     const DeviceInfo *info = status.device;
     text_box_add(text, RGBA_ACCENT, "%s  %s", device_label(info->kind), info->name);
-    if (info->is_host)
-        text_box_add(text, RGBA_DIM, "%d thread%s, SIMD %s%s", info->threads,
-                     info->threads == 1 ? "" : "s", SIMD_NAMES[info->simd],
-                     viewport->options.plain ? ", plain kernel"
-                     : info->fused           ? ""
-                                             : ", no FMA: pixels may differ");
-    else if (status.interop)
-        text_box_add(text, RGBA_DIM, "interop: the pixels stay on the GPU");
-    else if (!status.why_no_interop)
-        text_box_add(text, RGBA_DIM, "copying through the host%s",
-                     info->fused ? "" : "; pixels may differ");
-    else
-        add_reason(text, "copying through the host", status.why_no_interop);
-    if (status.scene->kernel && look_channels(&status.scene->look))
-        text_box_add(text, RGBA_WARNING, "it gives no derivative for this colouring");
-    if (scene_family(status.scene) != FAMILY_QUADRATIC && status.compile_seconds > 0)
-        text_box_add(text, RGBA_TEXT, "compiled in %s",
-                     format_seconds(status.compile_seconds).text);
+    text_box_add(text, RGBA_DIM, "%s%s", format_route(&status).text,
+                 viewport->options.plain ? ", plain kernel" : "");
     if (viewport->kernel_seconds > 0)
-        text_box_add(text, RGBA_TEXT, "kernel %s%s  copy %s", viewport->time_is_estimate ? "~" : "",
+        text_box_add(text, RGBA_TEXT, "kernel %s%s\ncopy   %s",
+                     viewport->time_is_estimate ? "~" : "",
                      format_seconds(viewport->kernel_seconds).text,
                      format_seconds(viewport->copy_seconds).text);
     else
         text_box_add(text, RGBA_TEXT, "kernel ...");
-}
-
-static void add_position(TextBox *text, const Scene *scene, const Viewport *viewport)
-{
-    const View *view = &scene->view;
-    RenderStatus status = viewport_status(viewport);
-    double depth = view_finest_depth(view);
-    bool quadratic = view->formula.power == 2;
-    if (!quadratic)
-        text_box_add(text, RGBA_TEXT, "formula %s", view->formula.text);
-    if (view->julia)
-        text_box_add(text, RGBA_TEXT, "Julia   %s",
-                     format_point(&view->c, 2 * fmax(depth, 2)).text);
-    else
-        text_box_add(text, RGBA_TEXT, "%s",
-                     quadratic && !scene->kernel ? "Mandelbrot set" : "Parameter plane");
-    text_box_add(text, RGBA_TEXT, "centre  %s", format_point(&view->center, depth).text);
-    char turned[32] = "";
-    if (view->rotate != 0)
-        snprintf(turned, sizeof turned, ", turned %.4g\u00b0", view->rotate);
-    text_box_add(text, RGBA_TEXT, "zoom    %s%s", format_zoom(view).text, turned);
-    if (view->stretch != 1)
-        text_box_add(text, RGBA_TEXT, "stretch %.4g at %.4g\u00b0", view->stretch,
-                     view->stretch_angle);
-    bool automatic = scene->iterations == AUTOMATIC;
-    text_box_add(text, RGBA_TEXT, "limit   %lld%s, %s",
-                 (long long)(automatic ? status.limit : scene->iterations),
-                 automatic ? " (auto)" : "", precision_name(status.precision));
-    if (precision_refusal(status.precision))
-        text_box_add(text, RGBA_WARNING, "%s", precision_refusal(status.precision));
 }
 
 static const char *label_of(const Viewport *viewport)
@@ -89,6 +46,16 @@ static const char *label_of(const Viewport *viewport)
 static double speed_up(const SplitView *split)
 {
     return split_view_rival(split)->kernel_seconds / split_view_front(split)->kernel_seconds;
+}
+
+static void add_warnings(TextBox *text, const Viewport *front)
+{
+    RenderStatus status = viewport_status(front);
+    if (precision_refusal(status.precision))
+        text_box_add(text, RGBA_WARNING, "%s", precision_refusal(status.precision));
+    if (status.scene->kernel && look_channels(&status.scene->look))
+        text_box_add(text, RGBA_WARNING,
+                     "this look needs more than the counts that your kernel gives");
 }
 
 static void draw_comparison(const Hud *hud, bool moving, const Draw2d *draw, Box area)
@@ -102,12 +69,13 @@ static void draw_comparison(const Hud *hud, bool moving, const Draw2d *draw, Box
     draw2d_disc(draw, divider, height / 2, draw->line * 0.9F, RGBA_TEXT);
     draw2d_text(draw, divider - 1.5F * draw->cell, (height - draw->line) / 2, "< >", 3, RGBA_MENU);
 
-    TextBox left = {.wrap = HUD_COLUMNS};
-    TextBox right = {.wrap = HUD_COLUMNS};
+    TextBox left = {.wrap = (int)clamp(area.width / 2 / draw->cell - 4, 1, HUD_COLUMNS)};
+    TextBox right = {.wrap = left.wrap};
     add_device(&left, split_view_rival(split));
     add_device(&right, split_view_front(split));
     if (!split->gpu.renderer)
         add_reason(&right, "no GPU", &split->why_no_gpu);
+    add_warnings(&right, split_view_front(split));
     text_box_draw(&left, draw, area, 0, 0);
     text_box_draw(&right, draw, area, 1, 0);
 
@@ -127,25 +95,50 @@ static void draw_comparison(const Hud *hud, bool moving, const Draw2d *draw, Box
     text_box_draw(&verdict, draw, area, 1, 1);
 }
 
-void hud_draw(const Hud *hud, bool moving, const Draw2d *draw, Box area)
+static void add_status(TextBox *text, const Hud *hud, const char *look)
 {
+    const char *const dot = "  \u00b7  ";
+    const Viewport *front = split_view_front(hud->split);
+    const Scene *scene = &hud->live->shown;
+    Text line = {0};
+    text_add(&line, "%s", label_of(front));
+    if (front->kernel_seconds > 0)
+        text_add(&line, " %s%s", front->time_is_estimate ? "~" : "",
+                 format_seconds(front->kernel_seconds).text);
+    if (hud->live->animating || hud->live->cycling)
+        text_add(&line, ", frame %s", format_seconds(hud->frame_seconds).text);
+    char details[2][128];
+    snprintf(details[0], sizeof *details, "%szoom %s", dot, format_zoom(&scene->view).text);
+    snprintf(details[1], sizeof *details, "%s%s%s%.12s", dot, *look ? look : "own look",
+             *scene->look.palette.name ? ", " : "", disk_last_part(scene->look.palette.name));
+    for (int index = 0; index < 2 && line.length + strlen(details[index]) <= (size_t)text->wrap;
+         index++)
+        text_add(&line, "%s", details[index]);
+    text_box_add(text, RGBA_TEXT, "%s", line.chars);
+    text_free(&line);
+}
+
+void hud_draw(Hud *hud, bool moving, const char *look, const Draw2d *draw, Box area)
+{
+    const int min_columns = 44; /* for the button beside the status */
+    const int button_columns = 15;
+    hud->button = (Box){0};
     if (hud->hidden)
         return;
-    const SplitView *split = hud->split;
-    TextBox text = {.wrap = HUD_COLUMNS};
-    if (split->comparing) {
+    TextBox text = {.wrap = (int)fmaxf(area.width / draw->cell - 3, 1)};
+    if (hud->split->comparing) {
         draw_comparison(hud, moving, draw, area);
-    } else {
-        add_device(&text, split_view_front(split));
-        if (!split->on_gpu && split->why_no_gpu.message[0])
-            add_reason(&text, "no GPU", &split->why_no_gpu);
+        return;
     }
-    if (hud->live->animating || hud->live->cycling)
-        text_box_add(&text, RGBA_TEXT, "frame   %s before the swap",
-                     format_seconds(hud->frame_seconds).text);
-    add_position(&text, &hud->live->shown, split_view_front(split));
-    if (!split->comparing || !hud->orbit->wanted)
-        text_box_draw(&text, draw, area, 0, split->comparing ? 1 : 0);
+    if (hud->offers_panels && text.wrap >= min_columns) {
+        TextBox button = {0};
+        text_box_add(&button, hud->over_button ? RGBA_ACCENT : RGBA_TEXT, "Panels  Tab");
+        hud->button = text_box_draw(&button, draw, area, 1, 0);
+        text.wrap -= button_columns;
+    }
+    add_status(&text, hud, look);
+    add_warnings(&text, split_view_front(hud->split));
+    text_box_draw(&text, draw, area, 0, 0);
 }
 
 static bool is_slow(const Task *task)
@@ -172,7 +165,9 @@ void hud_draw_notices(const Hud *hud, const Draw2d *draw, Box area)
         add_progress(&text, "Reference orbit", status.orbit.progress);
     add_task(&text, &hud->search->task, "Looking for a minibrot");
     add_task(&text, &hud->stretch_search->task, "Measuring the skew");
-    add_task(&text, &hud->exports->task, export_queue_activity(hud->exports));
+    char activity[64];
+    if (export_queue_describe(hud->exports, 0, activity, sizeof activity))
+        add_task(&text, &hud->exports->task, activity);
     if (is_slow(&hud->devices->opening.task))
         text_box_add(&text, RGBA_TEXT, "Starting the GPU...");
     if (hud->notice->text[0])
@@ -181,9 +176,9 @@ void hud_draw_notices(const Hud *hud, const Draw2d *draw, Box area)
     if (hud->hinting && text.count == 0)
         text_box_add(&text, RGBA_TEXT,
                      "Drag to pan  \u00b7  Wheel to zoom  \u00b7  g CPU or GPU  \u00b7  h help");
-    /* Above the prompt, and the text in the bottom corners. */
+    /* Above the text in the bottom corners. */
     area.height -=
-        hud->prompt->open || hud->split->comparing || hud->orbit->wanted ? 5.5F * draw->line : 0;
+        hud->split->comparing || hud->orbit->wanted || hud->warps->wanted ? 4.5F * draw->line : 0;
     text_box_draw(&text, draw, area, 0.5F, 1);
 }
 

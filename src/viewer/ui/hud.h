@@ -11,7 +11,6 @@
 #include "viewer/overlays/warp_overlay.h"
 #include "viewer/split_view.h"
 #include "viewer/stretch_search.h"
-#include "viewer/ui/prompt.h"
 
 typedef struct {
     /* What it reports on. It changes none of them. */
@@ -24,15 +23,17 @@ typedef struct {
     const MinibrotSearch *search;
     const StretchSearch *stretch_search;
     const ExportQueue *exports;
-    const Prompt *prompt;
     const Notice *notice;
 
     bool hidden;
+    bool offers_panels, over_button;
+    Box button;           /* that opens the panels, as last drawn; empty if there is none */
     bool hinting;         /* until the first input */
     double frame_seconds; /* the host's time for a frame, without the swap */
 } Hud;
 
-void hud_draw(const Hud *hud, bool moving, const Draw2d *draw, Box area);
+/* One line of status, or each side's figures while two devices are compared. */
+void hud_draw(Hud *hud, bool moving, const char *look, const Draw2d *draw, Box area);
 
 /* Messages, progress and the first hint. They show even while the rest is hidden. */
 void hud_draw_notices(const Hud *hud, const Draw2d *draw, Box area);

@@ -1,124 +1,83 @@
 #include "viewer/ui/menu.h"
 
 #include "base/util.h"
+#include "viewer/keyboard.h"
+#include "viewer/ui/controls.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
+#include <stddef.h>
 
-enum {
-    MENU_CELLS = 30, /* across one column */
-    HELP_CELLS = 38,
-    LONGEST_COLUMN = 25,
+/* One with no label is left out. */
+static const struct {
+    int key;
+    bool starts_group;
+    const char *in_julia_set, *in_parameter_plane;
+} ITEMS[] = {
+    {'H', false, "Centre here", "Centre here"},
+    {'j', false, "Parameter plane", "Julia set here"},
+    {'m', false, NULL, "Minibrot here"},
+    {'F', false, "Autopilot", "Autopilot"},
+    {CONTROL('o'), true, "Open\u2026", "Open\u2026"},
+    {'S', false, "Save as\u2026", "Save as\u2026"},
+    {'B', false, "Bookmark", "Bookmark"},
+    {KEY_TAB, true, "Panels", "Panels"},
+    {'/', false, "Search", "Search"},
+    {'h', false, "Help", "Help"},
 };
+_Static_assert(LENGTH(ITEMS) <= MAX_MENU_ITEMS, "raise MAX_MENU_ITEMS");
 
-typedef struct {
-    Box items[MAX_MENU_ITEMS];
-    Box whole;
-} Layout;
-
-void menu_open(Menu *menu, MenuKind kind, int x, int y)
+void menu_open(Menu *menu, const Action *actions, bool julia, int x, int y)
 {
-    *menu = (Menu){kind, x, y, .chosen = -1};
-}
-
-void menu_add(Menu *menu, const char *label, const char *key_names, const struct Action *action,
-              int argument)
-{
-    if (menu->count == MAX_MENU_ITEMS)
-        return;
-    MenuItem *item = &menu->items[menu->count++];
-    *item = (MenuItem){.key_names = key_names, .action = action, .argument = argument};
-    snprintf(item->label, sizeof item->label, "%.*s", MENU_CELLS - 2, label);
-}
-
-void menu_close(Menu *menu)
-{
-    menu->kind = MENU_NONE;
-}
-
-static int section_length(const Menu *menu, int heading)
-{
-    int end = heading + 1;
-    while (end < menu->count && menu->items[end].key_names)
-        end++;
-    return end - heading;
-}
-
-/* A section that would not fit in what is left of a column begins the next. */
-static void lay_out(Layout *layout, const Menu *menu, const Draw2d *draw)
-{
-    bool context = menu->kind == MENU_CONTEXT;
-    float column_width = (float)(context ? MENU_CELLS : HELP_CELLS) * draw->cell;
-    int column_length = (int)clamp(draw->height / fmaxf(draw->line, 1) - 2, 1, LONGEST_COLUMN);
-    Box next = {draw->cell, draw->cell, column_width, draw->line};
-    Box *whole = &layout->whole;
-    *whole = (Box){0};
-    for (int index = 0, in_column = 0; index < menu->count; index++, in_column++) {
-        bool heading = !menu->items[index].key_names;
-        int needed = heading ? section_length(menu, index) : 1;
-        if (in_column > 0 && in_column + needed > column_length) {
-            next = (Box){next.x + column_width, draw->cell, column_width, draw->line};
-            in_column = 0;
-        }
-        next.y += in_column > 0 && heading ? roundf(draw->line / 3) : 0;
-        layout->items[index] = next;
-        next.y += draw->line;
-        whole->width = next.x + column_width + draw->cell;
-        whole->height = fmaxf(whole->height, next.y + draw->cell);
-    }
-    float spare_width = draw->width - whole->width;
-    float spare_height = draw->height - whole->height;
-    whole->x = roundf(fmaxf(context ? fminf((float)menu->x, spare_width) : spare_width / 2, 0));
-    whole->y = roundf(fmaxf(context ? fminf((float)menu->y, spare_height) : spare_height / 2, 0));
-    for (int index = 0; index < menu->count; index++) {
-        layout->items[index].x += whole->x;
-        layout->items[index].y += whole->y;
-    }
-}
-
-void menu_draw(const Menu *menu, const Draw2d *draw)
-{
-    if (menu->kind == MENU_NONE)
-        return;
-    Layout layout;
-    lay_out(&layout, menu, draw);
-    draw2d_panel(draw, layout.whole, RGBA_MENU);
-    for (int index = 0; index < menu->count; index++) {
-        const MenuItem *item = &menu->items[index];
-        Box box = layout.items[index];
-        if (index == menu->chosen)
-            draw2d_box(draw, box, RGBA_HOVER);
-        draw2d_text(draw, box.x + draw->cell, box.y, item->label, sizeof item->label,
-                    item->key_names ? RGBA_TEXT : RGBA_ACCENT);
-        int length = item->key_names ? (int)strlen(item->key_names) : 0;
-        draw2d_text(draw, box.x + box.width - (float)(length + 1) * draw->cell, box.y,
-                    item->key_names, length, RGBA_DIM);
-    }
-}
-
-void menu_hover(Menu *menu, const Draw2d *draw, int x, int y)
-{
-    Layout layout;
-    lay_out(&layout, menu, draw);
-    menu->chosen = -1;
-    for (int index = 0; menu->kind == MENU_CONTEXT && index < menu->count; index++) {
-        if (menu->items[index].action && box_holds(layout.items[index], x, y))
-            menu->chosen = index;
+    *menu = (Menu){true, x, y, .chosen = -1};
+    for (int index = 0; index < LENGTH(ITEMS); index++) {
+        menu->items[menu->count].action = action_find(actions, ITEMS[index].key);
+        menu->items[menu->count].label =
+            julia ? ITEMS[index].in_julia_set : ITEMS[index].in_parameter_plane;
+        menu->items[menu->count].starts_group = ITEMS[index].starts_group;
+        menu->count += menu->items[menu->count].label != NULL;
     }
 }
 
 void menu_step(Menu *menu, int direction)
 {
-    int index = menu->chosen < 0 ? 0 : menu->chosen;
-    do
-        index = (index + direction + menu->count) % menu->count;
-    while (!menu->items[index].action);
-    menu->chosen = index;
+    menu->chosen = menu->chosen < 0 && direction < 0
+                       ? menu->count - 1
+                       : (menu->chosen + direction + menu->count) % menu->count;
 }
 
-const MenuItem *menu_confirm(Menu *menu)
+const Action *menu_confirm(Menu *menu)
 {
-    menu_close(menu);
-    return menu->chosen < 0 ? NULL : &menu->items[menu->chosen];
+    menu->open = false;
+    return menu->chosen < 0 ? NULL : menu->items[menu->chosen].action;
+}
+
+const Action *menu_show(Menu *menu, Box window)
+{
+    float padding = gui_size(6);
+    float pitch = gui_size(25);
+    float gap = gui_size(9);
+    Box box = {0, 0, gui_size(210), 2 * padding};
+    for (int index = 0; index < menu->count; index++)
+        box.height += pitch + (menu->items[index].starts_group ? gap : 0);
+    box.x = fmaxf(fminf((float)menu->x, window.width - box.width), 0);
+    box.y = fmaxf(fminf((float)menu->y, window.height - box.height), 0);
+    gui_begin_window("menu", box, padding, true);
+    Box row = gui_take(box.height - 2 * padding);
+    row.height = pitch;
+    bool clicked = false;
+    for (int index = 0; index < menu->count; index++) {
+        if (menu->items[index].starts_group) {
+            gui_fill((Box){row.x, row.y + roundf(gap / 2), row.width, 1}, RGBA_RAISED, 0);
+            row.y += gap;
+        }
+        if (control_item(menu->items[index].label, menu->items[index].action->key_names, index, row,
+                         index == menu->chosen)
+                .clicked) {
+            menu->chosen = index;
+            clicked = true;
+        }
+        row.y += pitch;
+    }
+    gui_end_window();
+    return clicked ? menu_confirm(menu) : NULL;
 }

@@ -1,49 +1,34 @@
-/* The help and the right-click menu: a list of items, laid out in columns. Zero is a closed one. */
+/* The right-click menu: what can be done with the point, and the ways to all else. Zero is closed.
+ */
 #ifndef VIEWER_UI_MENU_H
 #define VIEWER_UI_MENU_H
 
-#include "viewer/ui/draw2d.h"
+#include "viewer/action.h"
+#include "viewer/ui/box.h"
 
 enum {
-    MAX_MENU_ITEMS = 128,
+    MAX_MENU_ITEMS = 12,
 };
 
-typedef enum {
-    MENU_NONE,
-    MENU_HELP, /* in the middle of the window; nothing in it can be chosen */
-    MENU_CONTEXT,
-} MenuKind;
-
 typedef struct {
-    char label[32];
-    const char *key_names;       /* NULL for a heading */
-    const struct Action *action; /* for the menu's owner to run; NULL if it does nothing */
-    int argument;
-} MenuItem;
-
-typedef struct {
-    MenuKind kind;
+    bool open;
     int x, y; /* where it was opened */
-    MenuItem items[MAX_MENU_ITEMS];
+    struct {
+        const Action *action;
+        const char *label;
+        bool starts_group;
+    } items[MAX_MENU_ITEMS];
     int count;
-    int chosen; /* an item, or -1 */
+    int chosen; /* by the keys; -1 for none */
 } Menu;
 
-/* With no items yet. Those that do not fit are dropped. */
-void menu_open(Menu *menu, MenuKind kind, int x, int y);
-void menu_add(Menu *menu, const char *label, const char *key_names, const struct Action *action,
-              int argument);
-void menu_close(Menu *menu);
+void menu_open(Menu *menu, const Action *actions, bool julia, int x, int y);
 
-/* Chooses the item at this pixel, as it was last drawn, or none. */
-void menu_hover(Menu *menu, const Draw2d *draw, int x, int y);
-
-/* Up (-1) or down (1) to the next item that does something. */
+/* Up (-1) or down (1). */
 void menu_step(Menu *menu, int direction);
 
-/* Closes the menu. Returns the item that was chosen, or NULL. */
-const MenuItem *menu_confirm(Menu *menu);
-
-void menu_draw(const Menu *menu, const Draw2d *draw);
+/* These two close it and return an action, if one is chosen. */
+const Action *menu_confirm(Menu *menu);
+const Action *menu_show(Menu *menu, Box window);
 
 #endif

@@ -1,114 +1,106 @@
 #include "viewer/ui/prompt.h"
 
-#include "deep/point_orbit.h"
-#include "deep/start.h"
-#include "scene/scene_args.h"
-#include "viewer/desktop.h"
-#include "viewer/keyboard.h"
-#include "viewer/ui/text_box.h"
+#include "base/log.h"
+#include "viewer/scene_line.h"
+#include "viewer/ui/controls.h"
 
-#include <ctype.h>
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
 
-/* A view of one formula means nothing in another, so it is reset unless the line names one. */
-static void frame_new_formula(Scene *scene, const View *before, const char *line)
+static const char EXAMPLES[] = "Search for anything, or type an option:\n"
+                               "centre -0.75+0.1i   zoom 1e9   limit 5000   formula z^3+c";
+
+static void set_line(Prompt *prompt, const char *text, const char *ending)
 {
-    View *view = &scene->view;
-    if (!strcasestr(line, "radius"))
-        scene_suit_formula(scene, &before->formula);
-    if (formula_equal(&view->formula, &before->formula) || strcasestr(line, "cent") ||
-        strcasestr(line, "zoom"))
-        return;
-    if (!strcasestr(line, "start"))
-        view->start[0] = '\0';
-    bool plane_is_free = view->julia == before->julia && point_equal(&view->c, &before->c) &&
-                         !strcasestr(line, "--mandelbrot");
-    if (plane_is_free)
-        view_open_formula(view);
-    view_go_home(view);
-    if (plane_is_free)
-        point_orbit_avoid_blank(view, scene->escape_radius);
+    Text line = {0};
+    text_add(&line, "%s%s", text, ending);
+    text_free(&prompt->line);
+    prompt->line = line;
+    prompt->chosen = 0;
+    prompt->error.message[0] = '\0';
+    search_find(&prompt->matches, prompt->actions, text_string(&line));
 }
 
-/* A copied view leaves out what is at its default, so that must not be kept from the view before.
- */
-static void reset_omitted(View *view, const char *line)
+void prompt_clear(Prompt *prompt)
 {
-    if (!strcasestr(line, "cent") || !strcasestr(line, "zoom"))
-        return;
-    view->stretch = 1;
-    view->stretch_angle = 0;
-    if (!strcasestr(line, "formula"))
-        return;
-    view_clear_parameters(view);
-    view->start[0] = '\0';
-    view->tolerance = AUTOMATIC_TOLERANCE;
-}
-
-bool prompt_apply(LiveScene *live, const char *line, Error *error)
-{
-    /* A whole command may be pasted, and a bare number is a centre. */
-    const char *options = strstr(line, "juliascope") ? strstr(line, " --") : NULL;
-    line = options ? options : line + strspn(line, " \t\r\n");
-    bool bare = !isalpha((unsigned char)line[0]) && strncmp(line + (options != NULL), "--", 2) != 0;
-    Text words = {0};
-    text_add(&words, "%s%s", bare ? "center=" : "", line);
-    Scene scene;
-    scene_init(&scene);
-    Scene target = live_scene_target(live);
-    scene_copy(&scene, &target);
-    reset_omitted(&scene.view, line);
-    bool ok = scene_args_apply(&scene, text_string(&words), error);
-    if (ok)
-        frame_new_formula(&scene, &target.view, line);
-    ok = ok && dynamics_check(&scene.view, error);
-    if (ok)
-        live_scene_go_to(live, &scene);
-    scene_destroy(&scene);
-    text_free(&words);
-    return ok;
+    set_line(prompt, "", "");
+    text_free(&prompt->line);
+    prompt->edition++;
 }
 
 void prompt_close(Prompt *prompt)
 {
     prompt->open = false;
-    text_free(&prompt->line);
+    prompt_clear(prompt);
 }
 
-bool prompt_key(Prompt *prompt, unsigned char key, LiveScene *live, Error *error)
+void prompt_step(Prompt *prompt, int direction)
 {
-    Text *line = &prompt->line;
-    if (key == CONTROL('v'))
-        return clipboard_read(line, error);
-    if (key == KEY_ENTER && line->length > 0 && !prompt_apply(live, line->chars, error))
-        return false;
-    if (key == KEY_ENTER || key == KEY_ESCAPE)
+    int places = prompt->matches.count + 1;
+    prompt->chosen = (prompt->chosen + direction + places) % places;
+}
+
+static bool apply(Prompt *prompt, const char *line)
+{
+    bool ok = !*line || scene_line_apply(prompt->live, line, &prompt->error);
+    if (ok)
         prompt_close(prompt);
-    else if (key == KEY_BACKSPACE && line->length > 0)
-        line->chars[--line->length] = '\0';
-    else if (key == CONTROL('u'))
-        text_free(line);
-    else if (isprint(key))
-        text_add(line, "%c", key);
-    return true;
+    return ok;
 }
 
-void prompt_draw(const Prompt *prompt, const Draw2d *draw, Box area)
+static const Action *take(Prompt *prompt, Match match)
 {
-    const Text *line = &prompt->line;
-    if (!prompt->open)
-        return;
-    int columns = (int)fmaxf(fminf(area.width / draw->cell - 8, 90), 1);
-    size_t hidden = line->length > (size_t)columns ? line->length - (size_t)columns : 0;
-    char visible[TEXT_BOX_COLUMNS];
-    snprintf(visible, sizeof visible, "%s_", text_string(line) + hidden);
-    for (char *at = visible; *at; at++)
-        *at = (char)(iscntrl((unsigned char)*at) ? ' ' : *at);
-    TextBox text = {0};
-    text_box_add(&text, RGBA_DIM,
-                 "centre -0.75+0.1i   zoom 1e9   c 0.285, 0.01   limit 5000   formula z^3+c");
-    text_box_add(&text, RGBA_TEXT, "%c %-*s", hidden ? '<' : '>', columns + 1, visible);
-    text_box_draw(&text, draw, area, 0.5F, 1);
+    if (match.action) {
+        prompt_close(prompt);
+    } else if (match.needs_value) {
+        set_line(prompt, match.label, " ");
+        prompt->edition++;
+    } else {
+        apply(prompt, match.label);
+    }
+    return match.action;
+}
+
+const Action *prompt_confirm(Prompt *prompt)
+{
+    if (prompt->chosen > 0)
+        return take(prompt, prompt->matches.items[prompt->chosen - 1]);
+    if (apply(prompt, text_string(&prompt->line)))
+        return NULL;
+    if (prompt->matches.count > 0)
+        return take(prompt, prompt->matches.items[0]);
+    log_message(LOG_INFO, "%s", prompt->error.message);
+    return NULL;
+}
+
+const Action *prompt_show(Prompt *prompt, Box area)
+{
+    float padding = gui_size(10);
+    Box box = box_centred(area, gui_size(620), 0);
+    const char *remark = prompt->error.message[0]   ? prompt->error.message
+                         : prompt->line.length == 0 ? EXAMPLES
+                                                    : NULL;
+    box.y = area.y + gui_size(52);
+    box.height = 2 * padding + gui_size(25) +
+                 (float)prompt->matches.count * (gui_size(22) + gui_size(5)) +
+                 (remark ? gui_paragraph_height(remark, box.width - 2 * padding) + gui_size(5) : 0);
+    gui_begin_window("prompt", box, padding, true);
+    char id[24];
+    snprintf(id, sizeof id, "line %u", prompt->edition);
+    GuiEdit edit = gui_field(id, control_row(), text_string(&prompt->line), "",
+                             !prompt->has_focus && !gui_is_dragging());
+    prompt->has_focus = edit.active;
+    if (remark)
+        control_text(remark, prompt->error.message[0] ? RGBA_WARNING : RGBA_DIM);
+    if (edit.text)
+        set_line(prompt, edit.text, "");
+    int clicked = -1;
+    for (int index = 0; index < prompt->matches.count; index++) {
+        const Match *match = &prompt->matches.items[index];
+        if (control_item(match->label, match->detail, index, gui_take(gui_size(22)),
+                         index + 1 == prompt->chosen)
+                .clicked)
+            clicked = index;
+    }
+    gui_end_window();
+    return clicked < 0 ? NULL : take(prompt, prompt->matches.items[clicked]);
 }

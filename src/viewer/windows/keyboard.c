@@ -11,20 +11,20 @@ enum {
 static WNDPROC glut_procedure;
 
 /* The last character is the key's own; a dead key that waits comes before it. */
-static int ascii_of(UINT virtual_key, int scancode, const BYTE *state)
+static unsigned character_of(UINT virtual_key, int scancode, const BYTE *state)
 {
     WCHAR text[8] = {0};
     int length =
         ToUnicode(virtual_key, (UINT)scancode, state, text, ARRAYSIZE(text), KEEP_DEAD_KEYS);
-    WCHAR last = length == 0 ? 0 : text[length > 0 ? length - 1 : 0];
-    return last < 0x80 ? last : 0;
+    return length == 0 ? 0 : text[length > 0 ? length - 1 : 0];
 }
 
 static bool is_latin_layout(void)
 {
     static const BYTE released[KEY_COUNT];
     for (int scancode = SCANCODE_A; scancode <= SCANCODE_L; scancode++) {
-        int typed = ascii_of(MapVirtualKeyW((UINT)scancode, MAPVK_VSC_TO_VK), scancode, released);
+        unsigned typed =
+            character_of(MapVirtualKeyW((UINT)scancode, MAPVK_VSC_TO_VK), scancode, released);
         if (typed >= 'a' && typed <= 'z')
             return true;
     }
@@ -39,10 +39,13 @@ static int translate(UINT virtual_key, int scancode)
     bool control = (state[VK_CONTROL] & KEY_DOWN) && !(state[VK_MENU] & KEY_DOWN);
     if (control)
         state[VK_CONTROL] = state[VK_LCONTROL] = state[VK_RCONTROL] = 0;
+    unsigned character = character_of(virtual_key, scancode, state);
     state[VK_CAPITAL] = 0;
+    unsigned unlocked = character_of(virtual_key, scancode, state);
     return keyboard_translate((Keystroke){
         .scancode = scancode,
-        .typed = ascii_of(virtual_key, scancode, state),
+        .typed = unlocked < KEY_NOT_ASCII ? (int)unlocked : 0,
+        .character = character,
         .shift = state[VK_SHIFT] & KEY_DOWN,
         .control = control,
         .latin_layout = is_latin_layout(),
@@ -63,6 +66,8 @@ static LRESULT CALLBACK procedure(HWND window, UINT message, WPARAM key, LPARAM 
     }
     if (message == WM_CHAR && translated)
         return 0;
+    if (message == WM_CHAR && key < KEY_NOT_ASCII) /* for keyboard_last_character */
+        keyboard_translate((Keystroke){.character = (unsigned)key, .latin_layout = true});
     return CallWindowProcA(glut_procedure, window, message, key, details);
 }
 
