@@ -200,7 +200,7 @@ class UserKernelWindow(WindowTest, NeedsCompiler):
         self.kernel.write_text(self.starter.replace("real y =", "real why ="))
         self.wait_until(lambda: "the kernel failed" in self.title())
         self.settle()
-        self.assertEqual(self.grab().at(390, 10), good.at(390, 10))
+        self.assertEqual(self.grab().at(200, 2), good.at(200, 2))
         self.keys("plus")
         self.kernel.write_text(self.starter)
         self.wait_until(lambda: "the kernel failed" not in self.title())
