@@ -17,5 +17,8 @@ require_library(GMP gmp)
 require_library(MPFR mpfr)
 require_library(PNG libpng)
 require_library(ZLIB zlib)
+require_library(ISAL libisal)
+require_library(JPEG libjpeg)
 require_library(JANSSON jansson)
+pkg_check_modules(OPENEXR QUIET OpenEXR>=3.1) # Ubuntu 22.04 has only 2.5
 pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)

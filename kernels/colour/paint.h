@@ -34,10 +34,12 @@ KERNEL_FN void store_pixel(const PaintParams *paint, const PaintBuffers *buffers
     }
 }
 
-KERNEL_FN Sample sample_at(const PaintParams *paint, const PaintBuffers *buffers, int pixel)
+/* `index` is the pixel's sample_index. */
+KERNEL_FN Sample sample_at(const PaintParams *paint, const PaintBuffers *buffers, int pixel,
+                           int index)
 {
     Sample pending = {SAMPLE_PENDING, 0, 0};
-    return pixel < paint->ready_pixels ? sample_load(&paint->format, &buffers->samples, pixel)
+    return pixel < paint->ready_pixels ? sample_load(&paint->format, &buffers->samples, index)
                                        : pending;
 }
 
@@ -52,7 +54,7 @@ KERNEL_FN float mean_level(const PaintParams *paint, float sum)
 }
 
 KERNEL_FN void paint_pixel(const PaintParams *paint, const PaintBuffers *buffers, int pixel,
-                           Sample sample)
+                           int index, Sample sample)
 {
     if (paint->step == PAINT_RESOLVE) {
         GLOBAL const float *sum = buffers->sums + 3 * (u64)pixel;
@@ -65,7 +67,7 @@ KERNEL_FN void paint_pixel(const PaintParams *paint, const PaintBuffers *buffers
     float turns = paint->is_plain
                       ? count_turns(paint, paint->scale, buffers->tables, sample.count, fraction)
                       : 0;
-    Colour colour = sample_colour(paint, buffers, pixel, sample, turns);
+    Colour colour = sample_colour(paint, buffers, index, sample, turns);
     if (paint->step == PAINT_SHOW) {
         store_pixel(paint, buffers, pixel, colour);
         return;
@@ -80,7 +82,7 @@ KERNEL_FN void paint_pixel(const PaintParams *paint, const PaintBuffers *buffers
 KERNEL_FN bool paint_is_simple(const PaintParams *paint)
 {
     return paint->step == PAINT_SHOW && paint->channel_bits == 8 && paint->is_plain &&
-           paint->interior == 0 && !paint->format.has_high_counts &&
+           paint->map.columns == 0 && paint->interior == 0 && !paint->format.has_high_counts &&
            paint->format.slots[CHANNEL_COLOUR] < 0;
 }
 
@@ -91,6 +93,8 @@ KERNEL_FN PaintParams paint_assume_simple(PaintParams paint)
     paint.channel_bits = 8;
     paint.is_plain = true;
     paint.interior = 0;
+    paint.map.columns = 0;
+    paint.format.first_sample = 0;
     paint.format.has_high_counts = false;
     paint.format.slots[CHANNEL_COLOUR] = -1;
     return paint;
@@ -107,7 +111,7 @@ KERNEL_FN void paint_iterated(const Painting *painting, int pixel, Sample sample
 {
     PaintParams paint = paint_assume_simple(painting->params);
     if (painting->buffers.pixels)
-        paint_pixel(&paint, &painting->buffers, pixel, sample);
+        paint_pixel(&paint, &painting->buffers, pixel, pixel, sample);
 }
 
 /* All samples are loaded first, so that the thread waits for memory once. */
@@ -115,12 +119,15 @@ KERNEL_FN void paint_unrolled(PaintParams paint, const PaintBuffers *buffers, in
 {
     Sample samples[PAINT_PIXELS];
     UNROLL
-    for (int turn = 0; turn < PAINT_PIXELS; turn++)
-        samples[turn] = sample_at(&paint, buffers, first + turn * BLOCK_THREADS);
+    for (int turn = 0; turn < PAINT_PIXELS; turn++) {
+        int pixel = first + turn * BLOCK_THREADS;
+        samples[turn] = sample_at(&paint, buffers, pixel, pixel);
+    }
     UNROLL
     for (int turn = 0; turn < PAINT_PIXELS; turn++) {
-        if (first + turn * BLOCK_THREADS < paint.pixels)
-            paint_pixel(&paint, buffers, first + turn * BLOCK_THREADS, samples[turn]);
+        int pixel = first + turn * BLOCK_THREADS;
+        if (pixel < paint.pixels)
+            paint_pixel(&paint, buffers, pixel, pixel, samples[turn]);
     }
 }
 
@@ -135,8 +142,10 @@ KERNEL_FN void paint_in_block(const PaintParams *paint, const PaintBuffers *buff
     }
     int end = int_min(first + PAINT_PIXELS * BLOCK_THREADS, paint->pixels);
     NO_UNROLL
-    for (int pixel = first; pixel < end; pixel += BLOCK_THREADS)
-        paint_pixel(paint, buffers, pixel, sample_at(paint, buffers, pixel));
+    for (int pixel = first; pixel < end; pixel += BLOCK_THREADS) {
+        int index = sample_index(paint, pixel);
+        paint_pixel(paint, buffers, pixel, index, sample_at(paint, buffers, pixel, index));
+    }
 }
 
 #endif

@@ -5,11 +5,18 @@
 #include "kernels/layout.h"
 #include "kernels/math/functions.h"
 
+/* log2 log2 of a norm. Below a radius of 1.09 no smooth count exists, and this stays constant. */
+KERNEL_FN float escape_level_of(float norm)
+{
+    float octaves = portable_log2(norm);
+    return portable_log2(float_choose(octaves > 0.25F, octaves, 0.25F));
+}
+
 /* The smooth count is count + this. They stay apart, since a float that held both would have no
  * fraction left at high counts. */
 KERNEL_FN float smooth_fraction(float norm, float escape_level)
 {
-    return 1 + escape_level - portable_log2(portable_log2(norm));
+    return 1 + escape_level - escape_level_of(norm);
 }
 
 /* The difference of two smooth counts, from that of their counts and that of their fractions. In

@@ -2,6 +2,7 @@
 #ifndef KERNELS_COLOUR_SOURCES_H
 #define KERNELS_COLOUR_SOURCES_H
 
+#include "kernels/colour/map_lookup.h"
 #include "kernels/colour/smooth_count.h"
 
 typedef struct {
@@ -38,6 +39,17 @@ KERNEL_FN float paint_channel(const PaintParams *paint, const SampleBuffers *sam
                : *channel_address(&paint->format, samples, pixel, channel);
 }
 
+/* From the scale and the rotation of a map, to those of the frame. */
+KERNEL_FN Gradient gradient_in_frame(const MapLookup *map, int index, Gradient gradient)
+{
+    float ratio = map_pixel_ratio(map, index);
+    float cosine = ratio * portable_sine(map->turns + 0.25F);
+    float sine = ratio * portable_sine(map->turns);
+    Gradient turned = {cosine * gradient.x + sine * gradient.y,
+                       cosine * gradient.y - sine * gradient.x};
+    return turned;
+}
+
 KERNEL_FN PaintPixel paint_pixel_of(const PaintParams *paint, const SampleBuffers *samples,
                                     int pixel, Sample sample)
 {
@@ -45,12 +57,16 @@ KERNEL_FN PaintPixel paint_pixel_of(const PaintParams *paint, const SampleBuffer
     if (!at.escaped) {
         if (paint_channel(paint, samples, pixel, CHANNEL_PERIOD) > 0)
             at.distance = paint_channel(paint, samples, pixel, CHANNEL_INTERIOR_DISTANCE);
+        if (paint->map.columns > 0)
+            at.distance /= map_pixel_ratio(&paint->map, pixel);
         return at;
     }
     at.fraction = smooth_fraction(sample.norm, paint->escape_level);
     if (paint->format.slots[CHANNEL_GRADIENT_X] >= 0) {
         at.gradient.x = paint_channel(paint, samples, pixel, CHANNEL_GRADIENT_X);
         at.gradient.y = paint_channel(paint, samples, pixel, CHANNEL_GRADIENT_Y);
+        if (paint->map.columns > 0)
+            at.gradient = gradient_in_frame(&paint->map, pixel, at.gradient);
         at.distance = distance_estimate(sample, at.gradient);
     }
     return at;
@@ -97,6 +113,16 @@ KERNEL_FN float statistic_source(const PaintParams *paint, const SampleBuffers *
     return value;
 }
 
+KERNEL_FN float last_z_source(const PaintParams *paint, const SampleBuffers *samples,
+                              const PaintPixel *at, int kind)
+{
+    if (at->escaped)
+        return kind == SOURCE_RE ? paint_channel(paint, samples, at->pixel, CHANNEL_LAST_RE)
+                                 : paint_channel(paint, samples, at->pixel, CHANNEL_LAST_IM);
+    return kind == SOURCE_RE ? paint_channel(paint, samples, at->pixel, CHANNEL_AT_LIMIT_RE)
+                             : paint_channel(paint, samples, at->pixel, CHANNEL_AT_LIMIT_IM);
+}
+
 /* One that means nothing on the pixel's side of the set gives 0. */
 KERNEL_FN float source_value(const PaintParams *paint, const SampleBuffers *samples,
                              GLOBAL const PaintLayer *layer, const PaintPixel *at, int kind)
@@ -105,6 +131,8 @@ KERNEL_FN float source_value(const PaintParams *paint, const SampleBuffers *samp
         return at->distance / paint->image_height;
     if (kind == SOURCE_OUTLINE)
         return float_min(at->distance / paint->line_width * 1.6F, 1);
+    if (kind == SOURCE_RE || kind == SOURCE_IM)
+        return last_z_source(paint, samples, at, kind);
     if (kind == SOURCE_FLAT || at->escaped == (kind >= SOURCE_NEAREST))
         return 0;
     if (!at->escaped)
@@ -115,8 +143,8 @@ KERNEL_FN float source_value(const PaintParams *paint, const SampleBuffers *samp
     if (kind <= SOURCE_BANDS)
         return smooth_excess(at->sample.count - paint->base_count,
                              kind == SOURCE_BANDS ? 0 : at->fraction - paint->base_fraction, true);
-    if (kind == SOURCE_COUNT)
-        return (float)at->sample.count + at->fraction;
+    if (kind <= SOURCE_N)
+        return (float)at->sample.count + (kind == SOURCE_COUNT ? at->fraction : 0);
     if (kind == SOURCE_FRACTION)
         return fraction_f32(at->fraction);
     if (kind == SOURCE_ROOT)
@@ -155,6 +183,10 @@ KERNEL_FN float unary_step(int kind, float a)
         return floor_f32(a);
     case STEP_FRAC:
         return fraction_f32(a);
+    case STEP_TRUNC:
+        return a < 0 ? -floor_f32(size) : floor_f32(a);
+    case STEP_HEAVISIDE:
+        return a > 0 ? 1.0F : 0.0F;
     default:
         return portable_sine(a * turns_per_radian + (kind == STEP_COS ? 0.25F : 0));
     }
@@ -167,6 +199,10 @@ KERNEL_FN float binary_step(int kind, float a, float b)
         return float_min(a, b);
     case STEP_MAX:
         return float_max(a, b);
+    case STEP_MOD:
+        return a - b * floor_f32(a / b);
+    case STEP_ATAN2:
+        return portable_angle(b, math_f32(fabs)(a)) * (a < 0 ? -6.28318531F : 6.28318531F);
     case STEP_ADD:
         return a + b;
     case STEP_SUBTRACT:

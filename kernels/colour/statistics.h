@@ -93,6 +93,15 @@ KERNEL_FN real exponential_term(const Statistics *statistics, Complex z, bool co
     return real_exp_plain(exponential_value(exponential_of(-real_min(power, real_all(40)))));
 }
 
+/* The path begins at the first point other than 0. */
+KERNEL_FN real length_term(const Statistics *statistics, Complex z)
+{
+    Mask begins = complex_equal(statistics->previous, complex_zero()) &
+                  complex_equal(statistics->before_previous, complex_zero());
+    return real_choose(begins, real_all(0),
+                       complex_modulus(complex_subtract(z, statistics->previous)));
+}
+
 /* The squared distance. Every orbit of a parameter plane may start at 0, so that is no hit. */
 KERNEL_FN real trap_term(Trap trap, Complex z)
 {
@@ -123,6 +132,8 @@ KERNEL_FN real statistic_term(const Statistics *statistics, const StatisticsSpec
         return curvature_term(statistics, z);
     if (kind == STATISTIC_EXPONENTIAL)
         return exponential_term(statistics, z, spec->converges);
+    if (kind == STATISTIC_LENGTH)
+        return length_term(statistics, z);
     return trap_term(spec->traps[kind > STATISTIC_TRAP], z);
 }
 

@@ -6,7 +6,7 @@
 
 enum {
     MAX_LAYERS = 8,
-    MAX_EXPRESSION_STEPS = 48,
+    MAX_EXPRESSION_STEPS = 64,
     MAX_EXPRESSION_DEPTH = 8,
     QUANTILES = 17,
 };
@@ -18,6 +18,7 @@ typedef enum {
     SOURCE_SMOOTH,
     SOURCE_BANDS,
     SOURCE_COUNT,
+    SOURCE_N,
     SOURCE_FRACTION,
     SOURCE_DISTANCE,
     SOURCE_OUTLINE,
@@ -26,10 +27,13 @@ typedef enum {
     SOURCE_DECOMPOSITION,
     SOURCE_FIELD,
     SOURCE_ROOT,
-    SOURCE_STRIPES, /* these five are in the order of the statistics */
+    SOURCE_RE,
+    SOURCE_IM,
+    SOURCE_STRIPES, /* these six are in the order of the statistics */
     SOURCE_TRIANGLE,
     SOURCE_CURVATURE,
     SOURCE_EXPONENTIAL,
+    SOURCE_LENGTH,
     SOURCE_TRAP,
     SOURCE_NEAREST, /* these four are of the interior alone */
     SOURCE_PERIOD,
@@ -46,9 +50,13 @@ typedef enum {
     STEP_COS,
     STEP_FLOOR,
     STEP_FRAC,
+    STEP_TRUNC,
+    STEP_HEAVISIDE,
 
     STEP_MIN,
     STEP_MAX,
+    STEP_MOD,
+    STEP_ATAN2,
     STEP_ADD,
     STEP_SUBTRACT,
     STEP_MULTIPLY,

@@ -29,6 +29,26 @@ typedef enum {
     PAINT_RESOLVE, /* sums to pixels */
 } PaintStep;
 
+/* An exponential map samples the plane on circles about a zoom's centre, in rows of equal ratio. A
+ * strip of it spans one doubling. The samples hold MAP_STRIPS of them, in slots that are used in
+ * turn, and then a flat square for the core inside those. */
+enum {
+    MAP_STRIPS = 6,
+};
+
+typedef struct {
+    int columns, rows; /* of a strip; with no columns there is no map */
+    int core_side;
+    int first_slot;   /* of the outermost strip */
+    int finest_strip; /* those inside it were drawn with pixels of its size */
+    int frame_columns, first_row;
+    float first_x, first_y; /* of the first pixel, from the frame's centre; y is down */
+    float pixel;            /* in radii of the rim */
+    float pixel_ratio;      /* to a pixel of the outermost strip and the core */
+    float turns;
+    float blur_octaves, blur_turns, moment; /* while the shutter is open */
+} MapLookup;
+
 typedef struct {
     i64 base_count; /* with base_fraction, the lowest smooth count in view */
     float base_fraction;
@@ -46,6 +66,8 @@ typedef struct {
     float image_height; /* in pixels */
     float line_width;   /* of an outline, in pixels */
     float sample_weight;
+    int padding; /* Rusticl refuses a kernel argument that ends with any */
+    MapLookup map;
     SampleFormat format;
 } PaintParams;
 

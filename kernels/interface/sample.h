@@ -24,9 +24,13 @@ typedef enum {
     CHANNEL_GRADIENT_Y,
     CHANNEL_MIN_NORM, /* of any other: the least |z|^2 of its orbit is this times 2^exponent */
     CHANNEL_MIN_NORM_EXPONENT,
-    CHANNEL_COLOUR, /* the number 0xRRGGBB */
-    CHANNEL_ROOT,   /* where an orbit has converged to, in turns of the palette */
-    CHANNEL_ANGLE,  /* of the escaped z, in turns */
+    CHANNEL_COLOUR,  /* the number 0xRRGGBB */
+    CHANNEL_ROOT,    /* where an orbit has converged to, in turns of the palette */
+    CHANNEL_ANGLE,   /* of the escaped z, in turns */
+    CHANNEL_LAST_RE, /* the z at which an orbit ended */
+    CHANNEL_LAST_IM,
+    CHANNEL_AT_LIMIT_RE, /* of any other: its z at the limit, but 0 if it was perturbed */
+    CHANNEL_AT_LIMIT_IM,
     CHANNEL_PERIOD, /* of an interior pixel's cycle; if it is 0, the next three are not set */
     CHANNEL_MULTIPLIER_RE,
     CHANNEL_MULTIPLIER_IM,
@@ -39,6 +43,8 @@ typedef enum {
 enum {
     CHANNELS_GRADIENT = 1 << CHANNEL_GRADIENT_X | 1 << CHANNEL_GRADIENT_Y,
     CHANNELS_MIN_NORM = 1 << CHANNEL_MIN_NORM | 1 << CHANNEL_MIN_NORM_EXPONENT,
+    CHANNELS_LAST = 1 << CHANNEL_LAST_RE | 1 << CHANNEL_LAST_IM,
+    CHANNELS_AT_LIMIT = 1 << CHANNEL_AT_LIMIT_RE | 1 << CHANNEL_AT_LIMIT_IM,
     CHANNELS_CYCLE = (1 << CHANNEL_STATISTICS) - (1 << CHANNEL_PERIOD),
     /* What only a build WITH_DERIVATIVES can fill. */
     CHANNELS_WITH_DERIVATIVES =
@@ -61,6 +67,7 @@ typedef struct ALIGNED(8) {
 typedef struct {
     int has_high_counts;
     int channels_per_pixel;
+    int first_sample;         /* of the buffers, which is pixel 0 */
     int slots[CHANNEL_COUNT]; /* where each channel is among a pixel's; -1 if it is not kept */
 } SampleFormat;
 
@@ -72,7 +79,7 @@ typedef struct {
 
 KERNEL_FN SampleFormat sample_format(unsigned channels, i64 limit)
 {
-    SampleFormat format = {limit > MAX_LOW_COUNT, 0, {0}};
+    SampleFormat format = {limit > MAX_LOW_COUNT, 0, 0, {0}};
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         format.slots[channel] = channels >> channel & 1 ? format.channels_per_pixel++ : -1;
     return format;
@@ -90,6 +97,7 @@ KERNEL_FN void sample_store(const SampleFormat *format, const SampleBuffers *buf
     PackedSample packed = {(unsigned)sample.status << LOW_COUNT_BITS |
                                ((unsigned)sample.count & MAX_LOW_COUNT),
                            sample.norm};
+    pixel += format->first_sample;
     buffers->packed[pixel] = packed;
     if (format->has_high_counts)
         buffers->high_counts[pixel] = (unsigned)(sample.count >> LOW_COUNT_BITS);
@@ -97,6 +105,7 @@ KERNEL_FN void sample_store(const SampleFormat *format, const SampleBuffers *buf
 
 KERNEL_FN Sample sample_load(const SampleFormat *format, const SampleBuffers *buffers, int pixel)
 {
+    pixel += format->first_sample;
     PackedSample packed = buffers->packed[pixel];
     Sample sample = {(int)(packed.status_and_count >> LOW_COUNT_BITS), packed.norm,
                      packed.status_and_count & MAX_LOW_COUNT};
@@ -108,7 +117,8 @@ KERNEL_FN Sample sample_load(const SampleFormat *format, const SampleBuffers *bu
 KERNEL_FN GLOBAL float *channel_address(const SampleFormat *format, const SampleBuffers *buffers,
                                         int pixel, Channel channel)
 {
-    return buffers->channels + (i64)pixel * format->channels_per_pixel + format->slots[channel];
+    return buffers->channels + (i64)(pixel + format->first_sample) * format->channels_per_pixel +
+           format->slots[channel];
 }
 
 /* A channel that the look does not need is dropped. */

@@ -57,6 +57,7 @@ typedef struct {
     int steps_done;
     int steps; /* the most that a pixel may take in this slice */
     float first_u, first_v, stride_u, stride_v;
+    float polar_radius;       /* if not 0, u is in turns and v in octaves in from this radius */
     float escape_level;       /* log2 log2 R^2 */
     float steps_per_doubling; /* of log |z|, far out: 1 / log2 of the degree */
     float up_re, up_im;       /* if stretched: a pixel up over a pixel across, which is else i */

@@ -13,6 +13,7 @@ enum {
     STATISTIC_TRIANGLE,
     STATISTIC_CURVATURE,
     STATISTIC_EXPONENTIAL,
+    STATISTIC_LENGTH, /* of the whole path, which does not fade */
     STATISTIC_TRAP,
     MAX_TRAPS = 2,
     STATISTIC_COUNT = STATISTIC_TRAP + MAX_TRAPS,
@@ -22,7 +23,8 @@ enum {
 /* Sets of them have a bit for each. */
 enum {
     STATISTICS_OF_ORBIT = (1 << STATISTIC_COUNT) - 1,
-    STATISTICS_WITH_HISTORY = 1 << STATISTIC_CURVATURE | 1 << STATISTIC_EXPONENTIAL,
+    STATISTICS_WITH_HISTORY =
+        1 << STATISTIC_CURVATURE | 1 << STATISTIC_EXPONENTIAL | 1 << STATISTIC_LENGTH,
     STATISTICS_OF_CYCLE = 1 << STATISTIC_COUNT, /* the attracting cycle of an interior pixel */
     MAX_CYCLE_WORK = 1 << 15,                   /* steps, to find that */
 };

@@ -104,7 +104,8 @@ KERNEL_FN Sample direct_store_count(DirectPixel *pixel, const SliceParams *slice
         sample.count = count;
         sample_store(&slice->format, &buffers->samples, pixel->index, sample);
 #if WITH_DERIVATIVES
-        store_min_norm(slice, buffers, pixel->index, (float)pixel->orbit.min_norm, 0);
+        store_inside(slice, buffers, pixel->index, (float)pixel->orbit.min_norm, 0,
+                     pixel->orbit.z.re, pixel->orbit.z.im);
         store_direct_cycle(slice, buffers, pixel->index);
 #endif
     } else {

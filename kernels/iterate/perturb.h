@@ -184,7 +184,7 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
                          state->steps_left == 0 ? SAMPLE_AT_LIMIT : SAMPLE_CYCLE,
                          slice->limit - state->steps_left, 0);
 #if WITH_DERIVATIVES
-            store_min_norm(slice, buffers, index, state->min_norm, state->min_norm_exponent);
+            store_inside(slice, buffers, index, state->min_norm, state->min_norm_exponent, 0, 0);
             store_perturbed_cycle(slice, buffers, index);
 #endif
             return;

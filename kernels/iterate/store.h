@@ -24,9 +24,21 @@ KERNEL_FN void store_pending(const SliceParams *slice, const SliceBuffers *buffe
     buffers->next_queue[counter_add(&buffers->lengths[slice->length_written], 1)] = pixel;
 }
 
-KERNEL_FN void store_min_norm(const SliceParams *slice, const SliceBuffers *buffers, int pixel,
-                              float mantissa, int exponent)
+/* Into this channel and the next. */
+KERNEL_FN void store_z(const SliceParams *slice, const SliceBuffers *buffers, int pixel,
+                       Channel channel, scalar re, scalar im)
 {
+    if (!WITH_DERIVATIVES)
+        return;
+    channel_store(&slice->format, &buffers->samples, pixel, channel, (float)re);
+    channel_store(&slice->format, &buffers->samples, pixel, (Channel)(channel + 1), (float)im);
+}
+
+/* Of an interior pixel: its least norm, and its last z. */
+KERNEL_FN void store_inside(const SliceParams *slice, const SliceBuffers *buffers, int pixel,
+                            float mantissa, int exponent, scalar re, scalar im)
+{
+    store_z(slice, buffers, pixel, CHANNEL_AT_LIMIT_RE, re, im);
     channel_store(&slice->format, &buffers->samples, pixel, CHANNEL_MIN_NORM, mantissa);
     channel_store(&slice->format, &buffers->samples, pixel, CHANNEL_MIN_NORM_EXPONENT,
                   (float)exponent);
@@ -142,6 +154,7 @@ KERNEL_FN void store_escape(const SliceParams *slice, const SliceBuffers *buffer
                             i64 count, const scalar *last)
 {
     scalar norm = scalar_fma(last[0], last[0], last[1] * last[1]);
+    store_z(slice, buffers, pixel, CHANNEL_LAST_RE, last[0], last[1]);
     if (traits_of(slice).converges && norm <= scalar_from(slice->escape_norm)) {
         store_converged(slice, buffers, pixel, count, last);
         return;
@@ -152,7 +165,7 @@ KERNEL_FN void store_escape(const SliceParams *slice, const SliceBuffers *buffer
     bool by_last_step = traits_of(slice).keeps_move && !traits_of(slice).converges;
     if (by_last_step || (FAMILY != FAMILY_QUADRATIC && slice->steps_per_doubling != 1)) {
         Scaled scaled = scaled_of(last);
-        float level = portable_log2(scaled.octaves);
+        float level = portable_log2(float_max(scaled.octaves, 0.25F));
         float past = (level - slice->escape_level) * slice->steps_per_doubling;
         if (by_last_step) {
             float before = float_max(portable_log2((float)last[ESCAPE_NUMBERS - 1]), 0.125F);

@@ -49,6 +49,8 @@ KERNEL_FN void store_statistics(const SliceParams *slice, const SliceBuffers *bu
             statistic_value(kind, (float)real_lane(after->sums[kind], lane), fade, terms + 1);
         /* The escaped point may have overflowed. */
         float value = sample.count == 0 ? to : to < MAX_TRAP ? float_mix(from, to, fraction) : from;
+        if (kind == STATISTIC_LENGTH)
+            value = (float)real_lane(before->sums[kind], lane);
         channel_store(&slice->format, &buffers->samples, pixel,
                       (Channel)(CHANNEL_STATISTICS + kind), float_max(value, 0));
     }

@@ -91,18 +91,16 @@ KERNEL_FN float portable_angle(float x, float y)
 {
     float across = math_f32(fabs)(x);
     float up = math_f32(fabs)(y);
-    float slope = up > across ? across / up : up / across;
-    if (!(slope <= 1))
-        return 0;
+    float slope = float_choose(up > across, across, up) / float_choose(up > across, up, across);
     bool high = slope > 0.41421356F;
-    float t = high ? (slope - 1) / (slope + 1) : slope;
+    float t = float_choose(high, (slope - 1) / (slope + 1), slope);
     float square = t * t;
     float series = (square * (-1.0F / 11) + 1.0F / 9) * square - 1.0F / 7;
     series = (series * square + 1.0F / 5) * square - 1.0F / 3;
-    float turns = (series * square * t + t) * 0.15915494F + (high ? 0.125F : 0);
-    turns = up > across ? 0.25F - turns : turns;
-    turns = x < 0 ? 0.5F - turns : turns;
-    return y < 0 ? 1 - turns : turns;
+    float turns = (series * square * t + t) * 0.15915494F + float_choose(high, 0.125F, 0);
+    turns = float_choose(up > across, 0.25F - turns, turns);
+    turns = float_choose(x < 0, 0.5F - turns, turns);
+    return float_choose(slope <= 1, float_choose(y < 0, 1 - turns, turns), 0);
 }
 
 #endif

@@ -5,9 +5,9 @@ here := $(foreach object,$(listed),$(if $(findstring /,$(object)),,$(object)))
 
 # These take most of the time, and we link none of them. If a link for Windows misses a function of
 # GMP's or MPFR's, take its file off these lists.
-unused_mpfr = acos% ai asin% atan2u atanh atanu beta compound cosh cosu cot% csc% digamma dot eint erandom erf% \
+unused_mpfr = acos% ai asin% atan2u atanh atanu beta compound cosu cot% csc% digamma dot eint erandom erf% \
     exp10m1 exp2m1 expm1 factorial fpif gamma% grandom inp_str jn li2 lngamma log10p1 log2p1 \
-    log_ui nrandom out_str pow_sj pow_uj powr random_deviate sec% sinh sinu sum tan% urandom% yn zeta%
+    log_ui nrandom out_str pow_sj pow_uj powr random_deviate sec% sinu sum tan% urandom% yn zeta%
 unused_mpz = %_raw %jacobi %prime_p %random %random2 %randomb %randomm 2fac_ui and bin_% cong% fib% \
     hamdist inp_str ior kron% lcm% luc% mfac_uiui millerrabin nextprime out_str perfpow powm_sec \
     primorial stronglucas xor

@@ -13,6 +13,7 @@
 #include "scene/presets.h"
 #include "scene/scene_args.h"
 #include "scene/scene_diff.h"
+#include "video/timeline_file.h"
 
 #include <getopt.h>
 #include <math.h>
@@ -137,6 +138,11 @@ bool cli_args_has(const CliArgs *args, const char *name)
     return false;
 }
 
+bool cli_args_draw(const CliArgs *args)
+{
+    return args->output || args->counts || args->channels;
+}
+
 static bool load_start(CliArgs *args, Error *error)
 {
     Scene *scene = &args->scene;
@@ -247,6 +253,39 @@ static bool check_formula(const CliArgs *args, Error *error)
                               unused));
 }
 
+/* The options hold in every key scene. */
+static bool load_timeline(CliArgs *args, Error *error)
+{
+    static const char *const of_flight[] = {"from",    "hold",  "ease", "path",
+                                            "seconds", "layer", NULL};
+    if (!args->timeline_path)
+        return true;
+    for (const char *const *name = of_flight; *name; name++) {
+        if (cli_args_has(args, *name))
+            return REFUSE(
+                error,
+                "--%s is not for a film of key scenes; each line of the timeline has its own",
+                *name);
+    }
+    Timeline *timeline = &args->timeline;
+    if (!timeline_load(timeline, args->timeline_path, &args->scene, error))
+        return false;
+    for (int key = 0; key < timeline->count; key++) {
+        Scene *scene = &timeline->keys[key].scene;
+        if (!cli_args_override(args, scene, error) || !dynamics_check(&scene->view, error))
+            return LOCATE(error, "key scene %d", key + 1);
+        scene_set_kernel(scene, args->scene.kernel);
+        scene->width = args->scene.width;
+        scene->height = args->scene.height;
+    }
+    if (args->command == COMMAND_VIEW && !args->file && !args->gallery && !args->resume) {
+        int samples = args->scene.samples;
+        scene_copy(&args->scene, &timeline->keys->scene);
+        args->scene.samples = samples;
+    }
+    return true;
+}
+
 /* Defaults come first, then the file or the gallery's view, then the options. */
 static bool build_scene(CliArgs *args, Error *error)
 {
@@ -300,9 +339,9 @@ static bool settle_kernel(CliArgs *args, Error *error)
         return kernel_file_load(scene, args->kernel, error) || LOCATE(error, "--kernel");
     if (args->no_kernel || !args->file)
         scene_set_kernel(scene, NULL);
-    bool only_copies = args->command == COMMAND_KERNEL ||
-                       (args->saved_scene && !string_ends_with(args->saved_scene, ".kfr") &&
-                        !args->output && !args->counts);
+    bool only_copies =
+        args->command == COMMAND_KERNEL ||
+        (args->saved_scene && !scene_file_is_foreign(args->saved_scene) && !cli_args_draw(args));
     const char *file = args->file;
     return !scene->kernel || only_copies ||
            REFUSE(error,
@@ -333,13 +372,14 @@ bool cli_args_parse(CliArgs *args, int argc, char **argv, Error *error)
     args->ladder |= args->svg != NULL;
     return args->help || args->version ||
            (check_records(args, error) && settle_device(args, error) && build_scene(args, error) &&
-            clashes_check(args, error) && settle_kernel(args, error));
+            clashes_check(args, error) && settle_kernel(args, error) && load_timeline(args, error));
 }
 
 void cli_args_destroy(CliArgs *args)
 {
     scene_destroy(&args->scene);
     view_destroy(&args->start);
+    timeline_destroy(&args->timeline);
     free(args->record_paths);
     for (int row = 0; row < MAX_OPTIONS; row++)
         text_free(&args->lists[row]);

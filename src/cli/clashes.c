@@ -3,6 +3,7 @@
 #include "base/disk.h"
 #include "base/file.h"
 #include "cli/settings.h"
+#include "io/export.h"
 #include "io/scene_file.h"
 
 #include <sys/stat.h>
@@ -51,7 +52,7 @@ static bool renews_file(const CliArgs *args, const char *output)
         !disk_same_file(file, output))
         return false;
     return output == args->output
-               ? scene_file_is_png(file)
+               ? scene_file_is_png(file) && export_is_png(output)
                : output == args->saved_scene && scene_file_same_format(file, output);
 }
 

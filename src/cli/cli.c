@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/system.h"
 #include "cli/arguments.h"
+#include "cli/batch.h"
 #include "cli/bench/bench.h"
 #include "cli/bench/ladder.h"
 #include "cli/bench/records.h"
@@ -24,36 +25,55 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool find_stretch(const CliArgs *args, View *view, Error *error)
+static bool find_stretch(const CliArgs *args, Scene *scene, Error *error)
 {
+    const View *view = &scene->view;
     if (!view->wants_auto_stretch)
         return true;
-    Scene scene = args->scene; /* borrows its numbers, and gives the view's back */
-    scene.view = *view;
-    bool ok = auto_stretch_find(&scene, args->device, NULL, error);
-    *view = scene.view;
-    if (ok)
-        log_message(LOG_INFO, "--stretch auto gives --stretch=%g --stretch-angle=%.15g",
-                    view->stretch, view->stretch_angle);
-    return ok || LOCATE(error, "--stretch auto");
+    if (!auto_stretch_find(scene, args->device, NULL, error))
+        return LOCATE(error, "--stretch auto");
+    log_message(LOG_INFO, "--stretch auto gives --stretch=%g --stretch-angle=%.15g", view->stretch,
+                view->stretch_angle);
+    return true;
 }
 
-static bool lock_colours(CliArgs *args, Error *error)
+static bool lock_colours(const CliArgs *args, Scene *scene, Error *error)
 {
-    ColourLock *lock = &args->scene.look.lock;
+    ColourLock *lock = &scene->look.lock;
     if (lock->state != LOCK_WANTED)
         return true;
     Renderer *renderer =
         renderer_open((RendererConfig){.device = args->device, .quiet = true}, error);
     OfflineRenderer offline = offline_renderer(renderer, NULL);
-    bool ok = renderer && offline_prepass(&offline, &args->scene, error);
+    bool ok = renderer && offline_prepass(&offline, scene, error);
     if (ok)
         *lock = (ColourLock){LOCK_HELD, *renderer_status(renderer).stats};
     renderer_close(renderer);
     return ok || LOCATE(error, "--colour-lock");
 }
 
-static bool run(CliArgs *args, const Frontend *frontend, Error *error)
+/* The viewer finds these in the background. */
+static bool measure_scenes(CliArgs *args, Error *error)
+{
+    if (!find_stretch(args, &args->scene, error) || !lock_colours(args, &args->scene, error))
+        return false;
+    Scene first = args->scene; /* borrows its numbers, and gives the view's back */
+    first.view = args->start;
+    bool ok = find_stretch(args, &first, error);
+    args->start = first.view;
+    for (int key = 0; ok && key < args->timeline.count; key++) {
+        Scene *scene = &args->timeline.keys[key].scene;
+        ok = find_stretch(args, scene, error) && lock_colours(args, scene, error);
+    }
+    return ok;
+}
+
+static bool run_render(CliArgs *args, Error *error)
+{
+    return measure_scenes(args, error) && command_render(args, error);
+}
+
+static bool run(CliArgs *args, int argc, char **argv, const Frontend *frontend, Error *error)
 {
     if (args->help) {
         help_print(args->command);
@@ -63,20 +83,16 @@ static bool run(CliArgs *args, const Frontend *frontend, Error *error)
         printf("Juliascope %s\n", JULIASCOPE_VERSION);
         return true;
     }
-    bool only_saves = args->command == COMMAND_RENDER && !args->output && !args->counts;
+    bool only_saves = args->command == COMMAND_RENDER && !cli_args_draw(args) && !args->batch;
     if (args->kernel && !only_saves && !args->ladder &&
         !device_check_user_kernels(args->device, error))
         return false;
-    /* The viewer finds these in the background. */
-    if ((args->command == COMMAND_RENDER || args->command == COMMAND_VIDEO) &&
-        !(find_stretch(args, &args->scene.view, error) && find_stretch(args, &args->start, error) &&
-          lock_colours(args, error)))
-        return false;
     switch (args->command) {
     case COMMAND_RENDER:
-        return command_render(args, error);
+        return args->batch ? batch_run(args, argc, argv, run_render, error)
+                           : run_render(args, error);
     case COMMAND_VIDEO:
-        return command_video(args, error);
+        return measure_scenes(args, error) && command_video(args, error);
     case COMMAND_BENCH:
         return (args->records  ? command_records
                 : args->ladder ? command_ladder
@@ -127,7 +143,8 @@ int cli_main(int argc, char **argv, const Frontend *frontend)
         user_kernel_worker_main(abs((int)strtol(argv[2], NULL, 10)));
     CliArgs args;
     Error error;
-    bool ok = cli_args_parse(&args, argc, argv, &error) && run(&args, frontend, &error) &&
+    bool ok = cli_args_parse(&args, argc, argv, &error) &&
+              run(&args, argc, argv, frontend, &error) &&
               ((fflush(stdout) == 0 && !ferror(stdout)) ||
                FAIL(&error, "cannot write to standard output: %s", strerror(errno)));
     cli_args_destroy(&args);

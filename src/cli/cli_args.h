@@ -4,6 +4,7 @@
 
 #include "device/choice.h"
 #include "scene/options.h"
+#include "video/timeline.h"
 
 typedef enum {
     COMMAND_VIEW,
@@ -39,11 +40,17 @@ typedef struct {
     DeviceChoice device;
     const char *kernel; /* as it was given */
     const char *file, *entry, *gallery;
-    const char *output, *counts, *saved_scene, *frames;
+    const char *output, *counts, *channels, *saved_scene, *frames;
+    const char *batch;
+    struct Renderer *renderer; /* that a batch lends to each of its lines, or NULL */
+    int quality, codec;
     int poster_width, poster_height; /* 0 follows the window */
     const char *from, *from_entry;
     View start; /* of the film, if `from` names it */
-    double seconds, fps;
+    const char *timeline_path;
+    Timeline timeline; /* empty unless that is given */
+    double seconds, fps, hold, shutter;
+    int ease, path, method;
     double fraction;
     int shard, shards;
     const char *bench_scene, *svg;

@@ -57,7 +57,8 @@ void help_print(Command command)
         printf("\nThese replace each scene's own. Here --size is at most %d a side.\n",
                MAX_BENCH_SIDE);
     if (COMMANDS[command].takes_scene)
-        printf("\nFILE is a scene (.json), a PNG that carries one, or a .kfr, .par or .xpf file.\n"
+        printf("\nFILE is a scene (.json), a PNG that carries one, or a .kfr, .toml, .par, .frm or "
+               ".xpf.\n"
                "An option overrides it.\n");
     if (COMMANDS[command].takes_scene)
         print_formula_names();

@@ -64,11 +64,14 @@ static bool watch(Job *job, Error *error)
 
 bool job_run(const CliArgs *args, JobWork *work, Error *error)
 {
-    Job job = {args, work, renderer_open((RendererConfig){.device = args->device}, error)};
+    Job job = {args, work,
+               args->renderer ? args->renderer
+                              : renderer_open((RendererConfig){.device = args->device}, error)};
     if (!job.renderer)
         return false;
     interrupt_catch();
     bool ok = watch(&job, error);
-    renderer_close(job.renderer);
+    if (!args->renderer)
+        renderer_close(job.renderer);
     return ok;
 }

@@ -2,9 +2,11 @@
 
 #include "base/util.h"
 #include "cli/starter.h"
+#include "io/image_writer.h"
 #include "scene/option_types.h"
 #include "scene/parse.h"
 #include "scene/presets.h"
+#include "video/encoder.h"
 #include "video/film.h"
 
 #include <string.h>
@@ -90,8 +92,20 @@ const Option SETTINGS[] = {
     {"counts", OUTPUT_FILE(counts), .commands = RENDER,
      .argument = "OUT.npy", .help = "The escape counts, with or without -o"},
 
+    {"channels", OUTPUT_FILE(channels), .commands = RENDER,
+     .argument = "OUT.npy", .help = "The count, angle, distance and more of each pixel"},
+
+    {"batch", INPUT_FILE(batch), .commands = RENDER,
+     .argument = "FILE", .help = "Draw once for each line, with its words added; - is standard input"},
+
+    {"quality", INTEGER(quality, 1, MAX_QUALITY), .commands = RENDER | VIDEO,
+     .argument = "Q", .help = "Of a JPEG (default 92) or a film (80), from {min} to {max}"},
+
+    {"codec", CHOICE(codec, CODEC_NAMES), .commands = VIDEO,
+     .argument = "NAME", .help = "{choices}"},
+
     {"save-scene", OUTPUT_FILE(saved_scene), .commands = RENDER,
-     .argument = "OUT.json|.kfr", .help = "The scene, with or without -o"},
+     .argument = "OUT.json|.kfr|.f3.toml", .help = "The scene, with or without -o"},
 
     {"poster-size", SIZE(poster_width, MAX_SIDE), .commands = VIEWER, .group = GROUP_EXPORT,
      .argument = "WxH", .help = "For the x key (default: four times the window)"},
@@ -103,6 +117,24 @@ const Option SETTINGS[] = {
     {"fps", REAL(fps, 1, 240), .initial = "30", .slider = {10, 120}, .commands = VIEWER | VIDEO, .group = GROUP_EXPORT,
      .argument = "N", .help = "Its frames a second, up to {max} (default {default})"},
 
+    {"hold", REAL(hold, 0, 100000), .commands = VIDEO,
+     .argument = "S", .help = "Stay on the last scene for so much longer"},
+
+    {"ease", CHOICE(ease, EASE_NAMES), .commands = VIDEO,
+     .argument = "END", .help = "Where the pace changes gently: {choices}"},
+
+    {"path", CHOICE(path, PATH_NAMES), .commands = VIDEO,
+     .argument = "P", .help = "Of a Julia set's c: {choices}"},
+
+    {"timeline", INPUT_FILE(timeline_path), .commands = VIEWER | VIDEO,
+     .argument = "FILE", .help = "Key scenes for the film, with a line of options for each"},
+
+    {"method", CHOICE(method, METHOD_NAMES), .commands = VIDEO,
+     .argument = "M", .help = "auto, frames, or map for a zoom by exponential map"},
+
+    {"shutter", REAL(shutter, 0, 1), .commands = VIDEO,
+     .argument = "F", .help = "Motion blur, as a part of the time between frames; it takes a map"},
+
     {"from", INPUT_FILE(from), .commands = VIDEO,
      .argument = "FILE", .help = "Start at this scene's view, not at the whole set"},
 
@@ -113,13 +145,13 @@ const Option SETTINGS[] = {
      .argument = "FOLDER", .help = "Keep numbered PNGs there, and resume from them"},
 
     {"shard", OPTION_FIELD(OPTION_SHARD, int, shard), .max = MAX_FRAMES, .commands = VIDEO,
-     .argument = "I/N", .help = "Draw only the I-th of every N frames"},
+     .argument = "I/N", .help = "Draw only the I-th of N parts of the frames"},
 
     {"fraction", REAL(fraction, 0, 1), .initial = "1", .commands = FOR(COMMAND_FIND),
      .argument = "F", .help = "Stop this part of the way there, in log zoom (default {default})"},
 
     {"entry", NAME(entry, "an entry's name"), .commands = LOADING,
-     .argument = "NAME", .help = "Which entry of a Fractint .par FILE"},
+     .argument = "NAME", .help = "Which entry of a Fractint .par or .frm FILE"},
 
     {"resume", FLAG(resume), .commands = LOADING,
      .help = "Start from the view that the viewer showed last"},
@@ -156,7 +188,7 @@ const Option SETTINGS[] = {
      .commands = BENCH,
      .argument = "S", .help = "Slower runs are timed on every k-th row (default {default})"},
 
-    {"json", FLAG(json), .commands = BENCH | FOR(COMMAND_DOCTOR) | FOR(COMMAND_LIST),
+    {"json", FLAG(json), .commands = RENDER | BENCH | FOR(COMMAND_DOCTOR) | FOR(COMMAND_LIST),
      .help = "Print JSON"},
 
     {"device", OPTION_FIELD(OPTION_DEVICE, DeviceChoice, device), .choices = DEVICE_NAMES,

@@ -15,9 +15,12 @@ static Film film_of(const CliArgs *args)
     return (Film){
         .film_path = encoded ? args->output : NULL,
         .frames_name = encoded || !args->output ? args->frames : args->output,
-        .from = args->from ? &args->start : NULL,
-        .seconds = args->seconds,
+        .timeline = &args->timeline,
         .fps = args->fps,
+        .method = args->method,
+        .shutter = args->shutter,
+        .codec = args->codec,
+        .quality = args->quality,
         .shard = args->shard,
         .shards = args->shards,
     };
@@ -26,17 +29,17 @@ static Film film_of(const CliArgs *args)
 static bool draw(const CliArgs *args, OfflineRenderer *offline, Error *error)
 {
     Film film = film_of(args);
-    if (!film_make(&film, &args->scene, offline, error))
+    if (!film_check(&film, &args->scene, error) || !film_make(&film, &args->scene, offline, error))
         return false;
     if (film.kept > 0)
         fprintf(stderr, "%d frames were there already\n", film.kept);
     RenderStatus status = renderer_status(offline->renderer);
     fprintf(stderr,
-            "%d frames of %dx%d on %s, %u reference orbit%s: %.3f s to render, %.3f s more to "
+            "%d frames of %dx%d on %s%s, %u reference orbit%s: %.3f s to render, %.3f s more to "
             "encode\n",
             film.drawn, args->scene.width, args->scene.height, device_label(status.device->kind),
-            status.orbit.count, status.orbit.count == 1 ? "" : "s", film.render_seconds,
-            film.encode_seconds);
+            film.method == METHOD_MAP ? " by exponential map" : "", status.orbit.count,
+            status.orbit.count == 1 ? "" : "s", film.render_seconds, film.encode_seconds);
     return true;
 }
 
@@ -47,7 +50,7 @@ static bool names_frames(const char *name)
            (stat(name, &folder) == 0 && S_ISDIR(folder.st_mode));
 }
 
-bool command_video(const CliArgs *args, Error *error)
+bool command_video(CliArgs *args, Error *error)
 {
     const char *output = args->output;
     if (!output && !args->frames)
@@ -57,6 +60,9 @@ bool command_video(const CliArgs *args, Error *error)
     if (output && !encoder_knows(output) && (args->frames || !names_frames(output)))
         return REFUSE(error, "-o '%s': end the name in .mp4, .webm or .gif%s", output,
                       args->frames ? "" : ", or in / for a folder of numbered PNGs");
+    if (!args->timeline_path)
+        timeline_of_flight(&args->timeline, args->from ? &args->start : NULL, &args->scene,
+                           (Move){args->seconds, args->hold, args->ease, args->path});
     Film film = film_of(args);
     /* A film file has 8 bits, whatever those of the image that it starts from. */
     if (!film.frames_name && cli_args_has(args, "bits") && args->scene.channel_bits != 8)

@@ -3,6 +3,6 @@
 
 #include "cli/cli_args.h"
 
-bool command_video(const CliArgs *args, Error *error);
+bool command_video(CliArgs *args, Error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include "deep/floatexp.h"
 #include "kernels/colour/statistics.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 enum {
@@ -33,6 +34,8 @@ struct BlaStatisticsWalk {
 int statistics_window(const StatisticsSpec *spec)
 {
     const double lifetimes = 16;
+    if (spec->kinds & 1U << STATISTIC_LENGTH)
+        return INT_MAX / 4;
     int window = 0;
     for (int kind = 0; kind < STATISTIC_COUNT; kind++) {
         double fade = spec->fades[kind];

@@ -1,5 +1,5 @@
 /*     formula = line {";" line}
- *     line    = sum ["," "c" "=" sum]
+ *     line    = {name ":=" sum ","} sum ["," ("c" | "w") "=" sum]
  *     sum     = product {("+" | "-") product}
  *     product = signed {("*" | "/" | nothing) signed}
  *     signed  = {"+" | "-"} atom ["^" signed]
@@ -18,15 +18,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    MAX_LOCALS = 256,
+};
+
+/* A name that := has given to a value, for the rest of its line. */
+typedef struct {
+    char name[MAX_NAME_BYTES + 1];
+    int node;
+} Local;
+
 typedef struct {
     ParsedFormula *parsed;
     Graph *graph;
     const FormulaSource *source;
     const char *text, *at;
     int nesting;
-    int z, c;      /* the nodes that these names stand for */
+    int c;         /* the node that this name stands for */
     bool in_start; /* where z has no value yet */
-    bool uses_zprev, changes_c;
+    bool uses_zprev, changes_c, changes_w;
+    Local locals[MAX_LOCALS + 1]; /* the last has room for the new z */
+    int local_count;
     Error *error;
 } Parser;
 
@@ -137,7 +149,7 @@ static bool parse_number(Parser *parser, int *node)
     if (end == text)
         return refuse(parser, "a number needs a digit");
     if (value > MAX_FORMULA_CONSTANT)
-        return refuse(parser, "a number is at most 1e30");
+        return refuse(parser, "a number is at most 1e300");
     Builder *builder = &parser->graph->builder;
     int number =
         is_exact(text, end, value)
@@ -196,7 +208,9 @@ static bool parse_variable(Parser *parser, int *node)
     Graph *graph = parser->graph;
     const char *name = parser->at;
     if (take_name(parser, "z")) {
-        *node = parser->z;
+        *node = graph_unary(graph, NODE_Z, NODE_ZERO);
+    } else if (parser->changes_w && take_name(parser, "w")) {
+        *node = graph_unary(graph, NODE_W, NODE_ZERO);
     } else if (take_name(parser, "zprev")) {
         *node = graph_unary(graph, NODE_W, NODE_ZERO);
         parser->uses_zprev = true;
@@ -261,6 +275,12 @@ static bool parse_if(Parser *parser, int *node)
 static bool parse_name(Parser *parser, int *node)
 {
     Graph *graph = parser->graph;
+    for (int index = parser->local_count - 1; index >= 0; index--) {
+        if (take_name(parser, parser->locals[index].name)) {
+            *node = parser->locals[index].node;
+            return true;
+        }
+    }
     for (const FormulaFunction *function = FORMULA_FUNCTIONS; function->name; function++) {
         if (take_name(parser, function->name)) {
             if (!parse_brackets(parser, node))
@@ -353,25 +373,48 @@ static bool parse_end(Parser *parser)
                                                  : "an operator is missing: + - * / or ^");
 }
 
-/* If c changes, w holds how far it has moved. Else w holds zprev. */
+static bool parse_locals(Parser *parser)
+{
+    parser->local_count = 0;
+    while (ascii_is_alpha(next(parser))) {
+        const char *name = parser->at;
+        size_t length = name_length(name);
+        parser->at += length;
+        if (!take(parser, ':') || !take(parser, '=')) {
+            parser->at = name;
+            break;
+        }
+        if (length > MAX_NAME_BYTES || parser->local_count == MAX_LOCALS)
+            return refuse(parser, "a formula may have 256 names of up to 15 letters");
+        Local local = {0};
+        memcpy(local.name, name, length);
+        if (!parse_sum(parser, &local.node) ||
+            !(take(parser, ',') || refuse(parser, "a comma and then the next z must follow")))
+            return false;
+        parser->locals[parser->local_count++] = local;
+    }
+    return true;
+}
+
+/* If c changes, w holds how far it has moved. Else w is the formula's own, or holds zprev. */
 static bool parse_line(Parser *parser, int first_c, Line *line)
 {
     Graph *graph = parser->graph;
-    parser->z = graph_unary(graph, NODE_Z, NODE_ZERO);
-    line->w = parser->changes_c ? graph_unary(graph, NODE_W, NODE_ZERO) : parser->z;
+    line->w = graph_unary(graph, NODE_Z, NODE_ZERO);
+    if (parser->changes_c || parser->changes_w)
+        line->w = graph_unary(graph, NODE_W, NODE_ZERO);
     parser->c = parser->changes_c ? graph_binary(graph, NODE_ADD, first_c, line->w) : first_c;
-    if (!parse_sum(parser, &line->z))
+    if (!parse_locals(parser) || !parse_sum(parser, &line->z))
         return false;
     if (!take(parser, ','))
         return true;
     next(parser);
-    if (!take_name(parser, "c") || !take(parser, '='))
-        return refuse(parser, "after a comma comes the next c, as in z^2+c, c = c/2+z");
-    parser->z = line->z;
-    int c = 0;
-    if (!parse_sum(parser, &c))
+    if (!take_name(parser, parser->changes_w ? "w" : "c") || !take(parser, '='))
+        return refuse(parser, "after a comma comes the next c or w, as in z^2+c, c = c/2+z");
+    parser->locals[parser->local_count++] = (Local){"z", line->z};
+    if (!parse_sum(parser, &line->w))
         return false;
-    line->w = graph_subtract(graph, c, first_c);
+    line->w = parser->changes_w ? line->w : graph_subtract(graph, line->w, first_c);
     return true;
 }
 
@@ -386,10 +429,13 @@ static void add_phase(ParsedFormula *parsed, Line line)
     parsed->line_of_phase[parsed->phases++] = index;
 }
 
-static bool assigns_c(const char *text)
+static bool assigns(const char *text, char variable)
 {
     for (const char *at = text; (at = strchr(at, '=')); at++) {
-        if (at == text || !strchr("<>", at[-1]))
+        const char *name = at;
+        while (name > text && !ascii_is_alnum(name[-1]) && !strchr("<>:)", name[-1]))
+            name--;
+        if (name > text && ascii_to_lower(name[-1]) == variable)
             return true;
     }
     return false;
@@ -402,7 +448,8 @@ static bool parse_steps(Parser *parser, int first_c)
         parser->at += MAX_FORMULA_BYTES;
         return refuse(parser, "a formula has at most 4096 bytes");
     }
-    parser->changes_c = assigns_c(parser->text);
+    parser->changes_c = assigns(parser->text, 'c');
+    parser->changes_w = assigns(parser->text, 'w');
     do {
         Line line = {0};
         if (parsed->phases == MAX_PHASES)
@@ -413,9 +460,10 @@ static bool parse_steps(Parser *parser, int first_c)
     } while (take(parser, ';') && next(parser));
     if (!parse_end(parser))
         return false;
-    if (parser->uses_zprev && parser->changes_c)
-        return refuse(parser, "a formula may use zprev or change c, but not both");
-    parsed->has_w = parser->uses_zprev || parser->changes_c;
+    if (parser->uses_zprev + parser->changes_c + parser->changes_w > 1)
+        return refuse(parser,
+                      "a formula may use zprev, change c or keep a w, but only one of them");
+    parsed->has_w = parser->uses_zprev || parser->changes_c || parser->changes_w;
     for (int line = 1; !parsed->has_w && line < parsed->line_count; line++)
         parsed->lines[line].w = NODE_ZERO;
     return true;
@@ -431,7 +479,7 @@ static bool check_constants(Parser *parser)
         bool undefined = operation->kind == OP_LOG && operation->depends == DEPENDS_ON_SYMBOL &&
                          builder->operations[operation->operands[0]].value == 0;
         if (undefined || !(fabs(operation->value) <= MAX_FORMULA_CONSTANT))
-            return refuse(parser, "a constant part is undefined, or larger than 1e30");
+            return refuse(parser, "a constant part is undefined, or larger than 1e300");
     }
     return true;
 }
@@ -450,8 +498,8 @@ bool formula_read(ParsedFormula *parsed, const FormulaSource *source, Error *err
     parser.text = parser.at = source->start;
     parser.in_start = true;
     parser.c = c;
-    return (parse_sum(&parser, &parsed->lines[LINE_OF_START].z) && parse_end(&parser) &&
-            check_constants(&parser)) ||
+    return (parse_locals(&parser) && parse_sum(&parser, &parsed->lines[LINE_OF_START].z) &&
+            parse_end(&parser) && check_constants(&parser)) ||
            LOCATE(error, "the start");
 }
 

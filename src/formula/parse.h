@@ -13,7 +13,7 @@ enum {
     MAX_LINES = 1 + MAX_PHASES,
 };
 
-#define MAX_FORMULA_CONSTANT 1e30
+#define MAX_FORMULA_CONSTANT 1e300
 
 /* A parameter, with its value in fp64. */
 typedef struct {

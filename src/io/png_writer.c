@@ -1,11 +1,14 @@
 /* libpng compresses on one thread, which is slower than drawing. So it writes the chunks, and the
- * rows are deflated here in bands that each end on a byte boundary, and join into one stream. */
-#include "io/png_writer.h"
+ * rows are deflated by ISA-L, in bands that each end on a byte boundary, and join into one stream.
+ */
+#include "io/image_writer.h"
 
 #include "base/pool.h"
 #include "base/util.h"
 #include "io/png_memory.h"
 
+#include <isa-l/igzip_lib.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +16,7 @@
 
 enum {
     BAND_BYTES = 256 << 10,
-    FLUSH_BYTES = 16,
-    RAW_DEFLATE = -MAX_WBITS,
+    SPARE_BYTES = 1024, /* for a band that does not shrink */
 };
 
 typedef struct {
@@ -28,8 +30,8 @@ typedef struct {
     int count;
 } Bands;
 
-struct PngWriter {
-    PngFormat format;
+typedef struct {
+    ImageFormat format;
     Output *output;
     Error *error; /* of the call under way */
     png_structp png;
@@ -41,7 +43,7 @@ struct PngWriter {
     int strip_rows;
     Bands bands; /* of that strip */
     uLong checksum;
-};
+} PngWriter;
 
 static void on_error(png_structp png, png_const_charp message)
 {
@@ -67,7 +69,7 @@ static bool write_chunk(PngWriter *writer, const char *name, const void *bytes, 
 
 static bool write_header(PngWriter *writer)
 {
-    const PngFormat *format = &writer->format;
+    const ImageFormat *format = &writer->format;
     if (setjmp(png_jmpbuf(writer->png)))
         return false;
     png_set_write_fn(writer->png, writer, on_write, NULL);
@@ -75,6 +77,9 @@ static bool write_header(PngWriter *writer)
                  format->channel_bits, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_sRGB(writer->png, writer->info, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_uint_32 per_metre = (png_uint_32)lround(format->dpi / 0.0254);
+    if (per_metre > 0)
+        png_set_pHYs(writer->png, writer->info, per_metre, per_metre, PNG_RESOLUTION_METER);
     png_text text = {.compression = PNG_TEXT_COMPRESSION_NONE,
                      .key = PNG_SCENE_KEYWORD,
                      .text = (png_charp)format->scene};
@@ -89,8 +94,10 @@ static void pack_row(const PngWriter *writer, unsigned char *restrict to, int ro
     size_t width = (size_t)writer->format.width;
     if (writer->format.channel_bits == 8) {
         const unsigned char *from = writer->strip + (size_t)row * width * 4;
-        for (size_t pixel = 0; pixel < width; pixel++)
-            memcpy(to + 3 * pixel, from + 4 * pixel, 3);
+        /* A whole word is faster to copy, and the next pixel covers its last byte. */
+        for (size_t pixel = 0; pixel < width - 1; pixel++)
+            memcpy(to + 3 * pixel, from + 4 * pixel, 4);
+        memcpy(to + 3 * (width - 1), from + 4 * (width - 1), 3);
         return;
     }
     const png_uint_16 *from = (const png_uint_16 *)writer->strip + (size_t)row * width * 4;
@@ -130,22 +137,29 @@ static void compress_band(void *context, int item, const atomic_bool *cancelled)
     int rows = (int)fmin(writer->band_rows, writer->strip_rows - first);
     size_t line = writer->row_bytes + 1;
     band->raw_size = (size_t)rows * line;
-    unsigned char *lines = malloc(band->raw_size + line);
-    z_stream stream = {0};
-    /* On filtered rows, run-length coding packs as well as a search for matches, and faster. */
-    if (lines && deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, RAW_DEFLATE, MAX_MEM_LEVEL - 1,
-                              Z_RLE) == Z_OK) {
-        filter_band(writer, lines, first, rows);
-        stream.next_in = lines + line;
-        stream.avail_in = (uInt)band->raw_size;
-        stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in) + FLUSH_BYTES;
-        stream.next_out = band->packed = malloc(stream.avail_out);
-        band->checksum = adler32(1, stream.next_in, stream.avail_in);
-        deflate(&stream, Z_SYNC_FLUSH);
-        band->packed_size = stream.total_out;
-        deflateEnd(&stream);
+    struct {
+        struct isal_zstream stream;
+        uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
+        unsigned char lines[];
+    } *work = malloc(sizeof *work + band->raw_size + line);
+    band->packed = work ? malloc(band->raw_size + SPARE_BYTES) : NULL;
+    if (band->packed) {
+        struct isal_zstream *stream = &work->stream;
+        filter_band(writer, work->lines, first, rows);
+        isal_deflate_stateless_init(stream);
+        stream->level = 1;
+        stream->level_buf = work->tables;
+        stream->level_buf_size = sizeof work->tables;
+        stream->flush = FULL_FLUSH;
+        stream->next_in = work->lines + line;
+        stream->avail_in = (uint32_t)band->raw_size;
+        stream->next_out = band->packed;
+        stream->avail_out = stream->avail_in + SPARE_BYTES;
+        band->checksum = isal_adler32(1, stream->next_in, stream->avail_in);
+        isal_deflate_stateless(stream);
+        band->packed_size = stream->total_out;
     }
-    free(lines);
+    free(work);
 }
 
 static void free_bands(Bands *bands)
@@ -170,7 +184,18 @@ static bool write_bands(PngWriter *writer, const Bands *bands)
     return true;
 }
 
-PngWriter *png_writer_open(Output *output, const PngFormat *format, Error *error)
+static void png_writer_close(void *context)
+{
+    PngWriter *writer = context;
+    if (!writer)
+        return;
+    pool_close(writer->pool);
+    free_bands(&writer->bands);
+    png_destroy_write_struct(&writer->png, &writer->info);
+    free(writer);
+}
+
+static void *png_writer_open(Output *output, const ImageFormat *format, Error *error)
 {
     const unsigned char zlib_header[] = {0x78, 0x01};
     PngWriter *writer = malloc(sizeof *writer);
@@ -192,18 +217,19 @@ PngWriter *png_writer_open(Output *output, const PngFormat *format, Error *error
     return NULL;
 }
 
-bool png_writer_add(PngWriter *writer, const void *pixels, int rows, Error *error)
+static bool png_writer_add(void *context, const Strip *strip, Error *error)
 {
+    PngWriter *writer = context;
     writer->error = error;
-    int count = divide_up(rows, writer->band_rows);
+    int count = divide_up(strip->rows, writer->band_rows);
     Bands coming = {calloc((size_t)count, sizeof(Band)), count};
     if (!coming.items)
         return OUT_OF_MEMORY(error);
     pool_wait(writer->pool, INFINITY);
     Bands packed = writer->bands;
     writer->bands = coming;
-    writer->strip = pixels;
-    writer->strip_rows = rows;
+    writer->strip = strip->pixels;
+    writer->strip_rows = strip->rows;
     /* Compression starts before the last strip is written, so that it overlaps the disk. */
     pool_start(writer->pool, compress_band, writer, count);
     bool ok = write_bands(writer, &packed);
@@ -211,8 +237,9 @@ bool png_writer_add(PngWriter *writer, const void *pixels, int rows, Error *erro
     return ok;
 }
 
-bool png_writer_finish(PngWriter *writer, Error *error)
+static bool png_writer_finish(void *context, Error *error)
 {
+    PngWriter *writer = context;
     writer->error = error;
     pool_wait(writer->pool, INFINITY);
     if (!write_bands(writer, &writer->bands))
@@ -223,12 +250,5 @@ bool png_writer_finish(PngWriter *writer, Error *error)
            write_chunk(writer, "IEND", NULL, 0);
 }
 
-void png_writer_close(PngWriter *writer)
-{
-    if (!writer)
-        return;
-    pool_close(writer->pool);
-    free_bands(&writer->bands);
-    png_destroy_write_struct(&writer->png, &writer->info);
-    free(writer);
-}
+const ImageWriter PNG_WRITER = {
+    0, 0, INT_MAX, png_writer_open, png_writer_add, png_writer_finish, png_writer_close};

@@ -4,11 +4,14 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/util.h"
+#include "io/f3_writer.h"
+#include "io/image_writer.h"
 #include "io/import/kfr.h"
 #include "io/import/par.h"
+#include "io/import/toml_location.h"
 #include "io/import/xpf.h"
+#include "io/kfr_writer.h"
 #include "io/png_text.h"
-#include "io/png_writer.h"
 #include "io/scene_json.h"
 
 #include <errno.h>
@@ -19,8 +22,13 @@ static const struct {
     const char *extension;
     Reader *read;
 } FORMATS[] = {
-    {".json", scene_json_read}, {".kfr", kfr_read}, {".kfp", kfr_read},
-    {".par", par_read},         {".xpf", xpf_read},
+    {".json", scene_json_read},
+    {".kfr", kfr_read},
+    {".kfp", kfr_read},
+    {".par", par_read},
+    {".frm", frm_read},
+    {".xpf", xpf_read},
+    {".toml", toml_location_read},
 };
 
 static Reader *reader_by_name(const char *path)
@@ -59,9 +67,10 @@ static bool read_text(Import *import, Reader *read, Error *error)
         return false;
     if (!read && text[strspn(text, " \t\r\n")] == '{')
         read = scene_json_read;
-    bool ok = read ? read(import, text, error)
-                   : REFUSE(error, "not a kind of scene that can be opened; give a .json, .png, "
-                                   ".kfr, .par or .xpf file, or a palette to --palette");
+    bool ok =
+        read ? read(import, text, error)
+             : REFUSE(error, "not a kind of scene that can be opened; give a .json, .png, "
+                             ".kfr, .toml, .par, .frm or .xpf file, or a palette to --palette");
     free(text);
     return ok || LOCATE(error, "%s", import->path);
 }
@@ -78,8 +87,8 @@ static bool read_file(Import *import, Error *error)
 {
     const char *path = import->path;
     Reader *read = reader_by_name(path);
-    if (import->entry && read != par_read)
-        return REFUSE(error, "--entry is for Fractint's .par files, and %s is none", path);
+    if (import->entry && read != par_read && read != frm_read)
+        return REFUSE(error, "--entry is for Fractint's .par and .frm files, and %s is none", path);
     FILE *file = fopen(path, "rb");
     if (!file)
         return REFUSE(error, "cannot read %s: %s", path, strerror(errno));
@@ -113,6 +122,16 @@ static bool is_kfr(const char *path)
     return string_ends_with(path, ".kfr");
 }
 
+static bool is_f3(const char *path)
+{
+    return string_ends_with(path, ".toml");
+}
+
+bool scene_file_is_foreign(const char *path)
+{
+    return is_kfr(path) || is_f3(path);
+}
+
 bool scene_file_is_png(const char *path)
 {
     FILE *file = fopen(path, "rb");
@@ -126,21 +145,24 @@ bool scene_file_same_format(const char *path, const char *saved)
 {
     Reader *read = reader_by_name(path);
     return !scene_file_is_png(path) &&
-           (read ? read : scene_json_read) == (is_kfr(saved) ? kfr_read : scene_json_read);
+           (read ? read : scene_json_read) ==
+               (scene_file_is_foreign(saved) ? reader_by_name(saved) : scene_json_read);
 }
 
 bool scene_file_check(const Scene *scene, const char *path, Error *error)
 {
     if (is_kfr(path))
         return kfr_check(scene, error);
+    if (is_f3(path))
+        return f3_check(scene, error);
     Reader *read = reader_by_name(path);
     return ((!read || read == scene_json_read) && !string_ends_with(path, ".png")) ||
-           REFUSE(error, "%s: a scene is saved as .json or .kfr; end the name so", path);
+           REFUSE(error, "%s: a scene is saved as .json, .kfr or .f3.toml; end the name so", path);
 }
 
 bool scene_file_needs_limit(const Scene *scene, const char *path)
 {
-    return is_kfr(path) && scene->iterations == AUTOMATIC;
+    return scene_file_is_foreign(path) && scene->iterations == AUTOMATIC;
 }
 
 bool scene_file_save(const Scene *scene, i64 limit, const char *path, Error *error)
@@ -148,8 +170,9 @@ bool scene_file_save(const Scene *scene, i64 limit, const char *path, Error *err
     if (!scene_file_check(scene, path, error))
         return false;
     Text text = {0};
-    if (is_kfr(path)) {
-        kfr_print(&text, scene, scene->iterations == AUTOMATIC ? limit : scene->iterations);
+    if (scene_file_is_foreign(path)) {
+        (is_kfr(path) ? kfr_print : f3_print)(
+            &text, scene, scene->iterations == AUTOMATIC ? limit : scene->iterations);
     } else {
         char *json = scene_json_print(scene, NULL, error);
         if (!json)

@@ -16,7 +16,10 @@ bool scene_file_is_png(const char *path);
 /* Whether a scene that is saved under the name `saved` has the format of the file `path`. */
 bool scene_file_same_format(const char *path, const char *saved);
 
-/* Whether the scene can be saved under this name: .kfr means that format, and any other ours. */
+/* Whether this name means another program's format that can be written: .kfr or .toml. */
+bool scene_file_is_foreign(const char *path);
+
+/* Whether the scene can be saved under this name. */
 bool scene_file_check(const Scene *scene, const char *path, Error *error);
 
 /* Whether the format has no automatic limit, so that saving needs the limit's actual value. */

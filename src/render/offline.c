@@ -59,3 +59,12 @@ bool offline_read_samples(OfflineRenderer *offline, Sample *samples, Error *erro
     while (work == WORK_BUSY && finish(offline, error));
     return work == WORK_DONE;
 }
+
+bool offline_read_channel(OfflineRenderer *offline, Channel channel, float *values, Error *error)
+{
+    Work work = WORK_BUSY;
+    do
+        work = renderer_read_channel(offline->renderer, channel, values, error);
+    while (work == WORK_BUSY && finish(offline, error));
+    return work == WORK_DONE;
+}

@@ -28,5 +28,6 @@ bool offline_draw(OfflineRenderer *offline, Region region, int channel_bits, Err
 /* As the renderer's reads, the first with `keep`. If the GPU fails, they wait for the CPU. */
 bool offline_read_pixels(OfflineRenderer *offline, const void **pixels, Error *error);
 bool offline_read_samples(OfflineRenderer *offline, Sample *samples, Error *error);
+bool offline_read_channel(OfflineRenderer *offline, Channel channel, float *values, Error *error);
 
 #endif

@@ -35,6 +35,7 @@ void pipeline_destroy(Pipeline *pipeline)
     Device *device = pipeline->device;
     device->ops->cancel(device);
     release_pixels(pipeline); /* which waits for the device */
+    sample_store_release(&pipeline->map, device);
     for (int index = 0; index < REFERENCE_ARRAYS; index++)
         buffer_release(&pipeline->reference[index], device);
     buffer_release(&pipeline->bla_statistics, device);
@@ -103,11 +104,11 @@ void pipeline_prepare(Pipeline *pipeline, const Scene *scene, RenderOptions opti
     pipeline->options.precision = NULL;
     pipeline->options.precision_of = NULL;
     pipeline->phase = PHASE_START;
-    pipeline->channels = style_channels(scene, &scene->look);
+    pipeline->channels = style_channels(scene, &scene->look) | options.channels;
     const Grade *grade = scene_grade(scene);
     pipeline->graded = grade && grade->has_stats;
-    pipeline->has_prepass =
-        limit_needs_prepass(pipeline) || colours_need_prepass(pipeline, &scene->look);
+    pipeline->has_prepass = limit_needs_prepass(pipeline) ||
+                            (!options.unpainted && colours_need_prepass(pipeline, &scene->look));
     if (pipeline->graded)
         pipeline->limit = grade->stats.limit;
     StatisticsSpec statistics = style_statistics(scene, &scene->look);
@@ -127,6 +128,7 @@ void pipeline_draw(Pipeline *pipeline, Region region, int samples)
         pipeline->phase = PHASE_READY;
     }
     pipeline->region = region;
+    pipeline->picture = NULL;
     pipeline->samples_wanted = samples;
     pipeline->samples_done = 0;
 }
@@ -172,10 +174,12 @@ static int family_of(const Pipeline *pipeline)
 static Launch launch_for(const Pipeline *pipeline, const SampleGrid *grid)
 {
     Precision precision = pipeline->precision;
-    /* The tuned kernel's blocks assume that no orbit comes back, which takes a radius of 2. */
+    /* The tuned kernel's blocks assume that no orbit comes back, which takes a radius of 2. And
+     * it leaves a cycle before the limit. */
     const Program *program = pipeline->dynamics.program;
-    bool plain = pipeline->options.plain || (pipeline->scene.escape_radius < 2 &&
-                                             (!program || program->traits.escape_is_final));
+    bool plain =
+        pipeline->options.plain || pipeline->channels & CHANNELS_AT_LIMIT ||
+        (pipeline->scene.escape_radius < 2 && (!program || program->traits.escape_is_final));
     const Buffer *reference = pipeline->reference;
     Launch launch = {
         .kernel = precision.perturbed ? KERNEL_PERTURBED
@@ -375,7 +379,7 @@ static Work finish_prepass(Pipeline *pipeline, double deadline, Error *error)
     if (limit_needs_prepass(pipeline))
         pipeline->limit = pipeline->prepass.stats.limit;
     pipeline->styled = false;
-    return settle_stats(pipeline, error) ? WORK_DONE : WORK_FAILED;
+    return pipeline->options.unpainted || settle_stats(pipeline, error) ? WORK_DONE : WORK_FAILED;
 }
 
 static bool plan_painting(Pipeline *pipeline, Painting *painting, PaintStep step, void *pixels,
@@ -390,7 +394,8 @@ static bool plan_painting(Pipeline *pipeline, Painting *painting, PaintStep step
             return false;
         pipeline->styled = true;
     }
-    const SampleStore *samples = &pipeline->samples[step == PAINT_ADD];
+    bool from_map = pipeline->region.map.use == MAP_FRAME;
+    const SampleStore *samples = from_map ? &pipeline->map : &pipeline->samples[step == PAINT_ADD];
     *painting = (Painting){
         style_params(&pipeline->scene, stats),
         {sample_store_buffers(samples), pipeline->tables.memory, pipeline->sums.memory, pixels},
@@ -403,6 +408,11 @@ static bool plan_painting(Pipeline *pipeline, Painting *painting, PaintStep step
                           : pipeline->phase == PHASE_PIXELS
                               ? scheduler_ready_pixels(&pipeline->scheduler)
                               : 0;
+    if (from_map) {
+        paint->map = sample_grid_lookup(&pipeline->scene, pipeline->region,
+                                        step == PAINT_SHOW ? 0 : pipeline->samples_done);
+        paint->ready_pixels = samples->packed.memory ? paint->pixels : 0;
+    }
     /* Under a limit far above the view's need, what is still pending is very likely interior. */
     const SliceParams *slice = &pipeline->scheduler.launch.params.slice;
     paint->pending_is_black =
@@ -441,24 +451,60 @@ static bool let_iteration_paint(Pipeline *pipeline, Error *error)
     return true;
 }
 
+static bool reserve_sums(Pipeline *pipeline, Error *error)
+{
+    return buffer_reserve(&pipeline->sums, pipeline->device,
+                          (size_t)pipeline_pixels(pipeline) * 3 * sizeof(float), error);
+}
+
+static bool attach_map(Pipeline *pipeline, Launch *launch, Error *error)
+{
+    const MapRegion *map = &pipeline->region.map;
+    int strip = map->lookup.columns * map->lookup.rows;
+    SliceParams *slice = &launch->params.slice;
+    slice->limit = map->max_limit; /* so that all parts have one format */
+    bool ok = sample_store_attach(
+        &pipeline->map, pipeline->device, launch, pipeline->channels,
+        MAP_STRIPS * strip + map->lookup.core_side * map->lookup.core_side, error);
+    slice->limit = pipeline->limit;
+    slice->format.first_sample = strip * (map->use == MAP_CORE ? MAP_STRIPS : map->slot);
+    return ok;
+}
+
+/* Takes the place of a pass of iteration. */
+static Work look_up_pass(Pipeline *pipeline, double deadline, Error *error)
+{
+    PaintStep step = pipeline->samples_done == 0 ? PAINT_BEGIN : PAINT_ADD;
+    Work work = pipeline_settle(pipeline, deadline, error);
+    if (work != WORK_DONE)
+        return work;
+    if (pipeline->samples_wanted > 1 &&
+        !(reserve_sums(pipeline, error) && launch_paint(pipeline, step, NULL, 0, error)))
+        return WORK_FAILED;
+    pipeline->painted = false;
+    pipeline->samples_done++;
+    return WORK_DONE;
+}
+
 static bool begin_pass(Pipeline *pipeline, Error *error)
 {
     Device *device = pipeline->device;
     int pixels = pipeline_pixels(pipeline);
-    if (pipeline->samples_done == 0)
+    if (pipeline->samples_done == 0 && pipeline->region.map.use == MAP_NONE)
         pipeline_shrink(pipeline, &pipeline->scene);
     SampleGrid grid = pipeline_sample_grid(pipeline);
     Launch launch = launch_for(pipeline, &grid);
     if (pipeline->region.column_stride > 1 && pipeline->has_prepass)
         launch.params.slice.limit = i64_min(pipeline->limit, pipeline->prepass.stats.limit);
-    if (!sample_store_attach(&pipeline->samples[pipeline->samples_done > 0], device, &launch,
-                             pipeline->channels, pixels, error))
+    if (!(pipeline->region.map.use != MAP_NONE
+              ? attach_map(pipeline, &launch, error)
+              : sample_store_attach(&pipeline->samples[pipeline->samples_done > 0], device, &launch,
+                                    pipeline->channels, pixels, error)))
         return false;
     if (pipeline->samples_done == 0)
         device->ops->take_time(device); /* the device's clock now counts this region alone */
     if (pipeline->samples_done == 1 &&
-        (!buffer_reserve(&pipeline->sums, device, (size_t)pixels * 3 * sizeof(float), error) ||
-         !launch_paint(pipeline, PAINT_BEGIN, NULL, 0, error)))
+        (!reserve_sums(pipeline, error) || !launch_paint(pipeline, PAINT_BEGIN, NULL, 0, error)))
         return false;
     scheduler_begin(&pipeline->scheduler, &launch, grid.rows);
     return true;
@@ -496,10 +542,13 @@ static Work run_phase(Pipeline *pipeline, double deadline, Error *error)
     case PHASE_PREPASS:
         return finish_prepass(pipeline, deadline, error);
     case PHASE_READY:
+        if (pipeline->region.map.use == MAP_FRAME)
+            return WORK_DONE;
         work = pipeline_settle(pipeline, deadline, error);
         return work == WORK_DONE && !begin_pass(pipeline, error) ? WORK_FAILED : work;
     default:
-        return finish_pass(pipeline, deadline, error);
+        return (pipeline->region.map.use == MAP_FRAME ? look_up_pass
+                                                      : finish_pass)(pipeline, deadline, error);
     }
 }
 

@@ -57,6 +57,7 @@ typedef struct {
     StyleTables style;
     Buffer tables, sums;
     SampleStore samples[2]; /* at the pixels' centres, and jittered */
+    SampleStore map;
 } Pipeline;
 
 /* The device and the cache must outlive the pipeline. See Scheduler for `watched`. */

@@ -200,7 +200,7 @@ void renderer_draw(Renderer *renderer, Region region, int samples, int channel_b
     SampleGrid grid = pipeline_sample_grid(&renderer->pipeline);
     renderer->region = region;
     renderer->columns = grid.columns;
-    renderer->rows = grid.rows;
+    renderer->rows = region.map.use == MAP_STRIP || region.map.use == MAP_CORE ? 0 : grid.rows;
     renderer->channel_bits = channel_bits;
     renderer->time = (DeviceTime){0};
     renderer->last_paint = clock_now();

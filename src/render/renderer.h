@@ -144,8 +144,8 @@ Work renderer_read_pixels(Renderer *renderer, bool keep, const void **pixels, Er
 /* Copies out the escape counts at the centres of those pixels. */
 Work renderer_read_samples(Renderer *renderer, Sample *samples, Error *error);
 
-/* Likewise a channel, which the look must need. kernels/interface/sample.h says for which samples
- * it has a meaning. */
+/* Likewise a channel, which the look or the options must ask for. kernels/interface/sample.h says
+ * for which samples it has a meaning. */
 Work renderer_read_channel(Renderer *renderer, Channel channel, float *values, Error *error);
 
 /* From now on the GPU paints straight into this OpenGL buffer object, of this size in bytes, and

@@ -15,8 +15,28 @@ static Offset jitter_of(int sample)
     return (Offset){x - floor(x) - 0.5, y - floor(y) - 0.5};
 }
 
+static SampleGrid grid_of_map(const Scene *scene, const MapRegion *map)
+{
+    SampleGrid grid = {map->lookup.columns, map->lookup.rows, scene->height,
+                       .units_down = scene->height};
+    if (map->use == MAP_CORE) {
+        grid.columns = grid.rows = map->lookup.core_side;
+        grid.stride_u = grid.stride_v = 2 * map->radius / (float)grid.columns;
+        grid.first_u = grid.first_v = grid.stride_u / 2 - map->radius;
+        return grid;
+    }
+    grid.polar_radius = map->radius;
+    grid.stride_u = 1 / (float)grid.columns;
+    grid.stride_v = 1 / (float)grid.rows;
+    grid.first_u = grid.stride_u / 2;
+    grid.first_v = grid.stride_v / 2;
+    return grid;
+}
+
 SampleGrid sample_grid_of_region(const Scene *scene, Region region, int sample)
 {
+    if (region.map.use == MAP_STRIP || region.map.use == MAP_CORE)
+        return grid_of_map(scene, &region.map);
     return (SampleGrid){
         .columns = divide_up(scene->width, region.column_stride),
         .rows = divide_up(region.rows, region.row_stride),
@@ -28,6 +48,19 @@ SampleGrid sample_grid_of_region(const Scene *scene, Region region, int sample)
         .stride_v = (float)region.row_stride,
         .jitter = jitter_of(sample),
     };
+}
+
+MapLookup sample_grid_lookup(const Scene *scene, Region region, int sample)
+{
+    SampleGrid grid = sample_grid_of_region(scene, region, sample);
+    MapLookup lookup = region.map.lookup;
+    lookup.frame_columns = grid.columns;
+    lookup.first_row = region.first_row;
+    lookup.first_x = (float)((1.0 - scene->width) / 2 + grid.jitter.x);
+    lookup.first_y =
+        (float)(region.first_row + (1.0 - scene->height) / 2 + round(grid.jitter.y * 256) / 256);
+    lookup.moment = (float)sample / (float)scene->samples;
+    return lookup;
 }
 
 SampleGrid sample_grid_across_view(const Scene *scene, int side)
@@ -115,6 +148,7 @@ SliceParams sample_grid_params(const SampleGrid *grid, const Scene *scene, Preci
         .first_v = grid->first_v,
         .stride_u = grid->stride_u,
         .stride_v = grid->stride_v,
+        .polar_radius = grid->polar_radius,
         .escape_level = style_escape_level(scene),
         .steps_per_doubling = 1 / portable_log2((float)view->formula.degree),
         .up_re = (float)up.x,

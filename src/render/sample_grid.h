@@ -13,10 +13,14 @@ typedef struct {
     double units_across, units_down; /* to the view's height */
     float first_u, first_v, stride_u, stride_v;
     Offset jitter;
+    float polar_radius; /* as in SliceParams */
 } SampleGrid;
 
 /* Sample 0 is at the centre of each pixel. Later ones spread evenly over it. */
 SampleGrid sample_grid_of_region(const Scene *scene, Region region, int sample);
+
+/* For a region of MAP_FRAME, with the same samples in each pixel as above. */
+MapLookup sample_grid_lookup(const Scene *scene, Region region, int sample);
 
 /* side x side points from edge to edge, whatever the image's size. */
 SampleGrid sample_grid_across_view(const Scene *scene, int side);

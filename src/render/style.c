@@ -1,6 +1,7 @@
 /* Only the kernels' own functions are used here, so that all platforms give the same bytes. */
 #include "render/style.h"
 
+#include "base/memory.h"
 #include "base/util.h"
 #include "deep/bla_statistics.h"
 #include "kernels/colour/paint.h"
@@ -8,11 +9,12 @@
 
 #include <math.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 float style_escape_level(const Scene *scene)
 {
-    return portable_log2(portable_log2((float)(scene->escape_radius * scene->escape_radius)));
+    return escape_level_of((float)(scene->escape_radius * scene->escape_radius));
 }
 
 unsigned style_channels(const Scene *scene, const Look *look)
@@ -33,6 +35,8 @@ static void add_statistic(StatisticsSpec *spec, int kind, const Layer *layer)
     spec->kinds |= 1U << kind;
     spec->fades[kind] =
         portable_exp2((float)((kind < STATISTIC_TRAP ? -1 : 2) * log2_of_e / layer->memory));
+    if (kind == STATISTIC_LENGTH)
+        spec->fades[kind] = 1;
     if (kind == STATISTIC_STRIPES)
         spec->stripe_frequency = layer->frequency;
     if (kind >= STATISTIC_TRAP)
@@ -236,6 +240,30 @@ static bool is_plain(const Scene *scene)
     for (int stop = 0; plain && stop < look->palette.stop_count; stop++)
         plain = look->palette.stops[stop].transparency == 0;
     return plain;
+}
+
+bool style_follows_range(const Scene *scene)
+{
+    const Look *look = &scene->look;
+    const Layer *layer = look->layers.items;
+    return layer_is_by_count(layer) && has_palette(layer) && look_cycle_length(look, layer) == 0 &&
+           layer->wrap <= WRAP_REPEAT && look->lock.state == LOCK_OFF &&
+           !view_converges(&scene->view);
+}
+
+double style_mean_turns(const Scene *scene, const IterationStats *stats, const double *counts,
+                        int count)
+{
+    PaintTables *tables = xmalloc(sizeof *tables);
+    memcpy(tables->cdf, stats->cdf, sizeof tables->cdf);
+    PaintParams paint = style_params(scene, stats);
+    paint.format.has_high_counts = true;
+    double sum = 0;
+    for (int index = 0; index < count; index++)
+        sum += count_turns(&paint, paint.scale, tables, (i64)counts[index],
+                           (float)fmod(counts[index], 1));
+    free(tables);
+    return sum / count;
 }
 
 static void set_gradient(StyleTables *style, int slot, const Palette *gradient)

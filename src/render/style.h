@@ -19,6 +19,13 @@ PaintLayer style_source(const Layers *layers, int index);
 /* All but the step, the pixels and the samples' format. */
 PaintParams style_params(const Scene *scene, const IterationStats *stats);
 
+/* Whether the bottom layer lays the palette along the count by the view's own range. */
+bool style_follows_range(const Scene *scene);
+
+/* For such a scene: where these smooth counts lie on the palette, in turns and on average. */
+double style_mean_turns(const Scene *scene, const IterationStats *stats, const double *counts,
+                        int count);
+
 /* It starts zeroed. A gradient's table is kept while it serves, since making one takes longer than
  * a GPU does to draw a small view. */
 typedef struct {

@@ -7,17 +7,18 @@
 #include <stdio.h>
 
 const char *const SOURCE_NAMES[] = {
-    "flat",      "smooth",      "bands",         "count",   "fraction", "distance",   "outline",
-    "slope",     "angle",       "decomposition", "field",   "root",     "stripes",    "triangle",
-    "curvature", "exponential", "trap",          "nearest", "period",   "multiplier", "phase",
-    NULL,
+    "flat",    "smooth",  "bands",      "count",         "n",           "fraction", "distance",
+    "outline", "slope",   "angle",      "decomposition", "field",       "root",     "re",
+    "im",      "stripes", "triangle",   "curvature",     "exponential", "length",   "trap",
+    "nearest", "period",  "multiplier", "phase",         NULL,
 };
 _Static_assert(LENGTH(SOURCE_NAMES) == STEP_CONSTANT + 1, "a name for each source");
 
 /* From STEP_ABS on. */
-static const char *const FUNCTION_NAMES[] = {"abs",   "sqrt", "exp", "log", "sin", "cos",
-                                             "floor", "frac", "min", "max", NULL};
-_Static_assert(LENGTH(FUNCTION_NAMES) == STEP_MAX - STEP_ABS + 2, "a name for each function");
+static const char *const FUNCTION_NAMES[] = {"abs", "sqrt",  "exp",  "log",   "sin",
+                                             "cos", "floor", "frac", "trunc", "step",
+                                             "min", "max",   "mod",  "atan2", NULL};
+_Static_assert(LENGTH(FUNCTION_NAMES) == STEP_ATAN2 - STEP_ABS + 2, "a name for each function");
 
 typedef struct {
     Expression *expression;
@@ -64,7 +65,7 @@ static bool parse_sum(Parser *parser);
 static bool parse_name(Parser *parser)
 {
     int length = 0;
-    while (ascii_is_alpha(parser->at[length]))
+    while (ascii_is_alnum(parser->at[length]))
         length++;
     char name[24];
     snprintf(name, sizeof name, "%.*s", length, parser->at);

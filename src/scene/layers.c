@@ -15,8 +15,9 @@ enum {
     SOURCES_OF_INTERIOR = (1 << STEP_CONSTANT) - (1 << SOURCE_NEAREST),
     SOURCES_OF_BOTH_SIDES = 1 << SOURCE_FLAT | 1 << SOURCE_DISTANCE | 1 << SOURCE_OUTLINE,
     /* The others have a range of their own. */
-    SOURCES_TO_RANGE = 1 << SOURCE_SMOOTH | 1 << SOURCE_BANDS | 1 << SOURCE_COUNT |
-                       1 << SOURCE_DISTANCE | ((2 << SOURCE_TRAP) - (1 << SOURCE_STRIPES)),
+    SOURCES_TO_RANGE = 1 << SOURCE_SMOOTH | 1 << SOURCE_BANDS | 1 << SOURCE_COUNT | 1 << SOURCE_N |
+                       1 << SOURCE_RE | 1 << SOURCE_IM | 1 << SOURCE_DISTANCE |
+                       ((2 << SOURCE_TRAP) - (1 << SOURCE_STRIPES)),
 };
 
 unsigned layer_sources(const Layer *layer)
@@ -106,7 +107,7 @@ int layers_trap_of(const Layers *layers, int index)
 
 static bool check_statistics(const Layers *layers, Error *error)
 {
-    for (int source = SOURCE_STRIPES; source < SOURCE_TRAP; source++) {
+    for (int source = SOURCE_STRIPES; source < SOURCE_LENGTH; source++) {
         if (variant_of(layers, layers->count - 1, source) > 0)
             return REFUSE(error, "the layers share one '%s'; give them the same %smemory",
                           SOURCE_NAMES[source], source == SOURCE_STRIPES ? "frequency and " : "");

@@ -6,7 +6,7 @@
 #include "scene/palette.h"
 
 enum {
-    MAX_SOURCE_BYTES = 200,
+    MAX_SOURCE_BYTES = 255,
 };
 
 typedef enum {

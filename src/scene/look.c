@@ -100,6 +100,10 @@ static unsigned layer_channels(const Layers *layers, int index)
     if (sources & (1 << SOURCE_ANGLE | 1 << SOURCE_DECOMPOSITION | 1 << SOURCE_FIELD))
         outside |= 1 << CHANNEL_ANGLE;
     unsigned inside = sources & 1 << SOURCE_NEAREST ? CHANNELS_MIN_NORM : 0;
+    if (sources & (1 << SOURCE_RE | 1 << SOURCE_IM)) {
+        outside |= CHANNELS_LAST;
+        inside |= CHANNELS_AT_LIMIT;
+    }
     if (has_distance || sources >> SOURCE_PERIOD)
         inside |= CHANNELS_CYCLE;
     int where = layer_where(layer);

@@ -72,9 +72,8 @@ const Option SCENE_OPTIONS[] = {
      .group = GROUP_VIEW, .invalidates = CHANGE_REFERENCE, .varies_bench = true,
      .argument = "N", .help = "The limit, up to {max} (default {default})"},
 
-    /* Above 1e9, the square of the first z outside would overflow fp32. Smooth counts need a radius
-     * above 1, and 1.1 still admits the smallest circle round the set of z^8+c. */
-    {"escape-radius", REAL(escape_radius, 1.1, MAX_ESCAPE_RADIUS), .scale = SCALE_LOG, .initial = "256", .slider = {1.1, 1e9},
+    /* Above 1e9, the square of the first z outside would overflow fp32. */
+    {"escape-radius", REAL(escape_radius, 1 / MAX_ESCAPE_RADIUS, MAX_ESCAPE_RADIUS), .scale = SCALE_LOG, .initial = "256", .slider = {1.1, 1e9},
      .group = GROUP_FRACTAL, .invalidates = CHANGE_REFERENCE,
      .argument = "R", .help = "From {min} to {max} (default {default}, or the formula's own)"},
 
@@ -138,6 +137,10 @@ const Option SCENE_OPTIONS[] = {
      .initial = "8", .omit_default = true,
      .group = GROUP_EXPORT, .invalidates = CHANGE_FILE,
      .help = "To a channel of a PNG (default {default})"},
+
+    {"dpi", INTEGER(dpi, 0, 60000), .initial = "0", .omit_default = true,
+     .group = GROUP_EXPORT, .invalidates = CHANGE_FILE,
+     .argument = "N", .help = "The pixels to an inch that a PNG or a JPEG states; 0 for none"},
 
     {"grade", GRADE, .invalidates = CHANGE_REFERENCE,
      .argument = "G", .help = "The limit and colour range of a film's frame; auto drops them"},

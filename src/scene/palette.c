@@ -106,9 +106,9 @@ static bool scan_decimal_colour(Stop *stop, const char **start)
     for (int channel = 0; channel < 3; channel++) {
         char *end = NULL;
         unsigned long level = strtoul(cursor, &end, 10);
-        if (!ascii_is_digit(*cursor) || level > 255 || !strchr(SEPARATORS, *end))
+        if (!ascii_is_digit(*cursor) || level > 256 || !strchr(SEPARATORS, *end))
             return false;
-        levels[channel] = (unsigned char)level;
+        levels[channel] = (unsigned char)(level == 256 ? 255 : level); /* as some maps have it */
         cursor = end + strspn(end, SEPARATORS);
     }
     *stop = (Stop){.r = levels[0], .g = levels[1], .b = levels[2]};
@@ -146,14 +146,15 @@ static bool read_line(Palette *palette, const char *line, Error *error)
                   line);
 }
 
-/* Frees the text. */
-static bool read_lines(Palette *palette, char *text, Error *error)
+/* Frees the text. A .map may have lines of prose. */
+static bool read_lines(Palette *palette, char *text, bool is_map, Error *error)
 {
     bool ok = true;
     char *rest = text;
     const char *line = NULL;
     for (int number = 1; ok && (line = string_next_line(&rest)); number++)
-        ok = read_line(palette, line, error) || LOCATE(error, "line %d", number);
+        ok = read_line(palette, line, error) || (is_map && ascii_is_alpha(*line)) ||
+             LOCATE(error, "line %d", number);
     free(text);
     return ok && (palette->stop_count >= 2 || REFUSE(error, "a palette needs two colours or more"));
 }
@@ -220,7 +221,7 @@ static bool read_file(Palette *palette, const char *path, const char *entry, Err
     if (string_ends_with(path, ".kfp") || string_ends_with(path, ".kfr"))
         return read_kfp(palette, text, error);
     if (!string_ends_with(path, ".ugr") && !string_ends_with(path, ".ggr"))
-        return read_lines(palette, text, error);
+        return read_lines(palette, text, string_ends_with(path, ".map"), error);
     bool ok = string_ends_with(path, ".ugr") ? gradient_read_ugr(palette, text, entry, error)
                                              : gradient_read_ggr(palette, text, error);
     free(text);
@@ -233,10 +234,10 @@ static bool read_source(Palette *palette, const char *source, Error *error)
     Error choices;
     if (parse_choice(&index, source, PALETTE_NAMES, &choices)) {
         snprintf(palette->name, sizeof palette->name, "%s", PALETTE_NAMES[index]);
-        return read_lines(palette, xstrdup(palette_source(PALETTE_NAMES[index])), error);
+        return read_lines(palette, xstrdup(palette_source(PALETTE_NAMES[index])), false, error);
     }
     if (source[0] == '#')
-        return read_lines(palette, xstrdup(source), error);
+        return read_lines(palette, xstrdup(source), false, error);
     char *path = xstrdup(source);
     char *entry = access(path, F_OK) != 0 ? strrchr(path, ':') : NULL;
     if (entry)

@@ -20,6 +20,7 @@ typedef struct {
     int precision; /* 32 or 64 */
     int samples;
     int channel_bits; /* of a PNG: 8 or 16 */
+    int dpi;          /* that a PNG or a JPEG states; 0 for none */
     Look look;
     Grade grade; /* read it through scene_grade */
     /* The user's CUDA C, which takes the formula's place; may be NULL. Only CUDA can run it. */

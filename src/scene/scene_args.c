@@ -79,20 +79,25 @@ static const Option *find_option(const char *name)
     return option_find(SCENE_OPTIONS, name);
 }
 
-static bool apply_each(Scene *scene, char *cursor, Error *error)
+bool scene_args_apply_one(void *scene, const char *name, const char *value, Error *error)
 {
-    while (*cursor) {
-        cursor += strspn(cursor, "-");
+    const Option *option = find_option(name);
+    return option ? option_apply(option, scene, value, error)
+                  : REFUSE(error, "'%s' is not an option; try center, zoom, c, limit or formula",
+                           name);
+}
+
+bool scene_args_each(char *line, OptionVisitor *visit, void *context, Error *error)
+{
+    while (*line) {
+        line += strspn(line, "-");
         char name[32];
-        size_t length = strcspn(cursor, "=: \t\r\n");
-        snprintf(name, sizeof name, "%.*s", (int)length, cursor);
-        const Option *option = find_option(name);
-        if (!option)
-            return REFUSE(error, "'%s' is not an option; try center, zoom, c, limit or formula",
-                          name);
-        cursor += length;
-        char *value = take_value(&cursor);
-        if (!option_apply(option, scene, value + (*value == '=' || *value == ':'), error))
+        size_t length = strcspn(line, "=: \t\r\n");
+        snprintf(name, sizeof name, "%.*s", (int)length, line);
+        line += length;
+        char *value = take_value(&line);
+        line += strspn(line, " \t");
+        if (!visit(context, name, value + (*value == '=' || *value == ':'), error))
             return false;
     }
     return true;
@@ -104,7 +109,7 @@ bool scene_args_apply(Scene *scene, const char *line, Error *error)
     Scene changed;
     scene_init(&changed);
     scene_copy(&changed, scene);
-    bool ok = apply_each(&changed, string_trim(copy), error);
+    bool ok = scene_args_each(string_trim(copy), scene_args_apply_one, &changed, error);
     if (ok)
         scene_copy(scene, &changed);
     scene_destroy(&changed);

@@ -2,19 +2,6 @@
 
 #include <math.h>
 
-static void frame_whole_set(View *start, const Scene *scene)
-{
-    const double set_width = 1.3; /* in heights of its home view */
-    view_copy(start, &scene->view);
-    view_go_home(start);
-    start->rotate = scene->view.rotate;
-    Offset target = view_offset_of(start, &scene->view.center);
-    double heights = fmax(1 + 2 * fabs(target.y),
-                          (set_width + 2 * fabs(target.x)) * scene->height / scene->width);
-    point_copy(&start->center, &scene->view.center);
-    view_set_depth(start, fmin(view_depth(start) - log2(heights), view_depth(&scene->view) - 1));
-}
-
 /* The depth at which the two centres are about half a height apart. */
 static double depth_of_both(const View *a, const View *b)
 {
@@ -44,17 +31,15 @@ static void find_summit(CameraPath *path)
     path->summit_fraction = octaves > 0 ? fmax(fmin(out / octaves, 0.999), 0.001) : 0.5;
 }
 
-void camera_path_init(CameraPath *path, const View *from, const Scene *scene)
+void camera_path_init(CameraPath *path, const View *from, const View *to, PathKind c_path)
 {
     view_init(&path->start);
     view_init(&path->summit);
     view_init(&path->end);
-    if (from)
-        view_copy(&path->start, from);
-    else
-        frame_whole_set(&path->start, scene);
+    view_copy(&path->start, from);
+    path->c_path = c_path_choose(c_path, from, to);
     view_copy(&path->summit, &path->start);
-    view_copy(&path->end, &scene->view);
+    view_copy(&path->end, to);
     path->summit_fraction = 0;
     find_summit(path);
 }
@@ -93,6 +78,15 @@ static void morph_constant(Point *between, const View *from, const Point *first,
     view_destroy(&ends[1]);
 }
 
+static void morph_set(View *view, const View *from, const View *to, double along)
+{
+    morph_constant(&view->c, from, &from->c, to, &to->c, along);
+    /* A Julia set depends on a parameter as it does on c. */
+    for (int index = 0; index < view->parameter_count; index++)
+        morph_constant(&view->parameters[index].value, from, &from->parameters[index].value, to,
+                       &to->parameters[index].value, along);
+}
+
 void camera_path_view(const CameraPath *path, double fraction, View *view)
 {
     bool outward = fraction < path->summit_fraction;
@@ -101,13 +95,17 @@ void camera_path_view(const CameraPath *path, double fraction, View *view)
     double along = outward ? fraction / path->summit_fraction
                            : (fraction - path->summit_fraction) / (1 - path->summit_fraction);
     view_between(view, from, to, along);
-    if (!view->julia || view_same_set(from, to))
-        return;
-    morph_constant(&view->c, from, &from->c, to, &to->c, along);
-    /* A Julia set depends on a parameter as it does on c. */
-    for (int index = 0; index < view->parameter_count; index++)
-        morph_constant(&view->parameters[index].value, from, &from->parameters[index].value, to,
-                       &to->parameters[index].value, along);
+    double turn = path->end.rotate - path->start.rotate;
+    if (fabs(turn) >= 360 && fraction < 1)
+        view->rotate = path->start.rotate + turn * fraction;
+    if (view->julia && !view_same_set(from, to))
+        morph_set(view, from, to, along);
+    c_path_apply(path->c_path, &path->start, &path->end, fraction, view);
+}
+
+bool camera_path_morphs(const CameraPath *path)
+{
+    return !view_same_set(&path->start, &path->end) || path->c_path > PATH_STRAIGHT;
 }
 
 const View *camera_path_deep_end(const CameraPath *path, double fraction)

@@ -1,5 +1,8 @@
 #include "video/colour_keyframes.h"
 
+#include "kernels/colour/smooth_count.h"
+#include "render/style.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,16 +95,57 @@ static double mix(double from, double to, double fraction)
     return from + (to - from) * fraction;
 }
 
-void colour_keyframes_blend(const ColourKeyframes *keyframes, double fraction,
-                            IterationStats *blend)
+/* How far the colours of what both keys show move along the palette, from one to the other. */
+static double slide_between(const Scene *scene, const IterationStats *from,
+                            const IterationStats *to)
+{
+    enum {
+        COUNTS = 16
+    };
+    const IterationStats *inner = base_of(to) > base_of(from) ? to : from;
+    double counts[COUNTS];
+    for (int index = 0, bin = 0; index < COUNTS; index++) {
+        while (bin < HISTOGRAM_BINS && inner->cdf[bin] < ((float)index + 0.5F) / COUNTS)
+            bin++;
+        counts[index] = base_of(inner) + histogram_excess((float)bin);
+    }
+    return inner->cdf[HISTOGRAM_BINS] == 0 ? 0
+                                           : style_mean_turns(scene, to, counts, COUNTS) -
+                                                 style_mean_turns(scene, from, counts, COUNTS);
+}
+
+void colour_keyframes_hold_palette(ColourKeyframes *keyframes, const Scene *scene, bool pinned)
+{
+    const double noticeable = 0.1;
+    double *offsets = keyframes->offsets;
+    int last = keyframes->count - 1;
+    if (!style_follows_range(scene))
+        return;
+    for (int key = last - 1; key >= 0; key--)
+        offsets[key] = offsets[key + 1] +
+                       slide_between(scene, &keyframes->keys[key], &keyframes->keys[key + 1]);
+    double left = pinned ? remainder(offsets[0], 1) : 0;
+    double largest = 0;
+    for (int key = 0; key < last; key++) {
+        offsets[key] -= left * (last - key) / last;
+        largest = fmax(largest, fabs(offsets[key]));
+    }
+    if (largest < noticeable)
+        memset(offsets, 0, (size_t)keyframes->count * sizeof *offsets);
+}
+
+double colour_keyframes_blend(const ColourKeyframes *keyframes, double fraction,
+                              IterationStats *blend)
 {
     double position = fraction * (keyframes->count - 1);
     const IterationStats *before = &keyframes->keys[(int)floor(position)];
     const IterationStats *after = &keyframes->keys[(int)ceil(position)];
     double along = position - floor(position);
     *blend = *before;
+    double offset = mix(keyframes->offsets[before - keyframes->keys],
+                        keyframes->offsets[after - keyframes->keys], along);
     if (along == 0)
-        return;
+        return offset;
     set_base(blend, mix(base_of(before), base_of(after), along));
     blend->limit = (i64)mix((double)before->limit, (double)after->limit, along);
     memset(blend->ranges, 0, sizeof blend->ranges);
@@ -110,4 +154,5 @@ void colour_keyframes_blend(const ColourKeyframes *keyframes, double fraction,
     blend->spread = (float)mix(before->spread, after->spread, along);
     for (int bin = 0; bin <= HISTOGRAM_BINS; bin++)
         blend->cdf[bin] = (float)mix(before->cdf[bin], after->cdf[bin], along);
+    return offset;
 }

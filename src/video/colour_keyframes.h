@@ -4,11 +4,11 @@
 #ifndef VIDEO_COLOUR_KEYFRAMES_H
 #define VIDEO_COLOUR_KEYFRAMES_H
 
-#include "base/error.h"
-#include "scene/iteration_stats.h"
+#include "scene/scene.h"
 
 typedef struct {
     IterationStats *keys; /* at even steps along the film */
+    double *offsets;      /* of the palette at each, in turns */
     int count;
 } ColourKeyframes;
 
@@ -20,7 +20,13 @@ void colour_keyframes_raise_limits(ColourKeyframes *keyframes, int widest);
 bool colour_keyframes_smooth(ColourKeyframes *keyframes, int spread_reach, int base_reach,
                              Error *error);
 
-void colour_keyframes_blend(const ColourKeyframes *keyframes, double fraction,
-                            IterationStats *blend);
+/* As the range follows the view, the palette would slide over the picture. This finds the offsets
+ * that hold it still, on average, if the slide would show. The last is 0, and so is the first if it
+ * is `pinned`; what is left of the slide, half a turn at most, is then spread evenly. */
+void colour_keyframes_hold_palette(ColourKeyframes *keyframes, const Scene *scene, bool pinned);
+
+/* Returns the offset. */
+double colour_keyframes_blend(const ColourKeyframes *keyframes, double fraction,
+                              IterationStats *blend);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "base/util.h"
+#include "io/image_writer.h"
 
 #include <errno.h>
 #include <math.h>
@@ -13,6 +14,7 @@
 enum {
     MAX_WORDS = 64,
     TRIAL_SIDE = 64,
+    USUAL_QUALITY = 80,
 };
 
 /* Colour at half the resolution, which every player takes, needs even sides. So an odd one gets a
@@ -29,38 +31,90 @@ static const char BT709_FILTER[] =
 static const char GIF_FILTER[] =
     "format=rgb24,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1";
 
+enum {
+    CODEC_AUTO,
+    CODEC_H264,
+    CODEC_HEVC,
+    CODEC_VP9,
+    CODEC_AV1,
+};
+
+const char *const CODEC_NAMES[] = {"auto", "h264", "hevc", "vp9", "av1", NULL};
+
+/* One of ffmpeg's encoders. */
 typedef struct Codec {
-    const char *extension, *name;
-    bool has_chroma;
-    double bits_per_pixel; /* for one that cannot aim at a quality */
+    int kind;
+    const char *name;
+    const char
+        *quality_option; /* NULL for one that cannot aim at a quality, but only at a bit rate */
+    double usual_level;  /* of that option, which is 0 at the best; or bits to a pixel */
     const char *words[MAX_WORDS / 4];
 } Codec;
 
-/* Those of one format are neighbours, with the best first. */
+/* Those of one kind are neighbours, with the best first. */
 static const Codec CODECS[] = {
-    {".mp4", "libx264", true, 0, {"-crf", "18", "-preset", "fast"}},
-    {".mp4", "libopenh264", true, 0.5, {NULL}},
-    {".webm", "libvpx-vp9", true, 0, {"-crf", "24", "-b:v", "0", "-row-mt", "1", "-cpu-used", "4"}},
-    {".gif", "gif", false, 0, {NULL}},
+    {CODEC_H264, "h264_nvenc", "-cq", 19, {"-preset", "p6", "-rc", "vbr", "-b:v", "0"}},
+    {CODEC_H264, "libx264", "-crf", 18, {"-preset", "fast"}},
+    {CODEC_H264, "libopenh264", NULL, 0.5, {NULL}},
+    {CODEC_HEVC,
+     "hevc_nvenc",
+     "-cq",
+     21,
+     {"-preset", "p6", "-rc", "vbr", "-b:v", "0", "-tag:v", "hvc1"}},
+    {CODEC_HEVC,
+     "libx265",
+     "-crf",
+     20,
+     {"-preset", "fast", "-tag:v", "hvc1", "-x265-params", "log-level=error"}},
+    {CODEC_VP9, "libvpx-vp9", "-crf", 24, {"-b:v", "0", "-row-mt", "1", "-cpu-used", "4"}},
+    {CODEC_AV1, "av1_nvenc", "-cq", 26, {"-preset", "p6", "-rc", "vbr", "-b:v", "0"}},
+    {CODEC_AV1, "libaom-av1", "-crf", 26, {"-b:v", "0", "-row-mt", "1", "-cpu-used", "6"}},
+    {CODEC_AUTO, "gif", NULL, 0, {NULL}},
 };
 
-static bool makes(const Codec *codec, const char *path)
-{
-    return string_ends_with(path_is_standard_output(path) ? ".mp4" : path, codec->extension);
-}
+typedef struct {
+    const char *extension;
+    int usual_codec;
+    unsigned codecs; /* a bit for each kind */
+} Container;
 
-static const Codec *codec_for(const char *path)
+static const Container CONTAINERS[] = {
+    {".mp4", CODEC_H264, ~0U},
+    {".webm", CODEC_VP9, 1U << CODEC_AUTO | 1U << CODEC_VP9 | 1U << CODEC_AV1},
+    {".gif", CODEC_AUTO, 1U << CODEC_AUTO},
+};
+
+static const Container *container_for(const char *path)
 {
-    for (int index = 0; index < LENGTH(CODECS); index++) {
-        if (makes(&CODECS[index], path))
-            return &CODECS[index];
+    for (int index = 0; index < LENGTH(CONTAINERS); index++) {
+        if (string_ends_with(path_is_standard_output(path) ? ".mp4" : path,
+                             CONTAINERS[index].extension))
+            return &CONTAINERS[index];
     }
     return NULL;
 }
 
 bool encoder_knows(const char *path)
 {
-    return codec_for(path) != NULL;
+    return container_for(path) != NULL;
+}
+
+bool encoder_check_codec(const char *path, int codec, Error *error)
+{
+    const Container *container = container_for(path);
+    return !container || container->codecs >> codec & 1 ||
+           REFUSE(error, "--codec: a %s file cannot hold %s; end the name in .mp4",
+                  container->extension, CODEC_NAMES[codec]);
+}
+
+static bool is_nvenc(const Codec *codec)
+{
+    return string_ends_with(codec->name, "_nvenc");
+}
+
+static bool has_chroma(const Codec *codec)
+{
+    return codec->kind != CODEC_AUTO;
 }
 
 static const char **add_words(const char **to, const char *const *words)
@@ -74,35 +128,47 @@ static const char **add_words(const char **to, const char *const *words)
 
 static void add_filter(Text *filter, const Codec *codec, int width, int height)
 {
-    if (codec->has_chroma && (width % 2 || height % 2))
+    if (has_chroma(codec) && (width % 2 || height % 2))
         text_add(filter, EVEN_FILTER, width + width % 2, height + height % 2, width % 2,
                  height % 2);
-    text_add(filter, "%s", codec->has_chroma ? BT709_FILTER : GIF_FILTER);
+    text_add(filter, "%s", has_chroma(codec) ? BT709_FILTER : GIF_FILTER);
+}
+
+/* The value of its quality option, or else its bit rate. */
+static double level_of(const Codec *codec, const EncoderFormat *format)
+{
+    const double min_bit_rate = 2e5, max_bit_rate = 2e8, worst_level = 51;
+    double loss = (double)(MAX_QUALITY - (format->quality ? format->quality : USUAL_QUALITY)) /
+                  (MAX_QUALITY - USUAL_QUALITY);
+    if (!codec->quality_option)
+        return clamp(codec->usual_level * exp2(1 - loss) * format->width * format->height *
+                         format->fps,
+                     min_bit_rate, max_bit_rate);
+    return loss <= 1 ? fmax(codec->usual_level * loss, 1)
+                     : codec->usual_level + (worst_level - codec->usual_level) * (loss - 1) / 4;
 }
 
 /* With no `file`, the film is thrown away. */
 static bool start(Process *ffmpeg, const Codec *codec, const EncoderFormat *format,
                   const char *file, Error *error)
 {
-    const double min_bit_rate = 2e5, max_bit_rate = 2e8;
-    char size[32], bit_rate[32];
+    char size[32], level[32];
     snprintf(size, sizeof size, "%dx%d", format->width, format->height);
     Text rate = {0};
     text_add_rounded(&rate, format->fps, 9);
-    snprintf(bit_rate, sizeof bit_rate, "%.0f",
-             clamp(codec->bits_per_pixel * format->width * format->height * format->fps,
-                   min_bit_rate, max_bit_rate));
+    snprintf(level, sizeof level, "%.0f", level_of(codec, format));
     Text filter = {0};
     add_filter(&filter, codec, format->width, format->height);
     const char *words[MAX_WORDS] = {0};
     const char **next =
-        ADD_WORDS(words, "ffmpeg", "-loglevel", "error", "-xerror", "-y", "-framerate", rate.chars);
+        ADD_WORDS(words, "ffmpeg", "-loglevel", !file && is_nvenc(codec) ? "quiet" : "error",
+                  "-xerror", "-y", "-framerate", rate.chars);
     next = format->from_png ? ADD_WORDS(next, "-f", "image2pipe", "-c:v", "png")
                             : ADD_WORDS(next, "-f", "rawvideo", "-pix_fmt", "rgba", "-s", size);
     next = ADD_WORDS(next, "-i", "pipe:0", "-vf", filter.chars, "-c:v", codec->name);
     next = add_words(next, codec->words);
-    if (codec->bits_per_pixel > 0)
-        next = ADD_WORDS(next, "-b:v", bit_rate);
+    if (has_chroma(codec))
+        next = ADD_WORDS(next, codec->quality_option ? codec->quality_option : "-b:v", level);
     /* After "file:", no name can be taken for an option or an address. */
     Text target = {0};
     text_add(&target, "file:%s", file ? file : "");
@@ -110,7 +176,8 @@ static bool start(Process *ffmpeg, const Codec *codec, const EncoderFormat *form
     if (streamed) /* a pipe cannot be rewound to write the index */
         ADD_WORDS(next, "-movflags", "frag_keyframe+empty_moov", "-f", "mp4", "pipe:1");
     else
-        ADD_WORDS(next, "-f", file ? codec->extension + 1 : "null", file ? target.chars : "-");
+        ADD_WORDS(next, "-f", file ? container_for(format->path)->extension + 1 : "null",
+                  file ? target.chars : "-");
     bool ok = process_start(ffmpeg, words, streamed ? PROCESS_FILTER : PROCESS_WRITE, error);
     text_free(&target);
     text_free(&filter);
@@ -127,22 +194,32 @@ static bool add_cure(Error *error)
         cause.message);
 }
 
-static bool try_codec(const Codec *codec, double fps, Error *error)
+/* NVENC takes only some sizes, so it is tried with the film's own. */
+static bool try_codec(const Codec *codec, const EncoderFormat *format, Error *error)
 {
-    static const unsigned char black[TRIAL_SIDE * TRIAL_SIDE * 4];
-    EncoderFormat trial = {codec->extension, TRIAL_SIDE, TRIAL_SIDE, fps, false};
+    static const unsigned char black[TRIAL_SIDE * 4];
+    EncoderFormat trial = *format;
+    trial.from_png = false;
+    if (!is_nvenc(codec))
+        trial.width = trial.height = TRIAL_SIDE;
     Process ffmpeg;
     if (!start(&ffmpeg, codec, &trial, NULL, error))
         return false;
-    fwrite(black, 1, sizeof black, ffmpeg.pipe);
+    for (size_t left = (size_t)trial.width * (size_t)trial.height * 4, part = 0;
+         left > 0 && !ferror(ffmpeg.pipe); left -= part) {
+        part = left < sizeof black ? left : sizeof black;
+        fwrite(black, 1, part, ffmpeg.pipe);
+    }
     return process_finish(&ffmpeg, error);
 }
 
-static const Codec *find_working_codec(const char *path, double fps, Error *error)
+static const Codec *find_working_codec(const EncoderFormat *format, Error *error)
 {
-    for (int index = 0; index < LENGTH(CODECS); index++) {
-        if (makes(&CODECS[index], path) && try_codec(&CODECS[index], fps, error))
-            return &CODECS[index];
+    int kind = format->codec ? format->codec : container_for(format->path)->usual_codec;
+    for (const Codec *codec = CODECS; codec < CODECS + LENGTH(CODECS); codec++) {
+        if (codec->kind == kind && (format->has_cuda || !is_nvenc(codec)) &&
+            try_codec(codec, format, error))
+            return codec;
     }
     return NULL;
 }
@@ -150,7 +227,7 @@ static const Codec *find_working_codec(const char *path, double fps, Error *erro
 bool encoder_can_make(const char *path)
 {
     Error ignored;
-    return find_working_codec(path, 1, &ignored) != NULL;
+    return find_working_codec(&(EncoderFormat){path, .fps = 1}, &ignored) != NULL;
 }
 
 bool encoder_open(Encoder *encoder, const EncoderFormat *format, Error *error)
@@ -158,17 +235,18 @@ bool encoder_open(Encoder *encoder, const EncoderFormat *format, Error *error)
     encoder->format = *format;
     if (!output_open(&encoder->output, format->path, error))
         return false;
-    const Codec *best = codec_for(format->path);
-    encoder->codec = find_working_codec(format->path, format->fps, error);
-    if (!encoder->codec && best == CODECS && encoder_can_make(".webm"))
+    encoder->codec = find_working_codec(format, error);
+    if (!encoder->codec && format->codec && encoder_can_make(".gif"))
+        return FAIL(error, "this ffmpeg cannot encode %s; choose another --codec",
+                    CODEC_NAMES[format->codec]);
+    if (!encoder->codec && container_for(format->path) == CONTAINERS && encoder_can_make(".webm"))
         return FAIL(
             error,
             "this ffmpeg cannot encode H.264; install one with libx264, or end the name in .webm");
     if (!encoder->codec)
         return add_cure(error);
-    if (encoder->codec != best)
-        log_message(LOG_INFO, "ffmpeg cannot use %s, so it uses %s", best->name,
-                    encoder->codec->name);
+    if (is_nvenc(encoder->codec) || (has_chroma(encoder->codec) && !encoder->codec->quality_option))
+        log_message(LOG_INFO, "ffmpeg encodes with %s", encoder->codec->name);
     return true;
 }
 

@@ -6,11 +6,17 @@
 #include "base/process.h"
 #include "base/task.h"
 
+/* The first is "auto". They end with NULL. */
+extern const char *const CODEC_NAMES[];
+
 typedef struct {
     const char *path; /* its ending chooses the format; standard output gets MP4 */
     int width, height;
     double fps;
     bool from_png; /* the frames come as PNG files, and not as RGBA */
+    int codec;     /* among CODEC_NAMES */
+    int quality;   /* up to MAX_QUALITY; 0 for the usual */
+    bool has_cuda; /* so NVENC is tried first */
 } EncoderFormat;
 
 /* Zero is an encoder that is not open. */
@@ -27,6 +33,9 @@ typedef struct {
 
 /* Whether the name ends as that of a format that can be made. */
 bool encoder_knows(const char *path);
+
+/* Refuses a codec that the format cannot hold. */
+bool encoder_check_codec(const char *path, int codec, Error *error);
 
 /* Whether the ffmpeg that is installed can make that format. */
 bool encoder_can_make(const char *path);

@@ -1,9 +1,11 @@
 #include "video/film.h"
 
 #include "base/system.h"
+#include "base/util.h"
 #include "io/export.h"
 #include "video/encoder.h"
 #include "video/sequence.h"
+#include "video/zoom_map.h"
 
 #include <errno.h>
 #include <math.h>
@@ -19,25 +21,39 @@ static const double PREPASS_FRACTION = 0.02; /* of the progress bar */
 
 static int frame_count(const Film *film)
 {
-    return (int)fmin(round(film->seconds * film->fps), MAX_FRAMES + 1);
+    return (int)fmin(round(timeline_seconds(film->timeline) * film->fps), MAX_FRAMES + 1);
 }
 
-bool film_check(const Film *film, const Scene *scene, Error *error)
+const char *const METHOD_NAMES[] = {"auto", "frames", "map", NULL};
+
+/* A numbered PNG reopens as the very same pixels only if it was drawn by itself. */
+static bool settle_method(Film *film, Error *error)
+{
+    Error why;
+    bool suits = zoom_map_suits(film->timeline, &why);
+    if (film->method == METHOD_AUTO)
+        film->method = film->shutter > 0 || (suits && !film->frames_name &&
+                                             zoom_map_pays(film->timeline, frame_count(film)))
+                           ? METHOD_MAP
+                           : METHOD_FRAMES;
+    if (film->method == METHOD_FRAMES)
+        return film->shutter == 0 || REFUSE(error, "--shutter needs --method map");
+    return suits || REFUSE(error, "%s; give --method frames, and no --shutter", why.message);
+}
+
+bool film_check(Film *film, const Scene *scene, Error *error)
 {
     int frames = frame_count(film);
     if (frames < 1 || frames > MAX_FRAMES)
         return REFUSE(error, "--seconds times --fps must come to between 1 and %d frames",
                       MAX_FRAMES);
-    if (film->from && film->from->julia != scene->view.julia)
-        return REFUSE(error, "--from: no flight joins the Mandelbrot set and a Julia set; give two "
-                             "scenes of one kind");
-    if (film->from && !formula_equal(&film->from->formula, &scene->view.formula))
-        return REFUSE(error, "--from: no flight joins two formulas; give two scenes of one");
-    if (film->from && !view_same_formula_but_values(film->from, &scene->view))
-        return REFUSE(error, "--from: no flight joins two formulas; give two scenes with the same "
-                             "start, tolerance and names of parameters");
+    if (!timeline_check(film->timeline, error) || !settle_method(film, error))
+        return false;
     if (!film->film_path)
-        return true;
+        return (!film->codec && !film->quality) ||
+               REFUSE(error, "--codec and --quality are for a film file, such as -o zoom.mp4");
+    if (!encoder_check_codec(film->film_path, film->codec, error))
+        return false;
     if (film->shards > 1)
         return REFUSE(error, "--shard makes numbered PNGs; give a folder, as in -o frames/");
     if (int_max(scene->width, scene->height) > MAX_FILM_SIDE)
@@ -51,6 +67,7 @@ typedef struct {
     Film *film;
     OfflineRenderer *offline;
     Frames frames;
+    ZoomMap map;
     Sequence sequence;
     Encoder encoder;
     int *due; /* the frames to draw */
@@ -58,21 +75,33 @@ typedef struct {
     char (*chunks)[CHUNK_BYTES]; /* two, of a PNG file: one is piped while the other is read */
 } FilmJob;
 
-static bool list_due_frames(FilmJob *job, Error *error)
+/* A shard takes a run of a map's frames, since those share its strips. */
+static bool is_in_shard(const FilmJob *job, int frame)
+{
+    const Film *film = job->film;
+    int shards = int_max(film->shards, 1);
+    int shard = film->method == METHOD_MAP ? (int)((i64)frame * shards / job->frames.frame_count)
+                                           : frame % shards;
+    return shard == (film->shard + shards - 1) % shards;
+}
+
+/* Once the colours are known, a frame that has others is due too. */
+static bool list_due_frames(FilmJob *job, bool knows_colours, Error *error)
 {
     Film *film = job->film;
-    int shards = int_max(film->shards, 1);
-    job->due = malloc((size_t)job->frames.frame_count * sizeof *job->due);
-    if (!job->due)
-        return OUT_OF_MEMORY(error);
-    for (int frame = (film->shard + shards - 1) % shards; frame < job->frames.frame_count;
-         frame += shards) {
+    film->kept = job->due_count = 0;
+    for (int frame = 0; frame < job->frames.frame_count; frame++) {
         bool has = false;
         if (interrupt_requested())
             return FAIL(error, "interrupted");
+        if (!is_in_shard(job, frame))
+            continue;
         if (film->frames_name) {
             sequence_turn_to(&job->sequence, &job->frames, frame);
-            if (!sequence_has_frame(&job->sequence, &has, error))
+            if (knows_colours)
+                frames_colour(&job->frames);
+            if (!sequence_has_frame(&job->sequence, knows_colours ? &job->frames.frame.look : NULL,
+                                    &has, error))
                 return false;
         }
         if (has)
@@ -83,13 +112,33 @@ static bool list_due_frames(FilmJob *job, Error *error)
     return true;
 }
 
+static bool prepare_frame(FilmJob *job, int frame, Export *image, Error *error)
+{
+    OfflineRenderer *offline = job->offline;
+    if (job->film->method == METHOD_MAP) {
+        OfflineRenderer parts = {offline->renderer, offline->progress, offline->first_fraction,
+                                 offline->first_fraction};
+        return zoom_map_prepare(&job->map, frame, &parts, &image->options, &image->map, error);
+    }
+    frames_turn_to(&job->frames, frame);
+    return frames_grade(&job->frames, offline, error);
+}
+
+static bool is_spoilt(const FilmJob *job)
+{
+    return job->film->method == METHOD_MAP && zoom_map_is_lost(&job->map, job->offline);
+}
+
 static bool save_frame(FilmJob *job, int frame, Error *error)
 {
     sequence_turn_to(&job->sequence, &job->frames, frame);
     Export image = {.image_path = text_string(&job->sequence.path), .film = job->sequence.label};
-    bool ok = frames_grade(&job->frames, job->offline, error) &&
-              export_scene(&image, &job->frames.frame, job->offline, error);
-    job->film->encode_seconds += image.encode_seconds;
+    bool ok = true;
+    do {
+        ok = prepare_frame(job, frame, &image, error) &&
+             export_scene(&image, &job->frames.frame, job->offline, error);
+        job->film->encode_seconds += image.encode_seconds;
+    } while (ok && is_spoilt(job) && remove(image.image_path) == 0);
     return ok;
 }
 
@@ -97,17 +146,19 @@ static bool pipe_frame(FilmJob *job, int frame, Error *error)
 {
     OfflineRenderer *offline = job->offline;
     const Scene *scene = &job->frames.frame;
-    size_t size = (size_t)scene->width * (size_t)scene->height * 4;
-    frames_turn_to(&job->frames, frame);
-    if (!frames_grade(&job->frames, offline, error))
-        return false;
-    renderer_start(offline->renderer, scene, (RenderOptions){0});
     const void *pixels = NULL;
-    if (!offline_draw(offline, region_whole(scene, 1), 8, error) ||
-        !offline_read_pixels(offline, &pixels, error))
-        return false;
+    do {
+        Export image = {0};
+        if (!prepare_frame(job, frame, &image, error))
+            return false;
+        renderer_start(offline->renderer, scene, image.options);
+        if (!offline_draw(offline, (Region){0, scene->height, 1, 1, image.map}, 8, error) ||
+            !offline_read_pixels(offline, &pixels, error))
+            return false;
+    } while (is_spoilt(job));
     double start = clock_now();
-    bool ok = encoder_add(&job->encoder, pixels, size, error);
+    bool ok =
+        encoder_add(&job->encoder, pixels, (size_t)scene->width * (size_t)scene->height * 4, error);
     job->film->encode_seconds += clock_now() - start;
     return ok;
 }
@@ -119,7 +170,8 @@ static bool draw_frames(FilmJob *job, Error *error)
         return true;
     offline->first_fraction = 0;
     offline->last_fraction = PREPASS_FRACTION;
-    if (!frames_prepass(&job->frames, offline, error))
+    if (!frames_prepass(&job->frames, offline, error) ||
+        (job->film->kept > 0 && !list_due_frames(job, true, error)))
         return false;
     double step = (1 - PREPASS_FRACTION) / job->due_count;
     for (int index = 0; index < job->due_count; index++) {
@@ -167,13 +219,25 @@ static bool join_frames(FilmJob *job, Error *error)
 static bool run(FilmJob *job, const Scene *scene, Error *error)
 {
     Film *film = job->film;
-    EncoderFormat format = {film->film_path, scene->width, scene->height, film->fps,
-                            film->frames_name != NULL};
+    EncoderFormat format = {film->film_path,
+                            scene->width,
+                            scene->height,
+                            film->fps,
+                            film->frames_name != NULL,
+                            film->codec,
+                            film->quality,
+                            renderer_status(job->offline->renderer).device->kind == DEVICE_CUDA};
+    char method[32] = "";
+    if (film->method == METHOD_MAP)
+        snprintf(method, sizeof method, "map %ld", lround(film->shutter * 1e6));
+    job->due = malloc((size_t)job->frames.frame_count * sizeof *job->due);
+    if (!job->due)
+        return OUT_OF_MEMORY(error);
     if (!frames_check(&job->frames, job->offline, error) ||
         (film->film_path && !encoder_open(&job->encoder, &format, error)) ||
         (film->frames_name &&
-         !sequence_open(&job->sequence, film->frames_name, &job->frames, error)) ||
-        !list_due_frames(job, error))
+         !sequence_open(&job->sequence, film->frames_name, &job->frames, method, error)) ||
+        !list_due_frames(job, false, error))
         return false;
     double start = clock_now();
     if (!draw_frames(job, error))
@@ -188,7 +252,8 @@ static bool run(FilmJob *job, const Scene *scene, Error *error)
 bool film_make(Film *film, const Scene *scene, OfflineRenderer *offline, Error *error)
 {
     FilmJob job = {.film = film, .offline = offline};
-    frames_init(&job.frames, film->from, scene, frame_count(film));
+    frames_init(&job.frames, film->timeline, scene, frame_count(film));
+    zoom_map_init(&job.map, &job.frames, film->shutter);
     film->drawn = film->kept = 0;
     film->render_seconds = film->encode_seconds = 0;
     bool ok = run(&job, scene, error);
@@ -202,6 +267,7 @@ bool film_make(Film *film, const Scene *scene, OfflineRenderer *offline, Error *
     sequence_close(&job.sequence);
     renderer_cancel(offline->renderer);
     free(job.chunks);
+    zoom_map_destroy(&job.map);
     frames_destroy(&job.frames);
     free(job.due);
     return ok;

@@ -2,9 +2,10 @@
 
 #include "base/disk.h"
 #include "base/folder.h"
+#include "io/image_writer.h"
 #include "io/png_text.h"
-#include "io/png_writer.h"
 #include "io/scene_json.h"
+#include "scene/scene_args.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,14 +49,37 @@ static bool add_to_checksum(Sequence *sequence, Frames *frames, int frame, Error
     return true;
 }
 
-bool sequence_open(Sequence *sequence, const char *name, Frames *frames, Error *error)
+/* The first and the last frame say all there is to a flight at one pace. */
+static void add_moves(Sequence *sequence, const Frames *frames, const char *method)
+{
+    const Timeline *timeline = frames->timeline;
+    Text text = {0};
+    for (int key = 0; key < timeline->count; key++) {
+        Move move = timeline->keys[key].move;
+        move.path = (int)frames->shots[key].path.c_path;
+        if (timeline->count == 2 && move.hold == 0 &&
+            (key == 0 || (move.ease == EASE_NONE && move.path == PATH_STRAIGHT)))
+            continue;
+        for (const Option *option = MOVE_OPTIONS; option->name; option++)
+            option_print(option, &move, &text);
+        scene_args_print(&text, &timeline->keys[key].scene);
+    }
+    text_add(&text, "%s", method);
+    sequence->film = crc32_z(sequence->film, (const Bytef *)text.chars, text.length);
+    text_free(&text);
+}
+
+bool sequence_open(Sequence *sequence, const char *name, Frames *frames, const char *method,
+                   Error *error)
 {
     *sequence = (Sequence){.digits = USUAL_DIGITS,
                            .suffix = ".png",
                            .film = (unsigned long)frames->frame.channel_bits};
-    return read_name(sequence, name, error) && add_to_checksum(sequence, frames, 0, error) &&
-           add_to_checksum(sequence, frames, frames->frame_count - 1, error) &&
-           folder_make_last(sequence->prefix.chars, error);
+    if (!read_name(sequence, name, error) || !add_to_checksum(sequence, frames, 0, error) ||
+        !add_to_checksum(sequence, frames, frames->frame_count - 1, error))
+        return false;
+    add_moves(sequence, frames, method);
+    return folder_make_last(sequence->prefix.chars, error);
 }
 
 void sequence_close(Sequence *sequence)
@@ -74,7 +98,18 @@ void sequence_turn_to(Sequence *sequence, Frames *frames, int frame)
              frame, frames->frame_count);
 }
 
-bool sequence_has_frame(const Sequence *sequence, bool *has, Error *error)
+static bool has_offset(const char *json, double offset)
+{
+    Text pair = {0};
+    text_add(&pair, "\"offset\": \"");
+    text_add_double(&pair, offset);
+    text_add(&pair, "\"");
+    bool has = strstr(json, pair.chars);
+    text_free(&pair);
+    return has;
+}
+
+bool sequence_has_frame(const Sequence *sequence, const Look *look, bool *has, Error *error)
 {
     static const char *const keywords[] = {PNG_SCENE_KEYWORD, NULL};
     const char *path = text_string(&sequence->path);
@@ -92,7 +127,7 @@ bool sequence_has_frame(const Sequence *sequence, bool *has, Error *error)
                      "%s is not a frame of this film; choose another folder, or "
                      "remove the old frames",
                      path);
-    *has = found.complete;
+    *has = found.complete && (!look || (found.text && has_offset(found.text, look->offset)));
     free(found.text);
     return ok;
 }

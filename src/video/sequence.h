@@ -16,14 +16,17 @@ typedef struct {
 } Sequence;
 
 /* `name` is a folder, NAME.png for NAME-000000.png and so on, or a pattern such as f%04d.png. The
- * folder is created, but not those above it. The sequence is to be closed even after a failure. */
-bool sequence_open(Sequence *sequence, const char *name, Frames *frames, Error *error);
+ * folder is created, but not those above it. The sequence is to be closed even after a failure.
+ * `method` names any other way to draw the frames than each by itself. */
+bool sequence_open(Sequence *sequence, const char *name, Frames *frames, const char *method,
+                   Error *error);
 void sequence_close(Sequence *sequence);
 
 /* Turns the frames to it too. */
 void sequence_turn_to(Sequence *sequence, Frames *frames, int frame);
 
-/* Whether that frame's file is there and whole. Anything else under its name is refused. */
-bool sequence_has_frame(const Sequence *sequence, bool *has, Error *error);
+/* Whether that frame's file is there and whole, and with a `look`, has its palette's offset.
+ * Anything else under its name is refused. */
+bool sequence_has_frame(const Sequence *sequence, const Look *look, bool *has, Error *error);
 
 #endif

@@ -45,6 +45,9 @@ bool app_open(App *app, const CliArgs *args, const Action *actions, Error *error
     ExportSettings settings = {args->poster_width, args->poster_height, args->seconds, args->fps,
                                ""};
     export_queue_init(&app->exports, settings, notice);
+    for (const KeyScene *key = args->timeline.keys;
+         key && key < args->timeline.keys + args->timeline.count; key++)
+        timeline_add(&app->exports.timeline, &key->scene, key->move, error);
     autosave_init(&app->autosave, &args->scene, notice);
     autopilot_init(&app->autopilot, notice);
     interface_init(&app->ui, &app->live, actions, notice);

@@ -1,7 +1,7 @@
 #include "viewer/bookmarks.h"
 
 #include "base/system.h"
-#include "io/png_writer.h"
+#include "io/image_writer.h"
 #include "io/scene_json.h"
 #include "viewer/file_names.h"
 
@@ -82,13 +82,15 @@ static bool capture(unsigned char *thumbnail, const CachedFrame *frame, Error *e
 static bool write_png(const char *path, const Scene *scene, const void *pixels, Error *error)
 {
     char *json = scene_json_print(scene, NULL, error);
-    PngFormat format = {WIDTH, HEIGHT, 8, json, .threads = 1};
+    ImageFormat format = {WIDTH, HEIGHT, 8, json, .threads = 1};
     Output output = {0};
-    PngWriter *writer =
-        json && output_open(&output, path, error) ? png_writer_open(&output, &format, error) : NULL;
-    bool ok = writer && png_writer_add(writer, pixels, HEIGHT, error) &&
-              png_writer_finish(writer, error) && output_commit(&output, error);
-    png_writer_close(writer);
+    void *writer =
+        json && output_open(&output, path, error) ? PNG_WRITER.open(&output, &format, error) : NULL;
+    bool ok = writer &&
+              PNG_WRITER.add(writer, &(Strip){.columns = WIDTH, .rows = HEIGHT, .pixels = pixels},
+                             error) &&
+              PNG_WRITER.finish(writer, error) && output_commit(&output, error);
+    PNG_WRITER.close(writer);
     output_close(&output);
     free(json);
     return ok;

@@ -8,6 +8,7 @@
 #include "io/scene_file.h"
 #include "video/encoder.h"
 #include "video/film.h"
+#include "video/timeline_file.h"
 #include "viewer/file_names.h"
 
 #include <stdio.h>
@@ -22,6 +23,7 @@ typedef struct QueuedExport {
     struct QueuedExport *next;
     ExportKind kind;
     Scene scene;
+    Timeline timeline; /* of a film */
     DeviceChoice device;
     ExportSettings settings;
     Text path;    /* empty until it has a name */
@@ -75,7 +77,7 @@ static bool draw_export(const QueuedExport *job, OfflineRenderer *offline, Error
     if (job->kind != SAVE_FILM)
         return export_scene(&image, &job->scene, offline, error);
     Film film = {
-        .film_path = job->path.chars, .seconds = job->settings.seconds, .fps = job->settings.fps};
+        .film_path = job->path.chars, .timeline = &job->timeline, .fps = job->settings.fps};
     return film_check(&film, &job->scene, error) && film_make(&film, &job->scene, offline, error);
 }
 
@@ -115,6 +117,7 @@ static void conclude(ExportQueue *queue, QueuedExport *job, bool saved)
     }
     text_free(&job->path);
     scene_destroy(&job->scene);
+    timeline_destroy(&job->timeline);
     free(job);
 }
 
@@ -127,6 +130,41 @@ static void save_scene(ExportQueue *queue, QueuedExport *job)
     if (!saved)
         notice_warn(queue->notice, &error);
     conclude(queue, job, saved);
+}
+
+void export_queue_save_timeline(ExportQueue *queue)
+{
+    Text path = {0};
+    Error error;
+    if (claim_dated_name(&path, queue->settings.folder, "juliascope-", "timeline", &error) &&
+        timeline_save(&queue->timeline, path.chars, &error)) {
+        fprintf(stderr, "Saved %s\n", path.chars);
+        notice_say(queue->notice, "Saved %s", path.chars);
+    } else {
+        notice_warn(queue->notice, &error);
+        if (path.chars)
+            remove(path.chars);
+    }
+    text_free(&path);
+}
+
+double export_queue_film_seconds(const ExportQueue *queue)
+{
+    return queue->timeline.count > 1 ? timeline_seconds(&queue->timeline) : queue->settings.seconds;
+}
+
+/* With no key scenes it is a flight to the scene, which it then holds for a part of its length. */
+static void plan_film(QueuedExport *job, const Timeline *keys)
+{
+    const double max_hold = 2, held_part = 0.15;
+    Move move = move_usual();
+    move.hold = fmin(held_part * job->settings.seconds, max_hold);
+    move.seconds = job->settings.seconds - move.hold;
+    if (keys->count < 2)
+        timeline_of_flight(&job->timeline, NULL, &job->scene, move);
+    Error none; /* they are as many as before */
+    for (int key = 0; keys->count > 1 && key < keys->count; key++)
+        timeline_add(&job->timeline, &keys->keys[key].scene, keys->keys[key].move, &none);
 }
 
 void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device,
@@ -146,6 +184,8 @@ void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, D
         scene_set_kernel(&job->scene, NULL);
     if (path)
         text_add(&job->path, "%s", path);
+    if (kind == SAVE_FILM)
+        plan_film(job, &queue->timeline);
     if (kind == SAVE_SCENE) {
         save_scene(queue, job);
         return;
@@ -222,4 +262,5 @@ void export_queue_finish(ExportQueue *queue)
                     queue->task.progress.fraction * 100.0);
     }
     task_close(&queue->task);
+    timeline_destroy(&queue->timeline);
 }

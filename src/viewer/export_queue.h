@@ -5,6 +5,7 @@
 #include "base/task.h"
 #include "device/choice.h"
 #include "scene/scene.h"
+#include "video/timeline.h"
 #include "viewer/notice.h"
 
 typedef enum {
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     Notice *notice;
     ExportSettings settings;
+    Timeline timeline; /* a film goes through these key scenes, if there are two or more */
     Task task;
     struct QueuedExport *first;
 } ExportQueue;
@@ -41,6 +43,12 @@ void export_queue_size_poster(const ExportQueue *queue, Scene *scene);
 /* Copies the scene. With no path, the file gets a new name in the settings' folder. */
 void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device,
                       const char *path);
+/* At once, under a new name in the settings' folder. */
+void export_queue_save_timeline(ExportQueue *queue);
+
+/* Of the film that would be made now. */
+double export_queue_film_seconds(const ExportQueue *queue);
+
 void export_queue_update(ExportQueue *queue, Tick *tick);
 
 /* Such as "Poster 5120x2880". The first is being made. Returns false past the last. */

@@ -1,6 +1,7 @@
 #include "viewer/live_scene.h"
 
 #include "base/system.h"
+#include "video/c_path.h"
 
 #include <limits.h>
 #include <math.h>
@@ -54,10 +55,8 @@ const char *live_scene_look_name(LiveScene *live)
 static void animate_constant(LiveScene *live, double seconds)
 {
     const double radians_per_second = 0.5;
-    const double radius = 0.008;
     live->angle += seconds * radians_per_second;
-    live_scene_shift_constant(live,
-                              (Offset){radius * (1 - cos(live->angle)), radius * sin(live->angle)});
+    live_scene_shift_constant(live, c_path_wobble(live->angle));
 }
 
 bool live_scene_advance(LiveScene *live, double seconds)

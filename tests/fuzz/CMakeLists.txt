@@ -2,10 +2,10 @@
 # `fuzz` gives each a quick run with a fixed seed, starting from the files in tests/fixtures.
 set(JULIASCOPE_FUZZ_RUNS 20000 CACHE STRING "Inputs for each reader in the target fuzz")
 
-foreach(layer base formula scene device io)
+foreach(layer base formula scene device io video)
     target_compile_options(${layer} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
-# io depends on these, but no reader calls them.
+# io and video depend on these, but no reader calls them.
 foreach(layer deep render)
     target_compile_options(${layer} PRIVATE -O0)
 endforeach()
@@ -14,8 +14,8 @@ endforeach()
 set(asan_options ASAN_OPTIONS=clear_shadow_mmap_threshold=100000000)
 
 add_custom_target(fuzz)
-foreach(kind json kfr par xpf png map kfp ugr ggr look formula ptx)
-    if(kind MATCHES "formula|ptx")
+foreach(kind json kfr par frm xpf toml png map kfp ugr ggr look formula ptx timeline)
+    if(kind MATCHES "formula|ptx|timeline")
         add_executable(fuzz_${kind} fuzz_${kind}.c)
     else()
         add_executable(fuzz_${kind} fuzz_reader.c)
@@ -23,7 +23,7 @@ foreach(kind json kfr par xpf png map kfp ugr ggr look formula ptx)
     target_compile_definitions(fuzz_${kind} PRIVATE EXTENSION=".${kind}")
     target_compile_options(fuzz_${kind} PRIVATE -fsanitize=fuzzer)
     target_link_options(fuzz_${kind} PRIVATE -fsanitize=fuzzer)
-    target_link_libraries(fuzz_${kind} PRIVATE io)
+    target_link_libraries(fuzz_${kind} PRIVATE video)
 
     file(GLOB seeds CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/fixtures/*.${kind})
     add_custom_target(run_fuzz_${kind}

@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Scene scene;
     scene_init(&scene);
     Error error = {0};
-    const char *entry = string_ends_with(path, ".par") && size % 2 ? "turned" : NULL;
+    const char *entry = strstr(".par.frm", EXTENSION) && size % 2 ? "turned" : NULL;
     bool read = strstr(".map.kfp.ugr.ggr", EXTENSION)
                     ? palette_load(&scene.look.palette, path, &error)
                 : string_ends_with(path, ".look") ? load_look(&scene.look, path, &error)

@@ -142,7 +142,7 @@ static void test_high_counts_keep_their_fraction(void **state)
             paint_pixel(
                 &paint,
                 &(PaintBuffers){{.channels = (float[8]){0}}, &style.tables, (float[6]){0}, pixels},
-                pixel, samples[pixel]);
+                pixel, pixel, samples[pixel]);
         assert_true(colour_distance(pixels[0], pixels[1]) > 3);
         scene_destroy(&scene);
     }

@@ -12,7 +12,7 @@ static void far_views_are_joined_through_a_view_of_both(void **state)
     Scene to = scene_of("--mandelbrot --center=i --zoom=1e400 --rotate=40");
     const int steps = 500;
     CameraPath path;
-    camera_path_init(&path, &from.view, &to);
+    camera_path_init(&path, &from.view, &to.view, PATH_AUTO);
     View view;
     view_init(&view);
     int even_steps = 0;
@@ -40,7 +40,7 @@ static void a_morph_settles_within_the_square_of_the_height(void **state)
     Scene from = scene_of("--julia=0.25");
     Scene to = scene_of("--julia=i --zoom=1e50");
     CameraPath path;
-    camera_path_init(&path, &from.view, &to);
+    camera_path_init(&path, &from.view, &to.view, PATH_AUTO);
     camera_path_view(&path, 0.99, &from.view);
     Point apart;
     point_init(&apart);
@@ -86,7 +86,9 @@ static void colours_and_the_limit_are_steadier_than_each_frames_own(void **state
     Renderer *renderer = renderer_for(device);
     OfflineRenderer offline = offline_renderer(renderer, NULL);
     Frames frames;
-    frames_init(&frames, NULL, &scene, FRAMES);
+    Timeline timeline;
+    timeline_of_flight(&timeline, NULL, &scene, (Move){.seconds = 1});
+    frames_init(&frames, &timeline, &scene, FRAMES);
     assert_works(frames_prepass(&frames, &offline, &error));
     for (int frame = 0; frame < FRAMES; frame++) {
         frames_turn_to(&frames, frame);
@@ -101,6 +103,7 @@ static void colours_and_the_limit_are_steadier_than_each_frames_own(void **state
     print_message("worst lurch: %.4f turns, against %.4f\n", lurch, worst_lurch(own, own, FRAMES));
     assert_true(lurch < 0.02 && lurch < worst_lurch(own, own, FRAMES) / 2);
     frames_destroy(&frames);
+    timeline_destroy(&timeline);
     renderer_close(renderer);
     scene_destroy(&scene);
     device_close(device);

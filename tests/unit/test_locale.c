@@ -8,6 +8,7 @@
 #include "io/import/kfr.h"
 #include "io/import/par.h"
 #include "io/import/xpf.h"
+#include "io/kfr_writer.h"
 #include "io/scene_json.h"
 #include "scene/scene_args.h"
 

@@ -87,7 +87,8 @@ static void test_bad_values_are_refused_with_the_cause(void **state)
     memset(start, 'c', MAX_START_BYTES);
     assert_works(option_parse(option_find(SCENE_OPTIONS, "start"), &scene, start, &error));
     start[MAX_START_BYTES] = 'c';
-    assert_refused(option_parse(option_find(SCENE_OPTIONS, "start"), &scene, start, &error), "256");
+    assert_refused(option_parse(option_find(SCENE_OPTIONS, "start"), &scene, start, &error),
+                   "1024");
     scene_destroy(&scene);
 }
 
@@ -115,12 +116,15 @@ static void test_each_is_part_of_the_formula(void **state)
         Scene scene = scene_of("--mandelbrot --param=a=1 %s", changes[index]);
         assert_false(view_same_set(&scene.view, &plain.view));
         assert_int_not_equal(scene_checksum(&scene), scene_checksum(&plain));
-        Film film = {.from = &plain.view, .frames_name = "frames", .seconds = 1, .fps = 2};
+        Timeline timeline;
+        timeline_of_flight(&timeline, &plain.view, &scene, (Move){.seconds = 1});
+        Film film = {.timeline = &timeline, .frames_name = "frames", .fps = 2};
         Error error;
         if (index == 0)
             assert_works(film_check(&film, &scene, &error));
         else
             assert_refused(film_check(&film, &scene, &error), "two formulas");
+        timeline_destroy(&timeline);
         View julia, back;
         view_init(&julia);
         view_init(&back);
@@ -142,7 +146,7 @@ static void test_a_film_moves_the_parameters(void **state)
         Scene from = scene_of("%s --param=a=1 --param=b=0.1", planes[index]);
         Scene to = scene_of("%s --param=a=2,4 --param=b=0.1", planes[index]);
         CameraPath path;
-        camera_path_init(&path, &from.view, &to);
+        camera_path_init(&path, &from.view, &to.view, PATH_AUTO);
         camera_path_view(&path, 0.25, &from.view);
         assert_parameter(&from.view, "a", 1.25, 1);
         assert_parameter(&from.view, "b", 0.1, 0);

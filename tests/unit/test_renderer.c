@@ -315,7 +315,7 @@ static void strips_fit_together_across_a_fallback(void **state)
     const size_t strip_bytes = sizeof(uint32_t) * SMALL_PIXELS / 3;
     Error error;
     for (int strip = 0; strip < 3; strip++) {
-        assert_works(offline_draw(&offline, (Region){8 * strip, 8, 1, 1}, 8, &error));
+        assert_works(offline_draw(&offline, (Region){8 * strip, 8, 1, .row_stride = 1}, 8, &error));
         assert_works(offline_read_pixels(&offline, &strips[strip], &error));
         /* The strip before is still whole, as an encoder needs it to be. */
         for (int kept = int_max(strip - 1, 0); kept <= strip; kept++)

@@ -2,11 +2,12 @@
 #include "support/device_fixture.h"
 #include "support/truth.h"
 
-#include "io/import/kfr.h"
+#include "io/kfr_writer.h"
 #include "kernels/colour/sources.h"
 #include "render/auto_stretch.h"
 #include "scene/scene_args.h"
 #include "video/camera_path.h"
+#include "video/timeline.h"
 
 #include <math.h>
 
@@ -134,7 +135,10 @@ static void test_a_film_grows_its_stretch_at_a_constant_ratio(void **state)
     (void)state;
     Scene scene = scene_of(STREAKS " --zoom=1e9 --stretch=16 --stretch-angle=70 --rotate=30");
     CameraPath path;
-    camera_path_init(&path, NULL, &scene);
+    Timeline flight;
+    timeline_of_flight(&flight, NULL, &scene, move_usual());
+    camera_path_init(&path, &flight.keys->scene.view, &scene.view, PATH_AUTO);
+    timeline_destroy(&flight);
     for (int step = 0; step <= 4; step++) {
         camera_path_view(&path, step / 4.0, &scene.view);
         assert_near(scene.view.stretch, 1 << step, 1e-9);

@@ -75,7 +75,7 @@ static bool measure_peak(BenchCase *bench_case, int bits, Error *error)
 /* The stride is odd, so that the middle of each cell is one of the image's own rows. */
 static Region every_kth_row(const Scene *scene, int stride)
 {
-    return (Region){0, scene->height - stride / 2, 1, stride};
+    return (Region){0, scene->height - stride / 2, 1, .row_stride = stride};
 }
 
 static bool run_once(Renderer *renderer, int stride, double *seconds, Error *error)

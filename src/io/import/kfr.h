@@ -4,12 +4,14 @@
 
 #include "io/import/import.h"
 
+enum {
+    KFR_RING_ENTRIES = 1024, /* in its palette; each entry covers IterDiv counts */
+    KFR_RADIUS_HIGH = 0,
+    KFR_RADIUS_TWO = 1,
+    KFR_RADIUS_LOW = 2,
+    KFR_RADIUS_CUSTOM = 3,
+};
+
 bool kfr_read(Import *import, char *text, Error *error);
-
-/* Refuses a scene that the format cannot hold. */
-bool kfr_check(const Scene *scene, Error *error);
-
-/* The format has no automatic limit, so `limit` is the one to write. */
-void kfr_print(Text *text, const Scene *scene, i64 limit);
 
 #endif

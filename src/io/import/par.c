@@ -1,236 +1,188 @@
 #include "io/import/par.h"
 
 #include "base/ascii.h"
-#include "io/import/par_colours.h"
+#include "base/util.h"
+#include "io/import/par_parts.h"
 #include "io/import/par_view.h"
 #include "scene/parse.h"
 
 #include <string.h>
 
-enum {
-    MAX_NUMBERS = 10, /* in one value */
-    MAX_LISTED_CHARS = 600,
-};
-
 static const char BLANKS[] = " \t\r\n\v\f";
 
-typedef struct {
-    const char *key;
-    char *value; /* NULL if the entry lacks it */
-    int line;
-} Setting;
+static const char *const KEY_NAMES[] = {
+    "reset",   "type",       "formulaname", "formulafile", "function",  "params",
+    "ismand",  "initorbit",  "invert",      "maxiter",     "bailout",   "bailoutest",
+    "corners", "center-mag", "colors",      "map",         "inside",    "outside",
+    "logmap",  "logmode",    "decomp",      "biomorph",    "potential", NULL,
+};
+_Static_assert(LENGTH(KEY_NAMES) == KEY_COUNT + 1, "a name for each key");
 
-/* These depend on each other, so they are applied at the entry's end. */
-typedef struct {
-    Setting type, formula_name, params, view, invert, inside;
-} Entry;
+/* These change the picture in a way that is not followed. Any other key chooses how Fractint works,
+ * sounds or saves. */
+static const char *const EFFECTS[] = {"ranges", "distest",     "finattract", "fillcolor",
+                                      "3d",     "viewwindows", NULL};
 
-/* Drops the comments and joins continued lines. The line breaks that this removes come back after
- * the word, so that lines keep their numbers. */
-static void tidy(char *text)
+bool par_blame(const ParSettings *settings, ParKey key, Error *error)
 {
-    char *to = text;
-    int owed = 0;
-    for (const char *at = text; *at;) {
-        const char *next = *at == '\\' ? at + 1 + strspn(at + 1, " \t") : at;
-        if (*at == ';') {
-            at += strcspn(at, "\r\n");
-        } else if (*at == '\\' && (*next == '\r' || *next == '\n')) {
-            at = next + (next[0] == '\r' && next[1] == '\n' ? 2 : 1);
-            at += strspn(at, " \t");
-            owed++;
-        } else {
-            for (; owed > 0 && ascii_is_space(*at); owed--)
-                *to++ = '\n';
-            *to++ = *at++;
-        }
+    return LOCATE(error, "line %d: %s", settings->lines[key], KEY_NAMES[key]);
+}
+
+bool par_is(const ParSettings *settings, ParKey key, const char *value)
+{
+    return settings->values[key] && strcmp(settings->values[key], value) == 0;
+}
+
+int par_read_numbers(const ParSettings *settings, ParKey key, double *numbers, int max,
+                     Error *error)
+{
+    Text copy = {0};
+    text_add(&copy, "%s", settings->values[key] ? settings->values[key] : "");
+    const char *parts[PAR_PARAMS] = {0};
+    int count = import_split(copy.chars, parts, max);
+    for (int index = 0; index < count; index++) {
+        if (*parts[index] && !parse_double(&numbers[index], parts[index], -1e300, 1e300, error))
+            count = par_blame(settings, key, error) - 1;
     }
-    *to = '\0';
-}
-
-typedef struct {
-    char *body; /* of the chosen entry */
-    int line;
-    int entries;
-    Text names;
-} Search;
-
-/* The name is what stands before the brace, on the last line that has anything. */
-static const char *name_before(char *start, char *brace)
-{
-    *brace = '\0';
-    char *name = string_trim(start);
-    char *line = name + strlen(name);
-    while (line > name && !strchr("\r\n", line[-1]))
-        line--;
-    return string_trim(line);
-}
-
-static bool search_entries(Search *search, char *text, const char *wanted, Error *error)
-{
-    int line = 1;
-    for (char *brace = NULL; (brace = strchr(text, '{'));) {
-        line += import_line_of(text, brace) - 1;
-        char *end = strchr(brace, '}');
-        const char *name = name_before(text, brace);
-        if (!end)
-            return REFUSE(error, "line %d: the entry '%.40s' has no closing }", line, name);
-        /* A file may carry formulas, as frm:name, and remarks. */
-        if (!strchr(name, ':') && !ascii_case_equal(name, "comment")) {
-            search->entries++;
-            if (search->names.length < MAX_LISTED_CHARS)
-                text_add_item(&search->names, name);
-            if (!search->body && (!wanted || parse_is_word(wanted, name))) {
-                search->body = brace + 1;
-                search->line = line;
-            }
-        }
-        line += import_line_of(brace + 1, end) - 1;
-        *end = '\0';
-        text = end + 1;
-    }
-    return search->entries > 0 ||
-           REFUSE(error, "this is no Fractint parameter file: it has no name { ... }");
-}
-
-static bool choose_entry(Search *search, char *text, const char *wanted, Error *error)
-{
-    bool ok = search_entries(search, text, wanted, error);
-    if (ok && (!search->body || (!wanted && search->entries > 1)))
-        ok = REFUSE(error, "%s; choose one of its %d with --entry: %.700s%s",
-                    wanted ? "it has no such entry" : "it has several entries", search->entries,
-                    text_string(&search->names),
-                    search->names.length < MAX_LISTED_CHARS ? "" : ", ...");
-    text_free(&search->names);
-    return ok;
-}
-
-static int split_numbers(char *value, const char **numbers)
-{
-    int count = 0;
-    while (value && count < MAX_NUMBERS)
-        numbers[count++] = strsep(&value, "/");
+    text_free(&copy);
     return count;
 }
 
-static bool blame(const Setting *setting, Error *error)
+static void keep_setting(Import *import, ParSettings *settings, const char *key, char *value,
+                         int line)
 {
-    return LOCATE(error, "line %d: %.40s", setting->line, setting->key);
-}
-
-/* These choose how Fractint computes, and leave its picture as it is. */
-static bool is_harmless(const char *key)
-{
-    static const char *const keys[] = {"reset", "float", "passes", "periodicity", NULL};
-    for (const char *const *known = keys; *known; known++) {
-        if (parse_is_word(key, *known))
-            return true;
+    int index = 0;
+    Error other;
+    if (!parse_choice(&index, key, KEY_NAMES, &other)) {
+        if (parse_choice(&index, key, EFFECTS, &other) && !strchr("nN", *value))
+            import_ignore(import, EFFECTS[index]);
+        return;
     }
-    return false;
+    if (!*value && index != KEY_RESET)
+        return;
+    if (index == KEY_CORNERS || index == KEY_CENTER_MAG)
+        settings->values[KEY_CORNERS] = settings->values[KEY_CENTER_MAG] = NULL;
+    for (char *at = value; *at && index != KEY_COLORS && index != KEY_FORMULANAME; at++)
+        *at = ascii_to_lower(*at);
+    settings->values[index] = value;
+    settings->lines[index] = line;
 }
 
-static bool read_setting(Import *import, Entry *entry, Setting setting, Error *error)
+static bool read_settings(Import *import, ParSettings *settings, const ParEntry *entry,
+                          Error *error)
 {
-    const char *key = setting.key;
-    if (parse_is_word(key, "maxiter"))
-        return import_set(import, "iterations", setting.value, error);
-    if (parse_is_word(key, "bailout"))
-        return import_set_bailout(import, setting.value, error);
-    if (parse_is_word(key, "colors"))
-        return par_colours_read(import, setting.value, error);
-    if (parse_is_word(key, "type"))
-        entry->type = setting;
-    else if (parse_is_word(key, "formulaname"))
-        entry->formula_name = setting;
-    else if (parse_is_word(key, "params"))
-        entry->params = setting;
-    else if (parse_is_word(key, "inside"))
-        entry->inside = setting;
-    else if (parse_is_word(key, "invert"))
-        entry->invert = setting;
-    else if (parse_is_word(key, "corners") || parse_is_word(key, "center-mag"))
-        entry->view = *setting.value ? setting : entry->view;
-    else if (!is_harmless(key))
-        import_ignore(import, key);
-    return true;
-}
-
-/* A bad value is reported only if the formula is supported, since that matters more. */
-static bool read_settings(Import *import, Entry *entry, char *cursor, int line, Error *error)
-{
-    bool ok = true;
-    while (*cursor) {
+    int line = entry->line;
+    for (char *cursor = entry->body; *cursor;) {
         char *word = cursor + strspn(cursor, BLANKS);
         line += import_line_of(cursor, word) - 1;
         char *end = word + strcspn(word, BLANKS);
-        Setting setting = {word, word + strcspn(word, "= \t\r\n\v\f"), line};
-        bool spaced = *setting.value != '=' && end[strspn(end, " \t")] == '=';
-        line += *end == '\n' || (*end == '\r' && end[1] != '\n');
+        char *value = word + strcspn(word, "= \t\r\n\v\f");
+        if (*value != '=' && end[strspn(end, " \t")] == '=')
+            return REFUSE(error, "line %d: %.*s: write key=value, with no spaces", line,
+                          int_min((int)(end - word), 40), word);
+        bool ends_line = *end == '\n' || (*end == '\r' && end[1] != '\n');
         cursor = end + (*end != '\0');
         *end = '\0';
-        if (*setting.value)
-            *setting.value++ = '\0';
-        Error cause;
-        bool read = spaced ? REFUSE(&cause, "write key=value, with no spaces")
-                           : read_setting(import, entry, setting, &cause);
-        if (ok && !read) {
-            *error = cause;
-            ok = blame(&setting, error);
-        }
+        if (*value)
+            *value++ = '\0';
+        keep_setting(import, settings, word, value, line);
+        line += ends_line;
     }
+    return true;
+}
+
+/* Older files end a type's name with fp. */
+static bool find_type(ParSettings *settings, Error *error)
+{
+    static const char table[] = "foreign/fractint.txt";
+    const char *type = settings->values[KEY_TYPE] ? settings->values[KEY_TYPE] : "mandel";
+    char plain[32];
+    snprintf(plain, sizeof plain, "%.*s",
+             (int)strlen(type) - (string_ends_with(type, "fp") ? 2 : 0), type);
+    for (int index = 0; index < MAX_ROW_FIELDS; index++)
+        settings->type.fields[index] = settings->type.text;
+    return strcmp(type, "formula") == 0 || import_find_row(&settings->type, table, plain) ||
+           LACKS_FORMULA(error, "%.80s", type);
+}
+
+static bool read_view(Import *import, ParSettings *settings, Error *error)
+{
+    const char *numbers[PAR_PARAMS] = {"-2", "2", "-1.5", "1.5"};
+    ParKey key = settings->values[KEY_CENTER_MAG] ? KEY_CENTER_MAG : KEY_CORNERS;
+    if (!settings->values[key]) {
+        import_split(settings->type.fields[TYPE_CORNERS], numbers, PAR_PARAMS);
+        return par_view_by_corners(import, numbers, 4, error);
+    }
+    char *list = settings->values[key];
+    if (string_ends_with(list, "/"))
+        list[strlen(list) - 1] = '\0';
+    int count = import_split(list, numbers, 6);
+    return (key == KEY_CORNERS ? par_view_by_corners : par_view_by_center)(import, numbers, count,
+                                                                           error) ||
+           par_blame(settings, key, error);
+}
+
+static bool read_bailout(ParSettings *settings, Error *error)
+{
+    const char *end = NULL;
+    const char *usual = settings->type.fields[TYPE_BAILOUT];
+    double biomorph = -1;
+    if (par_read_numbers(settings, KEY_BIOMORPH, &biomorph, 1, error) < 0 ||
+        par_read_numbers(settings, KEY_POTENTIAL, settings->potential, 3, error) < 0)
+        return false;
+    settings->biomorph = (int)clamp(biomorph, -1, PAR_COLOURS - 1);
+    settings->bailout = biomorph >= 0 ? 100 : *usual ? ascii_strtod(usual, &end) : 4;
+    if (settings->values[KEY_BAILOUT] &&
+        !parse_double(&settings->bailout, settings->values[KEY_BAILOUT], 1e-18, 1e18, error))
+        return par_blame(settings, KEY_BAILOUT, error);
+    if (settings->potential[0] != 0 && settings->potential[2] > 0)
+        settings->bailout = settings->potential[2];
+    return true;
+}
+
+/* A formula that is lacking is reported before any bad value, since it matters more. */
+static bool apply_settings(Import *import, ParSettings *settings, const ParEntries *entries,
+                           Error *error)
+{
+    const char *limit = settings->values[KEY_MAXITER];
+    Text script = {0};
+    Translation translation;
+    bool ok = find_type(settings, error) &&
+              par_find_formula(import, settings, entries, &script, error) &&
+              (import_set(import, "iterations", limit ? limit : "150", error) ||
+               par_blame(settings, KEY_MAXITER, error)) &&
+              read_view(import, settings, error) && read_bailout(settings, error) &&
+              par_set_formula(import, settings, script.chars, &translation, error) &&
+              par_set_look(import, settings, &translation, error);
+    text_free(&script);
     return ok;
 }
 
-static bool read_formula(Import *import, const Entry *entry, Error *error)
+static bool read_entry(Import *import, char *text, bool is_formula, Error *error)
 {
-    View *view = &import->scene->view;
-    const char *type = entry->type.value ? entry->type.value : "mandel";
-    view->julia = parse_is_word(type, "julia") || parse_is_word(type, "juliafp");
-    if (!view->julia && !parse_is_word(type, "mandel") && !parse_is_word(type, "mandelfp"))
-        return LACKS_FORMULA(error, "%.80s",
-                             entry->formula_name.value ? entry->formula_name.value : type);
-    const char *numbers[MAX_NUMBERS] = {"0", "0"};
-    if (split_numbers(entry->invert.value, numbers) > 0 && !import_equals(numbers[0], 0))
-        return LACKS_FORMULA(error, "%s in an inverted plane", type);
-    numbers[0] = numbers[1] = "0";
-    if (split_numbers(entry->params.value, numbers) == 0 && view->julia)
-        return import_point(&view->c, "0.3", "0.6", error);
-    if (view->julia)
-        return import_point(&view->c, numbers[0], numbers[1], error) ||
-               blame(&entry->params, error);
-    return (import_equals(numbers[0], 0) && import_equals(numbers[1], 0)) ||
-           LACKS_FORMULA(error, "%s with its start moved by params", type);
-}
-
-static bool read_view(Import *import, const Setting *view, Error *error)
-{
-    const char *numbers[MAX_NUMBERS] = {"-2.5", "1.5", "-1.5", "1.5"};
-    if (!view->value) {
-        const char *const julia[] = {"-2", "2", "-1.5", "1.5"};
-        return par_view_by_corners(import, import->scene->view.julia ? julia : numbers, 4, error);
+    char type[] = "formula", name[256];
+    ParEntries entries = {0};
+    ParSettings settings = {0};
+    const ParEntry *entry = par_entries_read(&entries, text, is_formula, error)
+                                ? par_entries_choose(&entries, import->entry, is_formula, error)
+                                : NULL;
+    if (entry && is_formula) {
+        snprintf(name, sizeof name, "%s", entry->name);
+        settings.values[KEY_TYPE] = type;
+        settings.values[KEY_FORMULANAME] = name;
     }
-    int count = split_numbers(view->value, numbers);
-    return (parse_is_word(view->key, "corners")
-                ? par_view_by_corners(import, numbers, count, error)
-                : par_view_by_center(import, numbers, count, error)) ||
-           blame(view, error);
+    bool ok = entry && (is_formula || read_settings(import, &settings, entry, error)) &&
+              apply_settings(import, &settings, &entries, error);
+    par_entries_destroy(&entries);
+    return ok;
 }
 
 bool par_read(Import *import, char *text, Error *error)
 {
-    tidy(text);
-    Search search = {0};
-    if (!choose_entry(&search, text, import->entry, error))
-        return false;
-    import->scene->iterations = 150;
-    import->scene->escape_radius = 2;
-    Entry entry = {0};
-    bool well_formed = read_settings(import, &entry, search.body, search.line, error);
-    Error formula;
-    if (!read_formula(import, &entry, &formula)) {
-        *error = formula;
-        return false;
-    }
-    par_colours_set_inside(import, entry.inside.value);
-    return well_formed && read_view(import, &entry.view, error);
+    return read_entry(import, text, false, error);
+}
+
+bool frm_read(Import *import, char *text, Error *error)
+{
+    return read_entry(import, text, true, error);
 }

@@ -1,10 +1,11 @@
-/* Fractint's parameter files: entries of the form name { key=value ... }. */
+/* Fractint's parameter files and formula files: entries of the form name { ... }. */
 #ifndef IO_IMPORT_PAR_H
 #define IO_IMPORT_PAR_H
 
 #include "io/import/import.h"
 
-/* Reads the entry that import->entry names, or the file's only one. */
+/* These read the entry that import->entry names, or the file's only one. */
 bool par_read(Import *import, char *text, Error *error);
+bool frm_read(Import *import, char *text, Error *error);
 
 #endif

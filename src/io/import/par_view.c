@@ -6,22 +6,7 @@
 #include <math.h>
 
 static const double SCREEN_ASPECT = 4.0 / 3;
-static const double NOTICEABLE = 0.01; /* files round their corners to a few digits */
-
-/* The view's rotation comes from the screen's left edge. `across`, its bottom edge in heights of
- * the view, then shows whether it is also stretched, skewed or mirrored. */
-static void follow_bottom_edge(Import *import, Offset across)
-{
-    if (fabs(fabs(across.x) / SCREEN_ASPECT - 1) > NOTICEABLE)
-        import_ignore(import, "the view's stretch");
-    if (fabs(across.y) > NOTICEABLE)
-        import_ignore(import, "the view's skew");
-    if (across.x < 0) {
-        View *view = &import->scene->view;
-        view->rotate = remainder(view->rotate + 180, 360);
-        import_mirror(view);
-    }
-}
+static const double NOTICEABLE = 0.0075; /* files round their corners to a few digits */
 
 bool par_view_by_center(Import *import, const char *const *numbers, int count, Error *error)
 {
@@ -44,10 +29,9 @@ bool par_view_by_center(Import *import, const char *const *numbers, int count, E
                 LOCATE(error, "the zoom, which is twice mag"));
     text_free(&digits);
     decimal_destroy(&zoom);
-    view->rotate = 0 - extras[1];
-    follow_bottom_edge(import, (Offset){SCREEN_ASPECT / (extras[0] == 0 ? 1 : extras[0]),
-                                        sin(extras[2] * PI / 180)});
-    return ok;
+    Matrix skewed = {{1 / (extras[0] == 0 ? 1 : extras[0]), 0}, {tan(extras[2] * PI / 180), 1}};
+    return ok && import_set_axes(import, matrix_multiply(import_turn(-extras[1]), skewed),
+                                 NOTICEABLE, error);
 }
 
 static void halve(Decimal *number)
@@ -77,13 +61,12 @@ static bool frame(Import *import, Point *points, Error *error)
     /* Offsets in heights of the view stay within a double's range at any depth. */
     point_copy(&view->center, &points[BOTTOM_LEFT]);
     Offset up = view_offset_of(view, &points[TOP_LEFT]);
-    view->rotate = 0 - atan2(up.x, up.y) * 180 / PI;
     Offset across = view_offset_of(view, &points[BOTTOM_RIGHT]);
     point_add(&view->center, &points[TOP_LEFT], 1, &points[BOTTOM_RIGHT]);
     halve(&view->center.re);
     halve(&view->center.im);
-    follow_bottom_edge(import, across);
-    return true;
+    Matrix to_plane = {{across.x / SCREEN_ASPECT, across.y / SCREEN_ASPECT}, up};
+    return import_set_axes(import, to_plane, NOTICEABLE, error);
 }
 
 bool par_view_by_corners(Import *import, const char *const *numbers, int count, Error *error)

@@ -1,5 +1,4 @@
-/* The two ways in which Fractint says where its screen lies. The set must be chosen first, since a
- * mirrored view changes c. A stretch or a skew counts as ignored. */
+/* The two ways in which Fractint says where its 4:3 screen lies. */
 #ifndef IO_IMPORT_PAR_VIEW_H
 #define IO_IMPORT_PAR_VIEW_H
 

@@ -100,11 +100,13 @@ static void show_size(ExportPanel *panel, Form *form, const Scene *export)
     form_show_error(form, "size");
 }
 
-static void show_film_settings(ExportSettings *settings, Form *form)
+static void show_film_settings(ExportQueue *queue, Form *form)
 {
+    ExportSettings *settings = &queue->settings;
     static const char *const names[] = {"seconds", "fps"};
     CliArgs args = {.seconds = settings->seconds, .fps = settings->fps};
-    for (int index = 0; index < LENGTH(names); index++) {
+    /* Key scenes have their own seconds. */
+    for (int index = queue->timeline.count > 1; index < LENGTH(names); index++) {
         const Option *option = option_find(SETTINGS, names[index]);
         const char *value = form_row(form, option, &args);
         Error error;
@@ -136,7 +138,9 @@ static double estimate_seconds(const ExportPanel *panel, const Scene *export)
     double per_pixel =
         split_view_front(panel->devices->split)->seconds_per_pixel * export->samples +
         1 / (pixels_encoded_per_second * system_processors());
-    double frames = KINDS[panel->kind] == SAVE_FILM ? settings->seconds * settings->fps : 1;
+    double frames = KINDS[panel->kind] == SAVE_FILM
+                        ? export_queue_film_seconds(panel->queue) * settings->fps
+                        : 1;
     return start_seconds + frames * per_pixel * export->width * export->height;
 }
 
@@ -173,7 +177,7 @@ void export_panel_show(ExportPanel *panel, Form *form)
     show_size(panel, form, &export);
     form_option(form, "samples");
     if (KINDS[panel->kind] == SAVE_FILM)
-        show_film_settings(&panel->queue->settings, form);
+        show_film_settings(panel->queue, form);
     else
         form_option(form, "bits");
     control_heading("File");
@@ -183,5 +187,7 @@ void export_panel_show(ExportPanel *panel, Form *form)
     if (control_button(buttons[panel->kind], NULL, gui_take(gui_size(32)), true).clicked)
         start_export(panel, form);
     show_queue(panel->queue, form);
+    if (KINDS[panel->kind] == SAVE_FILM)
+        key_scenes_show(&panel->key_scenes, panel->queue, form);
     gui_end_list();
 }

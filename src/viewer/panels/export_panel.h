@@ -4,7 +4,7 @@
 
 #include "viewer/device_switch.h"
 #include "viewer/export_queue.h"
-#include "viewer/panels/form.h"
+#include "viewer/panels/key_scenes.h"
 #include "viewer/ui/draw2d.h"
 
 enum {
@@ -16,6 +16,7 @@ typedef struct {
     const DeviceSwitch *devices;
     int kind;
     int sizes[EXPORT_KINDS][2]; /* 0 follows the window */
+    KeyScenes key_scenes;
 } ExportPanel;
 
 void export_panel_show(ExportPanel *panel, Form *form);

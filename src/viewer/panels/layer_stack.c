@@ -109,7 +109,7 @@ static void rewrite(Form *form, const Layers *layers, int index, const char *sou
 /* Layers share an average, so a change to one's goes to all. */
 static void share_average(Layers *layers, const Layer *changed, const Layer *before)
 {
-    const unsigned averages = (1 << SOURCE_TRAP) - (1 << SOURCE_STRIPES);
+    const unsigned averages = (1 << SOURCE_LENGTH) - (1 << SOURCE_STRIPES);
     for (Layer *layer = layers->items; layer < layers->items + layers->count; layer++) {
         unsigned shared = layer_sources(layer) & layer_sources(changed) & averages;
         if (shared && changed->memory != before->memory)
@@ -163,7 +163,7 @@ static void show_source(Form *form, const Layers *layers, int index)
     if (sources &
         (1 << SOURCE_STRIPES | 1 << SOURCE_ANGLE | 1 << SOURCE_DECOMPOSITION | 1 << SOURCE_FIELD))
         show_rows(form, layers, index, "frequency");
-    if (sources & ((2 << SOURCE_TRAP) - (1 << SOURCE_STRIPES)))
+    if (sources & ((2 << SOURCE_TRAP) - (1 << SOURCE_LENGTH) - (1 << SOURCE_STRIPES)))
         show_rows(form, layers, index, "memory");
     if (sources & 1 << SOURCE_TRAP)
         show_rows(form, layers, index,

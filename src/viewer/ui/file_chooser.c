@@ -12,10 +12,11 @@ static const struct {
     const char *const *endings;
 } PURPOSES[] = {
     [CHOOSE_TO_OPEN] = {"Open a scene, a gradient or a look", "Open",
-                        (const char *const[]){".json", ".png", ".kfr", ".par", ".xpf", ".ugr",
-                                              ".ggr", ".map", ".kfp", ".look", NULL}},
-    [CHOOSE_TO_SAVE] = {"Save as .json, .png or .kfr", "Save",
-                        (const char *const[]){".json", ".png", ".kfr", NULL}},
+                        (const char *const[]){".json", ".png", ".kfr", ".toml", ".par", ".frm",
+                                              ".xpf", ".ugr", ".ggr", ".map", ".kfp", ".look",
+                                              NULL}},
+    [CHOOSE_TO_SAVE] = {"Save as .json, .png, .kfr or .f3.toml", "Save",
+                        (const char *const[]){".json", ".png", ".kfr", ".toml", NULL}},
     [CHOOSE_FOLDER] = {"The folder for exports", "Choose", (const char *const[]){NULL}},
 };
 
@@ -173,7 +174,8 @@ static bool show_name(FileChooser *chooser, Box row)
     if (control_button("Cancel", NULL, box_cut_right(&row, 70), false).clicked)
         chooser->purpose = CHOOSE_NOTHING;
     if (chooser->purpose == CHOOSE_TO_OPEN &&
-        (string_ends_with(name, ".par") || string_ends_with(name, ".ugr"))) {
+        (string_ends_with(name, ".par") || string_ends_with(name, ".frm") ||
+         string_ends_with(name, ".ugr"))) {
         GuiEdit edit = gui_field("entry", box_cut_right(&row, 130), text_string(&chooser->entry),
                                  "entry", false);
         if (edit.text)

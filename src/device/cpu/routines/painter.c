@@ -37,19 +37,39 @@ KERNEL_FN void find_turns(const PaintParams *paint, const PaintTables *tables,
         turns[index] = count_turns(paint, paint->scale, tables, samples[index].count, turns[index]);
 }
 
+/* As sample_index, row by row. */
+static void find_in_map(const MapLookup map, int first, int count, int *indexes)
+{
+    MapPlace places[BATCH];
+    for (int done = 0; done < count;) {
+        int row = (first + done) / map.frame_columns;
+        int column = first + done - row * map.frame_columns;
+        int length = int_min(count - done, map.frame_columns - column);
+        for (int index = 0; index < length; index++)
+            places[index] = map_place(&map, column + index, row);
+        for (int index = 0; index < length; index++)
+            indexes[done++] = map_index_at(&map, places[index]);
+    }
+}
+
 KERNEL_FN void colour_batch(const PaintParams paint, const PaintBuffers buffers, int first,
                             int count)
 {
     Sample samples[BATCH];
     float turns[BATCH] = {0};
     Colour colours[BATCH];
+    int in_map[BATCH];
+    bool has_map = paint.map.columns > 0;
+    if (has_map)
+        find_in_map(paint.map, first, count, in_map);
     for (int index = 0; index < count; index++)
-        samples[index] = sample_at(&paint, &buffers, first + index);
+        samples[index] =
+            sample_at(&paint, &buffers, first + index, has_map ? in_map[index] : first + index);
     if (paint.is_plain)
         find_turns(&paint, buffers.tables, samples, turns, count);
     for (int index = 0; index < count; index++)
-        colours[index] =
-            sample_colour(&paint, &buffers, first + index, samples[index], turns[index]);
+        colours[index] = sample_colour(&paint, &buffers, has_map ? in_map[index] : first + index,
+                                       samples[index], turns[index]);
     if (paint.step == PAINT_SHOW) {
         for (int index = 0; index < count; index++)
             store_pixel(&paint, &buffers, first + index, colours[index]);

@@ -130,7 +130,8 @@ KERNEL_FN void store_interior(const Run *run, const Group *group, int lane, int 
 {
     store_sample(&run->slice, &run->buffers, pixel, status, run->slice.count_base + steps, 0);
 #if WITH_DERIVATIVES
-    store_min_norm(&run->slice, &run->buffers, pixel, (float)group->orbit.min_norm[lane], 0);
+    store_inside(&run->slice, &run->buffers, pixel, (float)group->orbit.min_norm[lane], 0,
+                 group->orbit.z.re[lane], group->orbit.z.im[lane]);
     find_cycle(run, pixel);
 #else
     (void)group;

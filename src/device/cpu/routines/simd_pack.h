@@ -235,8 +235,8 @@ static void store_interior_lanes(const PackSet *set, const Pack *pack, Mask lane
                      steps_left == 0 ? SAMPLE_AT_LIMIT : SAMPLE_CYCLE,
                      set->slice.limit - steps_left, 0);
 #if WITH_DERIVATIVES
-        store_min_norm(&set->slice, &set->buffers, (int)pack->index[lane],
-                       (float)state->min_norm[lane], (int)state->min_norm_exponent[lane]);
+        store_inside(&set->slice, &set->buffers, (int)pack->index[lane],
+                     (float)state->min_norm[lane], (int)state->min_norm_exponent[lane], 0, 0);
         store_perturbed_cycle(&set->slice, &set->buffers, (int)pack->index[lane]);
 #endif
     }

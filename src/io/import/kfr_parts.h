@@ -1,0 +1,24 @@
+/* What the parts of the reader of Kalles Fraktaler's locations share. */
+#ifndef IO_IMPORT_KFR_PARTS_H
+#define IO_IMPORT_KFR_PARTS_H
+
+#include "io/import/kfr.h"
+
+/* Its numbers, which are named after their keys. */
+typedef struct {
+    double fractal_type, power, use_hybrid, seed_r, seed_i, factor_ar, factor_ai;
+    double rotate_angle, stretch_angle, stretch_amount, imag_points_up;
+    double radius_preset, radius_custom, smooth_method, smoothing_method;
+    double iter_div, color_offset, color_method, differences, smooth, flat;
+    double slopes, slope_power, slope_ratio, slope_angle;
+    char *hybrid_formula; /* may be NULL */
+    bool has_colours;
+} KfrSettings;
+
+/* It comes after the axes. */
+bool kfr_set_formula(Import *import, const KfrSettings *settings, Error *error);
+
+/* It comes after the formula. */
+bool kfr_set_look(Import *import, const KfrSettings *settings, Error *error);
+
+#endif
