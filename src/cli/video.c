@@ -1,6 +1,7 @@
 #include "cli/video.h"
 
 #include "base/disk.h"
+#include "base/util.h"
 #include "cli/arguments.h"
 #include "cli/job.h"
 #include "video/encoder.h"
@@ -8,6 +9,10 @@
 
 #include <string.h>
 #include <sys/stat.h>
+
+enum {
+    BLUR_SAMPLES = 16, /* fewer leave motion blur grainy */
+};
 
 static Film film_of(const CliArgs *args)
 {
@@ -60,6 +65,8 @@ bool command_video(CliArgs *args, Error *error)
     if (output && !encoder_knows(output) && (args->frames || !names_frames(output)))
         return REFUSE(error, "-o '%s': end the name in .mp4, .webm or .gif%s", output,
                       args->frames ? "" : ", or in / for a folder of numbered PNGs");
+    if (args->shutter > 0 && !cli_args_has(args, "samples"))
+        args->scene.samples = int_max(args->scene.samples, BLUR_SAMPLES);
     if (!args->timeline_path)
         timeline_of_flight(&args->timeline, args->from ? &args->start : NULL, &args->scene,
                            (Move){args->seconds, args->hold, args->ease, args->path});

@@ -141,7 +141,7 @@ static void compress_band(void *context, int item, const atomic_bool *cancelled)
         struct isal_zstream stream;
         uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
         unsigned char lines[];
-    } *work = malloc(sizeof *work + band->raw_size + line);
+    } *work = calloc(1, sizeof *work + band->raw_size + line); /* or ISA-L's bytes vary */
     band->packed = work ? malloc(band->raw_size + SPARE_BYTES) : NULL;
     if (band->packed) {
         struct isal_zstream *stream = &work->stream;

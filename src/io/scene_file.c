@@ -89,6 +89,9 @@ static bool read_file(Import *import, Error *error)
     Reader *read = reader_by_name(path);
     if (import->entry && read != par_read && read != frm_read)
         return REFUSE(error, "--entry is for Fractint's .par and .frm files, and %s is none", path);
+    if (string_ends_with(path, ".jpg") || string_ends_with(path, ".jpeg") ||
+        string_ends_with(path, ".exr"))
+        return REFUSE(error, "%s: of the kinds of image, only a PNG opens as a scene", path);
     FILE *file = fopen(path, "rb");
     if (!file)
         return REFUSE(error, "cannot read %s: %s", path, strerror(errno));

@@ -20,7 +20,7 @@ static double complex multiplier_of(double complex c)
 
 PathKind c_path_choose(PathKind kind, const View *from, const View *to)
 {
-    const double well_inside = 0.9, max_depth = 8;
+    const double well_inside = 0.97, max_depth = 8;
     if (kind != PATH_AUTO)
         return kind;
     double complex first = complex_of(&from->c), last = complex_of(&to->c);

@@ -45,7 +45,7 @@ bool film_check(Film *film, const Scene *scene, Error *error)
 {
     int frames = frame_count(film);
     if (frames < 1 || frames > MAX_FRAMES)
-        return REFUSE(error, "--seconds times --fps must come to between 1 and %d frames",
+        return REFUSE(error, "the film's seconds times --fps must come to between 1 and %d frames",
                       MAX_FRAMES);
     if (!timeline_check(film->timeline, error) || !settle_method(film, error))
         return false;

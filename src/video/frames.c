@@ -109,7 +109,7 @@ static bool smooth_keys(Frames *frames, Error *error)
     if (!colour_keyframes_smooth(keyframes, reach, by_histogram ? 0 : reach / 2, error))
         return false;
     /* Only a film that starts at the whole set may start in any colours. */
-    if (!camera_path_morphs(path))
+    if (!camera_path_morphs(path) && reach > 0)
         colour_keyframes_hold_palette(keyframes, &frames->frame,
                                       !frames->timeline->starts_anywhere);
     return true;

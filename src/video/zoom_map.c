@@ -2,7 +2,10 @@
 
 #include "base/util.h"
 #include "render/style.h"
-#include "video/film.h"
+
+enum {
+    MAX_MAP_SIDE = 8192,
+};
 
 /* Samples round the rim, to a pixel there. Only the corners lie so far out, and every ring inside
  * has more. */
@@ -38,8 +41,8 @@ bool zoom_map_suits(const Timeline *timeline, Error *error)
     }
     return (!first->kernel ||
             REFUSE(error, "an exponential map cannot be drawn by your own kernel")) &&
-           (int_max(first->width, first->height) <= MAX_FILM_SIDE ||
-            REFUSE(error, "an exponential map makes frames of at most %d a side", MAX_FILM_SIDE));
+           (int_max(first->width, first->height) <= MAX_MAP_SIDE ||
+            REFUSE(error, "an exponential map makes frames of at most %d a side", MAX_MAP_SIDE));
 }
 
 bool zoom_map_pays(const Timeline *timeline, int frame_count)

@@ -84,7 +84,7 @@ class Render(ProgramTest):
     def test_bad_usage_names_its_cause(self):
         for arguments, words in (
                 (["render"], "-o"), (["render", "-o"], "needs a value"), (["rendr"], "rendr"),
-                (["render", "-o", "x.jpg"], "PNG"), (["render", "--sise=1x1"], "--sise"),
+                (["render", "-o", "x.tiff"], ".exr"), (["render", "--sise=1x1"], "--sise"),
                 (["render", "--iterations="], "--iterations"), (["render", "--zoom", "1e999999999"], "1e1000000"),
                 (["render", "--size=0x0"], "131072"), (["render", "--threads=0"], "--threads"),
                 (["render", "--device=gpu"], "cuda"), (["render", "--julia=i", "--mandelbrot", "-o", "x.png"], "give one"),

@@ -47,6 +47,7 @@ static const char *const SCENES[] = {
     ("--formula=if(re(z)<0,conj(z)^2,z^2)+c --julia=-2 --center=0,0 --zoom=1e200 --rotate=20 "
      "--size=33x17"),
     "--formula=z^2.5+c*tanh(z/3)+atan(c) --mandelbrot --center=0 --iterations=50 --size=48x32",
+    "--formula=t:=z^2,t+c+w/4,w=t-z --mandelbrot --iterations=300 --size=64x48",
     /* These share a compiled kernel, and differ in its parameter buffer. */
     "--formula=z^3-0.75*conj(z)+sqrt(c)/(z-abs(z)+5) --mandelbrot --center=0 --iterations=70",
     "--iterations=600000000 --cycle-length=9", /* the counts have high words */
@@ -70,6 +71,8 @@ static const char *const LAYERED_LOOKS[] = {
     ("bands; sin(count) * fraction^1.5 + log(distance) blend=multiply wrap=mirror density=2;"
      "field + angle + decomposition + slope + root frequency=3 blend=colour opacity=0.6;"
      "outline where=both gradient=grey blend=darken"),
+    ("mod(n + trunc(re), 7) + step(im) + atan2(im, re) + length range=0,9;"
+     "re * im where=inside range=0,1"),
 };
 
 static const char *const LAYERED_SCENES[] = {

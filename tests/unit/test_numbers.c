@@ -72,7 +72,7 @@ static void test_bad_values_are_refused_and_change_nothing(void **state)
         {"zoom", "1e999999999", "1e-3 to 1e1000000"},
         {"zoom", "1e1000001", "1e-3 to 1e1000000"},
         {"zoom", "1,5", "point for decimals"},
-        {"escape-radius", "0", "from 1e-9"},
+        {"escape-radius", "0", "from 1e-09"},
         {"precision", "f16", "auto, f32, f64"},
         {"formula", "z^3+$", "column 5"},
         {"palette", "no-such", "aurora"},

@@ -36,6 +36,8 @@ static const char *const INSIDE_RULES[] = {
 };
 
 enum {
+    MODE_BINARY = 5,
+    MODE_BIOMORPHS = 6,
     MODE_SMOOTH = 9,
 };
 
@@ -90,6 +92,15 @@ static void add_layer(Text *layers, const Side *side, const char *rule, int turn
 static void add_for_magnet(Text *changed, const char *rule)
 {
     const char *const escapes = "step(abs(X)+abs(Y)-2)";
+    /* These two take the count from the limit too, which undoes that. */
+    if (rule == OUTSIDE_RULES[MODE_BINARY]) {
+        text_add(changed, "N+abs(%s-step(Y))*(L-2*N)", escapes);
+        return;
+    }
+    if (rule == OUTSIDE_RULES[MODE_BIOMORPHS]) {
+        text_add(changed, "L-N-%s*step(100-min(abs(X),abs(Y)))*(L-2*N)", escapes);
+        return;
+    }
     if (*rule == 'N')
         text_add(changed, "%s*(L-1-2*N)+", escapes);
     text_add(changed, "%s", rule);
