@@ -11,20 +11,19 @@ enum {
     FOLD_BITS = 4, /* of a Folds, as a number */
 };
 
-static const char *const FOLD_OPCODES[FOLD_BITS] = {"absx ", "absy ", "negx ", "negy "};
+static const char *const FOLD_KEYS[FOLD_BITS] = {"abs_x", "abs_y", "neg_x", "neg_y"};
 
 static Folds folds_of(int bits)
 {
     return (Folds){bits & 1, bits & 2, bits & 4, bits & 8};
 }
 
-static bool is_folded_power(const Program *program, int line, int before, int power, int after)
+static bool is_folded_power(const Program *program, int line, int folds, int power)
 {
     Terms terms;
     terms_init(&terms);
-    int z = hybrid_fold(&terms, term_leaf(&terms, TERM_Z), folds_of(before));
-    z = hybrid_fold(&terms, term_of(&terms, TERM_POWER, z, term_constant(&terms, power, 0)),
-                    folds_of(after));
+    int z = hybrid_fold(&terms, term_leaf(&terms, TERM_Z), folds_of(folds));
+    z = term_of(&terms, TERM_POWER, z, term_constant(&terms, power, 0));
     Text text = {0};
     Error none; /* it is short */
     hybrid_add(&text, &(Import){0}, &terms, z, &none);
@@ -36,39 +35,21 @@ static bool is_folded_power(const Program *program, int line, int before, int po
     return same;
 }
 
-static void add_folds(Text *text, int bits)
-{
-    for (int bit = 0; bit < FOLD_BITS; bit++)
-        text_add(text, "%s", bits >> bit & 1 ? FOLD_OPCODES[bit] : "");
-}
-
-/* Each of its formulas is a power of z, with folds before and after it. */
 static bool add_phase(Text *text, const Program *program, int line)
 {
     double degree = program->parsed.graph.nodes[program->parsed.lines[line].z].degree;
     if (!tape_is_piecewise_polynomial(&program->direct[0][line]) || degree < 2)
         return false;
     int power = (int)degree;
-    for (int folds = 0; folds < 1 << 2 * FOLD_BITS; folds++) {
-        int before = folds % (1 << FOLD_BITS), after = folds >> FOLD_BITS;
-        if (!is_folded_power(program, line, before, power, after))
+    for (int folds = 0; folds < 1 << FOLD_BITS; folds++) {
+        if (!is_folded_power(program, line, folds, power))
             continue;
         text_add(text, "\n[[formula]]\n");
-        for (int bit = 0; after == 0 && bit < FOLD_BITS; bit++) {
-            if (before >> bit & 1)
-                text_add(text, "%.3s_%c = true\n", FOLD_OPCODES[bit], FOLD_OPCODES[bit][3]);
+        for (int bit = 0; bit < FOLD_BITS; bit++) {
+            if (folds >> bit & 1)
+                text_add(text, "%s = true\n", FOLD_KEYS[bit]);
         }
-        if (after == 0) {
-            text_add(text, "power = %d\n", power);
-            return true;
-        }
-        text_add(text, "opcodes = \"");
-        add_folds(text, before);
-        text_add(text, "store ");
-        for (int bit = ilogb(power) - 1; bit >= 0; bit--)
-            text_add(text, "sqr %s", power >> bit & 1 ? "mul " : "");
-        add_folds(text, after);
-        text_add(text, "add\"\n");
+        text_add(text, "power = %d\n", power);
         return true;
     }
     return false;
@@ -95,9 +76,8 @@ bool f3_check(const Scene *scene, Error *error)
     const char *lacks = view->julia                                          ? "a Julia set"
                         : view->start[0] && !parse_is_word(view->start, "0") ? "a start"
                         : view->tolerance > 0                                ? "a tolerance"
-                        : !add_formula(&unused, view)
-                            ? "a formula other than powers of z with folds"
-                            : NULL;
+                        : !add_formula(&unused, view) ? "a formula other than powers of a folded z"
+                                                      : NULL;
     text_free(&unused);
     return !lacks ||
            REFUSE(error, "a .f3.toml file cannot hold %s; save the scene as .json", lacks);

@@ -1,6 +1,6 @@
 #include "io/kfr_writer.h"
 
-#include "io/import/kfr.h"
+#include "io/import/kfr_parts.h"
 #include "scene/palette_table.h"
 
 #include <math.h>

@@ -212,6 +212,18 @@ class WithFfmpeg(FilmTest):
             self.video("--zoom=50", f"--size={width}x36", "--seconds=3", "--fps=30", "-o", name)
             self.assertEqual(self.probe(name), (width if name == "a.gif" else 64, 36, 90))
 
+    def test_the_codec_and_the_quality_are_chosen(self):
+        for quality in 20, 95:
+            self.video(*DEEP, "--seconds=1", "--codec=vp9", f"--quality={quality}", "-o", f"{quality}.mp4")
+        low, high = ((self.folder / f"{quality}.mp4").read_bytes() for quality in (20, 95))
+        self.assertTrue(b"vp09" in low and len(high) > 2 * len(low))
+        self.assertIn(".mp4", self.video("--codec=hevc", "-o", "a.webm", status=2))
+        self.assertIn("film file", self.video("--quality=9", "-o", "frames/", status=2))
+
+    def test_a_long_zoom_takes_the_map_and_a_short_one_does_not(self):
+        self.assertIn("exponential map", self.video(*DEEP, "--zoom=1e7", "--seconds=30", "-o", "a.mp4"))
+        self.assertNotIn("exponential map", self.video(*DEEP, "--zoom=1e7", "--seconds=3", "-o", "a.mp4"))
+
     def test_any_size_is_tagged_420_and_keeps_every_pixel_in_its_place(self):
         for width, height, name, extra in ((63, 35, "a.mp4", []), (64, 35, "a.webm", []), (64, 36, "b.mp4", []),
                                            (63, 36, "c.mp4", ["--frames=frames", "--bits=16"])):

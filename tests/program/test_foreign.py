@@ -1,9 +1,11 @@
 """Other programs' files. Each view is checked against counts iterated here, by that program's rules."""
 
 import cmath
+import collections
 import math
 import shutil
 import subprocess
+import tomllib
 import unittest
 import zlib
 
@@ -21,12 +23,16 @@ def turn(degrees):
     return cmath.exp(1j * math.radians(degrees))
 
 
-def count(z, c, limit, radius, power=2):
+def count(z, c, limit, radius, step):
     for n in range(limit + 1):
         if abs(z) > radius:
             return n
-        z = z ** power + c
+        z = step(z, c)
     return -1
+
+
+def folded(z):
+    return complex(abs(z.real), abs(z.imag))
 
 
 def with_chunk(png, name, data, behind_pixels=False):
@@ -36,7 +42,7 @@ def with_chunk(png, name, data, behind_pixels=False):
 
 
 class ForeignTest(FilesTest):
-    def assert_shows(self, arguments, point_at, limit, radius, constant=None, power=2):
+    def assert_shows(self, arguments, point_at, limit, radius, constant=None, step=lambda z, c: z * z + c, start=0):
         """point_at takes an offset from the middle, in heights, with y up the screen."""
         self.run_program("render", *arguments, f"--size={WIDTH}x{HEIGHT}", "--precision=f64", "--counts=c.npy")
         counts = read_counts(self.folder / "c.npy")
@@ -44,8 +50,8 @@ class ForeignTest(FilesTest):
         for row in range(HEIGHT):
             for column in range(WIDTH):
                 point = point_at(complex(column + 0.5 - WIDTH / 2, HEIGHT / 2 - row - 0.5) / HEIGHT)
-                z, c = (0, point) if constant is None else (point, constant)
-                wrong += counts[row][column] != count(z, c, limit, radius, power)
+                z, c = (start, point) if constant is None else (point, constant)
+                wrong += counts[row][column] != count(z, c, limit, radius, step)
         self.assertGreater(len({value for row in counts for value in row}), 15)
         self.assertLessEqual(wrong, 3)
 
@@ -60,6 +66,15 @@ class KallesFraktaler(ForeignTest):
         (self.folder / "up.kfr").write_text(KFR + "ImagPointsUp: 1\nBailoutRadiusPreset: 1\n")
         self.assert_shows(["up.kfr"], lambda at: -0.4 + 0.5j + 1.6 * turn(-30) * at, 300, 2)
 
+    def test_other_types_seeds_and_powers(self):
+        for text, step, start in (
+                ("FractalType: 3", lambda z, c: complex(abs((z * z).real), (z * z).imag) + c, 0),
+                ("FractalType: 1\nPower: 3", lambda z, c: folded(z) ** 3 + c, 0),
+                ("SeedR: 0.3\nSeedI: 0.1", lambda z, c: z * z + c, 0.3 + 0.1j)):
+            with self.subTest(text=text):
+                (self.folder / "a.kfr").write_text("Zoom: 1.6\nRe: -0.3\nIterations: 30\n" + text)
+                self.assert_shows(["a.kfr"], lambda at: -0.3 + 2.5 * at.conjugate(), 30, 1e4, step=step, start=start)
+
     def test_a_written_angle_turns_the_same_way_whichever_way_the_axis_points(self):
         for formula, points_up in ("burning-ship", 1), ("z^2+c", 0):
             self.run_program("render", "--mandelbrot", "--formula", formula, "--rotate=20", "--iterations=9", "--save-scene=a.kfr")
@@ -73,7 +88,8 @@ class KallesFraktaler(ForeignTest):
             self.assertAlmostEqual(float(self.scene_of_text("Zoom: 1\n" + text, "a.kfr")["escape-radius"]), radius, 12, text)
         for power, text, radius in ((8, "SmoothMethod: 2", 2 ** (1 / 7)), (2, "BailoutRadiusPreset: 3\nBailoutRadiusCustom: 1.2", 1.2)):
             (self.folder / "a.kfr").write_text(f"Zoom: 2\nPower: {power}\n{text}")
-            self.assert_shows(["a.kfr"], lambda at: 2 * at.conjugate(), 200, radius, power=power)
+            self.assert_shows(["a.kfr"], lambda at: 2 * at.conjugate(), 200, radius,
+                              step=lambda z, c: z ** power + c)
 
     def test_colours_come_from_locations_and_palettes(self):
         scene = self.scene_of(FIXTURES / "turned.kfr")
@@ -131,7 +147,7 @@ class Fractint(ForeignTest):
     def test_colours(self):
         grey = ",#a2a2a2"
         scene = self.scene_of(PAR, "--entry=turned")
-        self.assertEqual((scene["palette"], scene["cycle-length"]), ("#000000,#550000,#aa0000,#ff0000,#00ff00" + 251 * grey, "256"))
+        self.assertEqual(scene["palette"], "#000000,#550000,#aa0000,#ff0000,#00ff00" + 251 * grey)
         self.assertEqual(self.scene_of(FIXTURES / "single.par")["palette"], THREE_COLOURS + 253 * grey)
 
     def test_the_inside_has_colour_one_unless_it_names_another(self):
@@ -140,6 +156,60 @@ class Fractint(ForeignTest):
             (self.folder / "a.par").write_text(f"a {{ center-mag=0/0/9 {settings} }}")
             picture = self.render("a.par", "--size=4x3")
             self.assertEqual((picture.colours(), self.render("rendered.png").colours()), ({colour}, {colour}))
+
+    def test_stretch_and_skew(self):
+        (self.folder / "a.par").write_text("a { type=julia params=-0.5/0.56 corners=-1.5/1.5/-0.6/0.7/-1.2/-0.5 }")
+        self.assert_shows(["a.par"], lambda at: -1.2 - 0.5j + (2.7 - 0.1j) * (at.real * 0.75 + 0.5) + (-0.3 + 1.2j) * (at.imag + 0.5),
+                          150, 2, -0.5 + 0.56j)
+
+    def test_a_formula_beside_the_entry_or_in_its_own_file(self):
+        entry = "a { type=formula formulafile=several.frm formulaname=Turned center-mag=3/0/8 maxiter=60 }\n"
+        formulas = (FIXTURES / "several.frm").read_text()
+        (self.folder / "a.par").write_text(entry)
+        self.assertIn("Turned", self.run_program("render", "a.par", "-o", "a.png", status=2).stderr)
+        (self.folder / "several.frm").write_text(formulas)
+        self.assert_shows(["a.par"], lambda at: 3 + 0.25 * at, 60, 10, step=lambda z, c: z ** 3 - 3 * z + c, start=1)
+        beside = self.scene_of("a.par")
+        self.assertEqual(self.scene_of("several.frm", "--entry=turned")["formula"], beside["formula"])
+        (self.folder / "several.frm").unlink()
+        self.assertEqual(self.scene_of_text(entry + formulas.replace("Turned", "frm:Turned").partition("Folded")[0], "a.par"), beside)
+
+    def test_conditions_variables_parameters_and_functions(self):
+        shutil.copy(FIXTURES / "several.frm", self.folder)
+        (self.folder / "a.par").write_text("a { type=formula formulafile=several.frm formulaname=Folded function=sinh\n"
+                                           "params=0.5/0.1 center-mag=-0.5/0/0.7 maxiter=40 }")
+
+        def step(z, c):
+            return c if z is None else cmath.sinh(z) * z + c if z.real > 0 else z * z + (0.8 + 0.1j) * c
+
+        self.run_program("render", "a.par", f"--size={WIDTH}x{HEIGHT}", "--precision=f64", "--counts=c.npy")
+        offsets = collections.Counter()
+        for row, counts in enumerate(read_counts(self.folder / "c.npy")):
+            for column, ours in enumerate(counts):
+                c = -0.5 + complex(column + 0.5 - WIDTH / 2, HEIGHT / 2 - row - 0.5) / HEIGHT / 0.35
+                theirs = count(c, c, 30, 8, step)
+                if theirs > 0:
+                    offsets[ours - theirs] += 1
+        self.assertEqual(len(offsets), 1)
+        self.assertGreater(offsets.total(), 500)
+
+    def test_a_count_picks_its_colour_as_logmap_says(self):
+        (self.folder / "grey.map").write_text("".join(f"{index} {index} {index}\n" for index in range(256)))
+        slope = 255 / math.log(2000)
+        for logmap, index in (("no", lambda n: (n - 1) % 255 + 1),
+                              ("yes", lambda n: n if n == 1 or n / math.log(n) <= slope else int(slope * math.log(n)) + 1)):
+            (self.folder / "a.par").write_text(f"a {{ center-mag=-0.7453/0.1127/300 maxiter=2000 map=grey logmap={logmap} }}")
+            picture = self.render("a.par", f"--size={WIDTH}x{HEIGHT}", "--counts=c.npy")
+            counts = read_counts(self.folder / "c.npy")
+            gaps = [abs(picture.at(x, y)[0] - index(counts[y][x] - 1)) for y in range(HEIGHT) for x in range(WIDTH) if counts[y][x] > 1]
+            self.assertEqual((len(gaps) > 1000, max(gaps)), (True, 0), logmap)
+
+    def test_a_formula_zooms_past_the_end_of_doubles(self):
+        text = "a { type=formula formulaname=f center-mag=0/1/1e40 maxiter=400 }\nfrm:f { z=0: z=z*z+pixel, |z|<=4 }"
+        (self.folder / "a.par").write_text(text)
+        self.run_program("render", "a.par", "--size=16x12", "--counts=c.npy")
+        self.run_program("render", "--mandelbrot", "--center=i", "--zoom=2e40", "--escape-radius=2", "--size=16x12", "--counts=d.npy")
+        self.assertEqual(read_counts(self.folder / "c.npy"), read_counts(self.folder / "d.npy"))
 
     def test_a_choice_of_entries_is_listed(self):
         for arguments in [], ["--entry=gone"]:
@@ -153,6 +223,12 @@ class Xaos(ForeignTest):
             (self.folder / "a.xpf").write_text(XPF.replace("3 1.5", size))
             self.assert_shows(["a.xpf"], lambda at: 0.4 + 0.2j + height * turn(-30) * at.conjugate(), 300, 4, -0.5 + 0.56j)
 
+    def test_a_typed_formula_and_a_plane(self):
+        (self.folder / "a.xpf").write_text('(formula \'user)(usrform "z^3+c")(maxiter 50)(view 0.1 0.2 2.5 2.5)')
+        self.assert_shows(["a.xpf"], lambda at: 0.1 + 0.2j + 2.5 * at.conjugate(), 50, 2, step=lambda z, c: z ** 3 + c)
+        (self.folder / "a.xpf").write_text("(formula 'mandel)(plane 1)(maxiter 50)(view 1.2 0.1 4 4)")
+        self.assert_shows(["a.xpf"], lambda at: 1 / (1.2 + 0.1j + 4 * at.conjugate()), 50, 2)
+
     def test_it_opens_from_inside_a_png(self):
         (self.folder / "x.png").write_bytes(with_chunk(self.plain_png(), b"iTXt", b"Metadata\0\0\0\0\0" + XPF.encode()))
         self.assertEqual(self.scene_of("x.png"), self.scene_of(FIXTURES / "turned.xpf"))
@@ -162,33 +238,65 @@ class Xaos(ForeignTest):
         subprocess.run(["xaos", "-render", FIXTURES / "turned.xpf", "-size", "240x180", "-basename", "x"], check=True,
                        cwd=self.folder, env={**self.environment, "QT_QPA_PLATFORM": "offscreen"}, capture_output=True)
         pictures = (Picture(self.folder / "x000000.png"),
-                    self.render(FIXTURES / "turned.xpf", "--size=240x180", "--palette=#ffffff,#ffffff"))
+                    self.render(FIXTURES / "turned.xpf", "--size=240x180", "--look=flat colour=#fff"))
         theirs, ours = ({(x, y) for x in range(240) for y in range(180) if picture.at(x, y) == (0, 0, 0)}
                         for picture in pictures)
         self.assertGreater(len(theirs & ours) / len(theirs | ours), 0.8)
 
 
+class Toml(ForeignTest):
+    def test_a_hybrid_of_fraktaler_3(self):
+        phases = []
+
+        def step(z, c):
+            if z == 0:
+                phases[:] = [lambda z: z * z, lambda z: folded(z) ** 3]
+            phases.reverse()
+            return phases[1](z) + c
+
+        self.assert_shows([FIXTURES / "hybrid.f3.toml", "--iterations=30"], lambda at: -0.4 + 0.3j + 4 / 1.5 * turn(30) * at,
+                          30, 100, step=step)
+
+    def test_rust_fractal(self):
+        self.assert_shows([FIXTURES / "rust.toml"], lambda at: -0.4 + 0.5j + 1.6 * turn(30) * at.conjugate(), 300, 625)
+
+    def test_a_written_location_is_toml_and_reads_back(self):
+        for formula in "z^2+c", "upright-ship", "heart", "z^2+c;conj(z)^5+c":
+            options = ["--mandelbrot", "--formula", formula, "--center=-0.3,0.2", "--rotate=20", "--stretch=2",
+                       "--stretch-angle=30", "--iterations=25", "--size=48x36", "--precision=f64"]
+            self.run_program("render", *options, "--save-scene=a.f3.toml", "--counts=ours.npy")
+            self.assertEqual(tomllib.loads((self.folder / "a.f3.toml").read_text())["bailout"]["iterations"], 25)
+            self.run_program("render", "a.f3.toml", *options[-2:], "--counts=read.npy")
+            self.assertEqual(read_counts(self.folder / "read.npy"), read_counts(self.folder / "ours.npy"), formula)
+        for options, words in ([], "Julia"), (["--mandelbrot", "--formula=celtic"], "formula"):
+            self.assertIn(words, self.run_program("render", *options, "--save-scene=b.f3.toml", status=2).stderr)
+
+
 class EveryFormat(ForeignTest):
     def test_a_formula_that_we_lack_is_named(self):
+        three = "frm:Web { a=b=z=pixel: t=z, z=z*a+b+pixel, b=a*b, a=t+a*z, |z|<4 }"
         for name, text, words in (
-                ("a.kfr", "FractalType: 3", "Celtic"), ("a.kfr", "FractalType: 1\nPower: 3", "Ship of power 3"),
-                ("a.kfr", "FractalType: 61", "FractalType 61"), ("a.kfr", "Zoom: 1\nSeedR: 0.5", "SeedR"),
-                ("a.kfr", "Zoom: 1\nUseHybridFormula: 1\nHybridFormula: 0/1|1,1", "hybrid 0/1|1,1"),
-                ("a.par", "a { colors=? type=newton }", "newton"), ("a.par", "a { params=0.1/0 }", "params"),
-                ("a.par", "a { type=formula formulaname=Web }", "Web"), ("a.par", "a { invert=1/0/0 }", "inverted"),
-                ("a.xpf", "(formula 'newton)", "newton"), ("a.xpf", "(formula 'user)(usrform \"(z^5)+c\")", "(z^5)+c"),
-                ("a.xpf", "(formula 'mandel)(plane 2)", "plane")):
+                ("a.kfr", "FractalType: 999", "FractalType 999"), ("a.par", "a { type=plasma }", "plasma"),
+                ("a.par", "a { type=formula formulaname=Web }", "Web"),
+                ("a.par", "a { type=formula formulaname=Web }\n" + three, "3 variables"),
+                ("a.frm", "Stairs { z=pixel: z=floor(z*z)+pixel, |z|<4 }", "Stairs"),
+                ("a.xpf", "(formula 'carpet)", "carpet"), ("a.xpf", "(formula 'user)(usrform \"gamma(z)+c\")", "gamma")):
             with self.subTest(text=text):
                 self.assertIn(words, self.refusal(text, name))
 
-    def test_ignored_settings_are_listed_in_one_warning(self):
+    def test_only_what_changes_the_picture_is_listed_as_ignored(self):
         for name, text, words in (
-                ("a.kfr", KFR + "Slopes: 1\nStretchAmount: 2\nSlopes: 1\n", "Slopes, StretchAmount"),
-                ("a.par", "a { decomp=256 logmap=y corners=-2/2/-1/1 }", "decomp, logmap, the view's stretch"),
-                ("a.par", "a { colors=@gone.map center-mag=0/0/1/1/0/9 }", "colors=@gone.map (not beside the file), the view's skew"),
-                ("a.xpf", XPF + "(incoloring 0)(outcoloring 3)(filter 'edge #t)", "outcoloring, filter")):
+                ("a.kfr", KFR + "Slopes: 1\nThreadsPerCore: 2\n", ""),
+                ("a.par", "a { passes=1 float=y sound=off decomp=256 logmap=y corners=-2/2/-1/1 }", ""),
+                ("a.par", "a { inside=bof61 colors=@gone.map }", "the map gone.map (not beside the file), inside=bof61"),
+                ("a.xpf", XPF + "(incoloring 10)(outcoloring 3)(filter 'edge #t)", "filter, incoloring")):
             self.scene_of_text(text, name)
-            self.assertEqual(self.messages, f"juliascope: warning: {name}: ignored {words}\n")
+            self.assertEqual(self.messages, words and f"juliascope: warning: {name}: ignored {words}\n")
+
+    def test_input_past_a_limit_is_refused(self):
+        for name, text in (("a.frm", "f { z=pixel: z=" + "(" * 100000 + "z }"), ("a.frm", "f { z=pixel: " + "z=z*z+z," * 100000 + "|z|<4 }"),
+                           ("a.toml", "real = " + "[" * 100000), ("a.toml", "[[formula]]\n" * 1000), ("a.toml", " " * (17 << 20))):
+            self.assertIn(name, self.refusal(text, name))
 
     def test_a_fault_is_named_with_its_line(self):
         for name, text, words in (
@@ -203,7 +311,9 @@ class EveryFormat(ForeignTest):
 
     def test_files_as_people_save_them_give_the_same_scene(self):
         par = "a {\n  type=julia params=-0.5/0.56\n  center-mag=0.1/0.2\\\n  5/1.5e3\n}\n"
-        for name, text in ("a.kfr", KFR), ("a.xpf", XPF), ("a.par", par):
+        frm = "f { ; a comment\n  z = pixel:\n  z = sin(z)*z + pixel\n  |z| <= 9\n}\n"
+        toml = (FIXTURES / "hybrid.f3.toml").read_text()
+        for name, text in ("a.kfr", KFR), ("a.xpf", XPF), ("a.par", par), ("a.frm", frm), ("a.toml", toml):
             clean = self.scene_of_text(text, name)
             for changed in ("\ufeff" + text, text.replace("\n", "\r\n"), text.replace("\n", "\r"), text.upper(),
                             text.lower(), text.replace("\n", " \t\n  "), text.rstrip(), "\n\n" + text):

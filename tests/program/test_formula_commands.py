@@ -99,3 +99,24 @@ class Ptx(NeedsKernels):
         first, second = (self.ptx("--formula=z^p+c*sin(k)", "--param=p=" + p, "--param=k=" + k, "--precision=f64")
                          for p, k in (("2", "0"), ("2.5+i", "0.3")))
         self.assertEqual(first, second)
+
+
+class SameCounts(ProgramTest):
+    def counts(self, *options):
+        self.run_program("render", "--mandelbrot", "--size=32x24", "--precision=f64", "--iterations=400", *options, "--counts=c.npy")
+        return sum(read_counts(self.folder / "c.npy"), [])
+
+    def assert_same(self, first, second):
+        first, second = self.counts(*first), self.counts(*second)
+        self.assertGreater(len(set(first)), 5)
+        self.assertLessEqual(sum(a != b for a, b in zip(first, second)), 3)
+
+    def test_a_set_that_is_scaled_down_with_its_escape_radius(self):
+        for zoom in 1, 10**30:
+            self.assert_same(["--center=0,1", f"--zoom={zoom}", "--escape-radius=2"],
+                             ["--formula=1000*z^2+c", "--center=0,0.001", f"--zoom={1000 * zoom}", "--escape-radius=0.002"])
+
+    def test_local_names_and_the_second_variable(self):
+        for view in ["--center=0", "--zoom=1"], ["--center=0,1", "--zoom=1e30"]:
+            self.assert_same([*view, "--formula=z^2+c"], [*view, "--formula=t := z+1, u := t^2, u-2*t+1+c"])
+        self.assert_same(["--center=0", "--formula=z^2+c-zprev/2"], ["--center=0", "--formula=u := z, z^2+c-w/2, w = u"])

@@ -2,6 +2,7 @@
 its place; the compiler is the real one."""
 
 import json
+import re
 import xml.etree.ElementTree
 
 from harness import HEADLESS, Picture, ProgramTest, read_counts
@@ -188,8 +189,8 @@ class Window(WindowTest):
         self.keys("l")
         self.wait_until(lambda: "% idle" in self.title())
         self.type_line("--julia=-0.8,0.156 --zoom=2 --iterations=2000")
+        self.wait_until(lambda: re.search(r" [4-7]\d% idle", self.title()))
         self.settle()
-        self.assertRegex(self.title(), r" [4-7]\d% idle")
         self.assertGreater(sum(red > 150 > 2 * blue for red, _, blue in self.grab().colours()), 20)
 
 

@@ -35,6 +35,13 @@ class Commands(NeedsOpenCl):
                                   environment=NO_FP64)
         self.assertIn("no fp64", result.stderr)
 
+    def test_a_film_by_exponential_map_has_the_cpus_frames(self):
+        for device in "cpu", "opencl":
+            self.run_program("video", "--size=32x18", "--mandelbrot", "--center=0,1", "--zoom=1e14", "--precision=f64", "--rotate=40",
+                             "--seconds=0.3", "--method=map", "--shutter=0.1", "--samples=2", "--device", device, "-o", device)
+        cpu, opencl = ([path.read_bytes() for path in sorted((self.folder / device).iterdir())] for device in ("cpu", "opencl"))
+        self.assertTrue(len(cpu) == 9 and cpu == opencl)
+
     def test_programs_are_cached_and_a_damaged_one_is_rebuilt(self):
         self.environment["POCL_CACHE_DIR"] = self.environment.get("XDG_CACHE_HOME", str(self.folder)) + "/pocl/kcache"
         self.environment["XDG_CACHE_HOME"] = str(self.folder)

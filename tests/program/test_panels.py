@@ -137,6 +137,19 @@ class Panels(PanelTest):
         self.assertEqual([crop.at(x, 100) for x in range(908)], [picture.at(x, 280) for x in range(908)])
         self.assertLess(sum(picture.at(100, 170)), sum(picture.at(100, 190)) * 0.7)
 
+    def test_key_scenes_are_added_saved_and_scrubbed(self):
+        self.open_panels("--zoom=1")
+        self.click_at(EXPORT, LAST_PAGE, (1094, 473))  # Add this scene
+        self.type_line("--zoom=100")
+        self.wait_until(lambda: "zoom 100" in self.title())
+        self.click_at((1000, 533), (1180, 622))  # Add this scene, Save them
+        self.wait_until(lambda: "Saved" in self.errors_so_far())
+        self.xdotool("mousemove", 1100, 560, "click", "--repeat", 5, 5, "sleep", 0.2)
+        self.slide((1040, 570), (1100, 570), (1149, 570))
+        self.assertAlmostEqual(float(self.quit()["zoom"]), 10, delta=1)
+        timeline, = self.files()
+        self.assertIn("7 frames", self.run_program("video", "--timeline", timeline, "--size=16x9", "--fps=1", "-o", "frames/").stderr)
+
     def test_the_queue_cancels_any_of_its_exports(self):
         self.open_panels("--poster-size=60000x60000")
         self.keys("x", "s", "x")

@@ -1,6 +1,7 @@
-#include "io/import/kfr_parts.h"
+#include "io/import/kfr.h"
 
 #include "base/util.h"
+#include "io/import/kfr_parts.h"
 #include "scene/parse.h"
 
 #include <float.h>

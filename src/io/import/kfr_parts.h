@@ -1,8 +1,16 @@
-/* What the parts of the reader of Kalles Fraktaler's locations share. */
+/* What the writer and the parts of the reader of Kalles Fraktaler's locations share. */
 #ifndef IO_IMPORT_KFR_PARTS_H
 #define IO_IMPORT_KFR_PARTS_H
 
-#include "io/import/kfr.h"
+#include "io/import/import.h"
+
+enum {
+    KFR_RING_ENTRIES = 1024, /* in its palette; each entry covers IterDiv counts */
+    KFR_RADIUS_HIGH = 0,
+    KFR_RADIUS_TWO = 1,
+    KFR_RADIUS_LOW = 2,
+    KFR_RADIUS_CUSTOM = 3,
+};
 
 /* Its numbers, which are named after their keys. */
 typedef struct {
