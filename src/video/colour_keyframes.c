@@ -125,12 +125,12 @@ void colour_keyframes_hold_palette(ColourKeyframes *keyframes, const Scene *scen
         offsets[key] = offsets[key + 1] +
                        slide_between(scene, &keyframes->keys[key], &keyframes->keys[key + 1]);
     double left = pinned ? remainder(offsets[0], 1) : 0;
-    double largest = 0;
+    bool is_needed = false;
     for (int key = 0; key < last; key++) {
         offsets[key] -= left * (last - key) / last;
-        largest = fmax(largest, fabs(offsets[key]));
+        is_needed |= fabs(offsets[key]) >= noticeable;
     }
-    if (largest < noticeable)
+    if (!is_needed)
         memset(offsets, 0, (size_t)keyframes->count * sizeof *offsets);
 }
 

@@ -145,7 +145,7 @@ class Panels(PanelTest):
         self.click_at((1000, 533), (1180, 622))  # Add this scene, Save them
         self.wait_until(lambda: "Saved" in self.errors_so_far())
         self.xdotool("mousemove", 1100, 560, "click", "--repeat", 5, 5, "sleep", 0.2)
-        self.slide((1040, 570), (1100, 570), (1149, 570))
+        self.slide((1040, 634), (1100, 634), (1149, 634))
         self.assertAlmostEqual(float(self.quit()["zoom"]), 10, delta=1)
         timeline, = self.files()
         self.assertIn("7 frames", self.run_program("video", "--timeline", timeline, "--size=16x9", "--fps=1", "-o", "frames/").stderr)
