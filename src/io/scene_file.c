@@ -67,6 +67,10 @@ static bool read_text(Import *import, Reader *read, Error *error)
         return false;
     if (!read && text[strspn(text, " \t\r\n")] == '{')
         read = scene_json_read;
+    /* Other programs' files are often pasted from a web page, which indents with no-break spaces.
+     */
+    for (char *at = text; read != scene_json_read && (at = strstr(at, "\u00a0")); at += 2)
+        at[0] = at[1] = ' ';
     bool ok =
         read ? read(import, text, error)
              : REFUSE(error, "not a kind of scene that can be opened; give a .json, .png, "

@@ -316,7 +316,8 @@ class EveryFormat(ForeignTest):
         for name, text in ("a.kfr", KFR), ("a.xpf", XPF), ("a.par", par), ("a.frm", frm), ("a.toml", toml):
             clean = self.scene_of_text(text, name)
             for changed in ("\ufeff" + text, text.replace("\n", "\r\n"), text.replace("\n", "\r"), text.upper(),
-                            text.lower(), text.replace("\n", " \t\n  "), text.rstrip(), "\n\n" + text):
+                            text.lower(), text.replace("\n", " \t\n  "), text.rstrip(), "\n\n" + text,
+                            text.replace(" ", "\u00a0")):
                 with self.subTest(text=changed):
                     self.assertEqual(self.scene_of_text(changed, name.upper()), clean)
                     self.assertEqual(self.messages, "")
