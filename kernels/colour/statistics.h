@@ -96,8 +96,8 @@ KERNEL_FN real exponential_term(const Statistics *statistics, Complex z, bool co
 /* The path begins at the first point other than 0. */
 KERNEL_FN real length_term(const Statistics *statistics, Complex z)
 {
-    Mask begins = complex_equal(statistics->previous, complex_zero()) &
-                  complex_equal(statistics->before_previous, complex_zero());
+    Mask begins = complex_equal(statistics->previous, complex_zero());
+    begins &= complex_equal(statistics->before_previous, complex_zero());
     return real_choose(begins, real_all(0),
                        complex_modulus(complex_subtract(z, statistics->previous)));
 }

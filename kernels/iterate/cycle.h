@@ -32,6 +32,7 @@ enum {
 #define FORM_OF_CYCLE FORM_DIRECT
 #endif
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it lives in registers */
 typedef struct {
     const SliceParams *slice;
     const SliceBuffers *buffers;

@@ -6,26 +6,29 @@
 #include "kernels/math/lanes.h"
 
 /* For a strip of an exponential map. */
-KERNEL_FN void grid_from_polar(float rim, real *u, real *v)
+KERNEL_FN Complex grid_from_polar(float rim, Complex at)
 {
-    for (int lane = 0; lane < (int)(sizeof(real) / sizeof(scalar)); lane++) {
-        float turns = (float)real_lane(*u, lane);
-        float radius = rim * portable_exp2(-(float)real_lane(*v, lane));
-        real_lane(*u, lane) = radius * portable_sine(turns + 0.25F);
-        real_lane(*v, lane) = radius * portable_sine(turns);
+    const int lane_bytes = sizeof(scalar);
+    for (int lane = 0; lane < (int)sizeof at.re / lane_bytes; lane++) {
+        float turns = (float)real_lane(at.re, lane);
+        float radius = rim * portable_exp2(-(float)real_lane(at.im, lane));
+        real_lane(at.re, lane) = radius * portable_sine(turns + 0.25F);
+        real_lane(at.im, lane) = radius * portable_sine(turns);
     }
+    return at;
 }
 
 /* Every term of u and v is exact, so a strip or a coarse preview samples the very same points as
  * the whole image. */
 KERNEL_FN Complex grid_point(const SliceParams *slice, real column, real row)
 {
-    real u = real_fma(column, real_all(slice->stride_u), real_all(slice->first_u));
-    real v = real_fma(row, real_all(slice->stride_v), real_all(slice->first_v));
+    Complex at = {real_fma(column, real_all(slice->stride_u), real_all(slice->first_u)),
+                  real_fma(row, real_all(slice->stride_v), real_all(slice->first_v))};
     if (slice->polar_radius > 0)
-        grid_from_polar(slice->polar_radius, &u, &v);
-    Complex in_row = complex_scale_add(complex_from(slice->down), v, complex_from(slice->origin));
-    return complex_scale_add(complex_from(slice->across), u, in_row);
+        at = grid_from_polar(slice->polar_radius, at);
+    Complex in_row =
+        complex_scale_add(complex_from(slice->down), at.im, complex_from(slice->origin));
+    return complex_scale_add(complex_from(slice->across), at.re, in_row);
 }
 
 #endif

@@ -49,7 +49,8 @@ KERNEL_FN void perturbed_settle(PerturbedState *state, PerturbedPoint *point,
                                 const SliceParams *slice, const SliceBuffers *buffers, Mask lanes)
 {
     (void)buffers;
-    lanes &= perturbed_should_rebase(point->z, state->delta) | cursor_at_end(state->cursor, slice);
+    Mask at_end = cursor_at_end(state->cursor, slice);
+    lanes &= perturbed_should_rebase(point->z, state->delta) | at_end;
     if (mask_any(lanes))
         perturbed_rebase(state, point, slice, lanes);
 }

@@ -22,6 +22,7 @@ typedef enum {
     PHASE_PIXELS,
 } Phase;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its order is for the reader */
 typedef struct {
     Device *device;
     ReferenceCache *references;

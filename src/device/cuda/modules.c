@@ -1,6 +1,7 @@
 #include "device/cuda/modules.h"
 
 #include "base/assets.h"
+#include "kernels/colour/paint.h"
 
 #include <stdio.h>
 
@@ -15,9 +16,11 @@ static const struct {
     unsigned kinds;
 } VARIANTS[COMMON_STATISTICS + 1] = {{"", 0}, FOR_COMMON_STATISTICS(ROW)};
 
-/* 0 is the entry that serves any statistics. */
+/* 0 is the entry that serves any statistics, or any painting. */
 static int variant_of(const Launch *launch)
 {
+    if (launch->kernel == KERNEL_PAINT)
+        return paint_is_simple(&launch->params.paint);
     bool has_variants = launch->family == FAMILY_QUADRATIC && launch->with_derivatives &&
                         (launch->kernel == KERNEL_TUNED || launch->kernel == KERNEL_PERTURBED);
     int variant = has_variants ? COMMON_STATISTICS : 0;
@@ -47,7 +50,8 @@ void modules_entry_name(char *name, size_t size, const Launch *launch)
         snprintf(name, size, "%s%s_%d_%d", ENTRY_NAMES[launch->kernel],
                  VARIANTS[variant_of(launch)].suffix, launch->bits, launch->with_derivatives);
     else
-        snprintf(name, size, "%s", ENTRY_NAMES[launch->kernel]);
+        snprintf(name, size, "%s%s", ENTRY_NAMES[launch->kernel],
+                 variant_of(launch) ? "_simple" : "");
 }
 
 bool modules_exist(Error *error)

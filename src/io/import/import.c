@@ -252,8 +252,9 @@ bool import_find_row(Row *row, const char *table, const char *key)
         return false;
     snprintf(row->text, sizeof row->text, "%.*s", (int)strcspn(line + 1, "\n"), line + 1);
     char *rest = row->text;
+    char *end = strchr(rest, '\0');
     for (int index = 0; index < MAX_ROW_FIELDS; index++)
-        row->fields[index] = rest ? string_trim(strsep(&rest, ";")) : strchr(row->fields[0], '\0');
+        row->fields[index] = rest ? string_trim(strsep(&rest, ";")) : end;
     return true;
 }
 

@@ -31,8 +31,8 @@ static const char *const INSIDE_RULES[] = {
     "256*(X*X+Y*Y)*cos(X*X)",
     "256*sin(X*X-Y*Y)",
     NULL,
-    "(atan2(Y+mod(trunc(40*X)+trunc(40*Y),2)*(X-Y),X+mod(trunc(40*X)+trunc(40*Y),2)*(Y-X))/"
-    "(2pi)+0.75)*78.125",
+    ("(atan2(Y+mod(trunc(40*X)+trunc(40*Y),2)*(X-Y),X+mod(trunc(40*X)+trunc(40*Y),2)*(Y-X))/"
+     "(2pi)+0.75)*78.125"),
 };
 
 enum {
