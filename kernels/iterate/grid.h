@@ -9,13 +9,14 @@
 KERNEL_FN Complex grid_from_polar(float rim, Complex at)
 {
     const int lane_bytes = sizeof(scalar);
-    for (int lane = 0; lane < (int)sizeof at.re / lane_bytes; lane++) {
+    real across = real_all(0), down = real_all(0);
+    for (int lane = 0; lane < (int)sizeof across / lane_bytes; lane++) {
         float turns = (float)real_lane(at.re, lane);
         float radius = rim * portable_exp2(-(float)real_lane(at.im, lane));
-        real_lane(at.re, lane) = radius * portable_sine(turns + 0.25F);
-        real_lane(at.im, lane) = radius * portable_sine(turns);
+        real_lane(across, lane) = radius * portable_sine(turns + 0.25F);
+        real_lane(down, lane) = radius * portable_sine(turns);
     }
-    return at;
+    return complex_make(across, down);
 }
 
 /* Every term of u and v is exact, so a strip or a coarse preview samples the very same points as
