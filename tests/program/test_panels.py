@@ -44,7 +44,7 @@ class Panels(PanelTest):
         self.open(*QUICK, "--poster-size=454x360", size="1280x720")
         self.click_at(BUTTON, (1095, 625), LAST_PAGE)  # Nova
         self.slide((1130, 350), (1140, 340))  # r
-        self.click_at(LOOK, LAST_PAGE, (1000, 125), (1000, 419))  # Add a layer, stripes
+        self.click_at(LOOK, LAST_PAGE, (1000, 125), (1000, 485))  # Add a layer, stripes
         self.slide((926, 492), (950, 492), (1000, 492))
         self.slide((1000, 492), (1050, 492), (1100, 492))
         self.click_at(UNDO, EXPORT, MIDDLE_PAGE, (1095, 372))
