@@ -1,45 +1,5 @@
-/* Comes before the user's own kernel, which defines `shade`. docs/kernels.md describes it. */
-#include "kernels/entry/threads.h"
-#include "kernels/iterate/grid.h"
-
-#define Sample UserSample
-
-typedef struct {
-    Complex point; /* where the pixel lies */
-    Complex z, c;  /* where its orbit starts, and the constant */
-    real escape_norm;
-    int limit;
-    bool in_middle; /* true for one pixel of the view */
-} Pixel;
-
-KERNEL_FN Sample escaped(int count, real norm)
-{
-    Sample sample = {int_max(count, 0), (float)norm};
-    return sample;
-}
-
-KERNEL_FN Sample inside(void)
-{
-    Sample sample = {-1, 0};
-    return sample;
-}
-
-KERNEL_FN Sample rgb(float red, float green, float blue)
-{
-    Sample sample = {USER_COUNT_COLOURED, 0};
-    float levels[] = {red, green, blue};
-    for (int channel = 0; channel < 3; channel++)
-        sample.norm = 256 * sample.norm + rintf(255 * __saturatef(levels[channel]));
-    return sample;
-}
-
-static __device__ Sample shade(Pixel pixel); /* your file must define this function */
-
-KERNEL_FN bool is_middle(float first, float stride, int index)
-{
-    float offset = first + stride * (float)index;
-    return -stride / 2 < offset && offset <= stride / 2;
-}
+/* CUDA's entry to the user's function `shade`. */
+#include "kernels/entry/user_kernel.h"
 
 /* Every other access to memory gets a bounds check; the comment exempts this one. */
 KERNEL_FN void store_unchecked(Sample *to, Sample sample)
@@ -48,18 +8,11 @@ KERNEL_FN void store_unchecked(Sample *to, Sample sample)
                  "r"(__float_as_int(sample.norm)));
 }
 
-extern "C" __global__ void iterate_user(const SliceParams slice, const SliceBuffers buffers)
+extern "C" __global__ void iterate_user(SliceParams slice, const SliceBuffers buffers)
 {
     int column, row;
-    if (!find_fresh(&slice, &column, &row))
-        return;
-    Complex point = grid_point(&slice, (real)column, (real)row);
-    Pixel pixel = {point,
-                   slice.julia ? point : complex_zero(),
-                   slice.julia ? complex_from(slice.c) : point,
-                   scalar_from(slice.escape_norm),
-                   (int)slice.limit,
-                   is_middle(slice.first_u, slice.stride_u, column) &&
-                       is_middle(slice.first_v, slice.stride_v, row)};
-    store_unchecked((Sample *)buffers.samples.packed + row * slice.columns + column, shade(pixel));
+    slice.polar_radius = 0; /* it draws no exponential map, so that code is dropped */
+    if (find_fresh(&slice, &column, &row))
+        store_unchecked((Sample *)buffers.samples.packed + row * slice.columns + column,
+                        shade(pixel_at(&slice, column, row)));
 }

@@ -9,6 +9,7 @@
 #include "io/kernel_file.h"
 #include "io/last_view.h"
 #include "io/scene_file.h"
+#include "render/kernel_profile.h"
 #include "scene/options.h"
 #include "scene/presets.h"
 #include "scene/scene_args.h"
@@ -86,6 +87,10 @@ static bool take_operand(CliArgs *args, const char *word, Error *error)
         size_t count = (size_t)++args->record_path_count;
         args->record_paths = xrealloc(args->record_paths, count * sizeof *args->record_paths);
         args->record_paths[count - 1] = word;
+        return true;
+    }
+    if (args->command == COMMAND_LESSON && !args->lesson) {
+        args->lesson = word;
         return true;
     }
     if (args->file || !(COMMANDS[args->command].takes_scene || args->command == COMMAND_KERNEL))
@@ -245,7 +250,8 @@ static bool apply_early_options(CliArgs *args, Error *error)
 static bool check_formula(const CliArgs *args, Error *error)
 {
     const View *view = &args->scene.view;
-    const char *unused = cli_args_has(args, "param") ? dynamics_unused_parameter(view) : NULL;
+    const char *unused =
+        cli_args_has(args, "param") && !args->kernel ? dynamics_unused_parameter(view) : NULL;
     return dynamics_check(view, error) &&
            (!unused || REFUSE(error,
                               "--param: the formula does not name '%s'; correct it, or drop "
@@ -323,10 +329,13 @@ static bool check_records(const CliArgs *args, Error *error)
 static bool settle_device(CliArgs *args, Error *error)
 {
     DeviceChoice *device = &args->device;
-    if (args->kernel && device->kind == DEVICE_AUTO)
-        device->kind = DEVICE_CUDA;
-    return !args->kernel || device->kind == DEVICE_CUDA ||
-           REFUSE(error, "--kernel is CUDA code; leave out --device, or give cuda");
+    if (args->kernel && device->kind == DEVICE_AUTO && args->command != COMMAND_KERNEL)
+        device->kind = device_for_user_kernels();
+    if (args->ptx && !args->kernel)
+        return REFUSE(error, "--ptx needs --kernel");
+    return !args->kernel || device->kind != DEVICE_CPU ||
+           REFUSE(error,
+                  "--kernel runs on CUDA or OpenCL; leave out --device, or give cuda or opencl");
 }
 
 /* A file may come from anyone, so the kernel in it runs only if --kernel names the file. */
@@ -336,7 +345,9 @@ static bool settle_kernel(CliArgs *args, Error *error)
     if (args->kernel && args->no_kernel)
         return REFUSE(error, "--kernel and --no-kernel contradict each other; give one");
     if (args->kernel)
-        return kernel_file_load(scene, args->kernel, error) || LOCATE(error, "--kernel");
+        return (kernel_file_load(scene, args->kernel, error) || LOCATE(error, "--kernel")) &&
+               (!cli_args_has(args, "param") || kernel_check_parameters(scene, error) ||
+                LOCATE(error, "--param"));
     if (args->no_kernel || !args->file)
         scene_set_kernel(scene, NULL);
     bool only_copies =

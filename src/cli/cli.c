@@ -12,11 +12,13 @@
 #include "cli/doctor.h"
 #include "cli/find.h"
 #include "cli/help.h"
+#include "cli/lab/lesson.h"
+#include "cli/lab/starter.h"
 #include "cli/list.h"
 #include "cli/render.h"
-#include "cli/starter.h"
 #include "cli/video.h"
-#include "device/cuda/worker.h"
+#include "device/lab/worker.h"
+#include "device/lab/worker_protocol.h"
 #include "render/auto_stretch.h"
 #include "render/offline.h"
 
@@ -83,7 +85,8 @@ static bool run(CliArgs *args, int argc, char **argv, const Frontend *frontend, 
         printf("Juliascope %s\n", JULIASCOPE_VERSION);
         return true;
     }
-    bool only_saves = args->command == COMMAND_RENDER && !cli_args_draw(args) && !args->batch;
+    bool only_saves = args->command == COMMAND_KERNEL ||
+                      (args->command == COMMAND_RENDER && !cli_args_draw(args) && !args->batch);
     if (args->kernel && !only_saves && !args->ladder &&
         !device_check_user_kernels(args->device, error))
         return false;
@@ -99,6 +102,8 @@ static bool run(CliArgs *args, int argc, char **argv, const Frontend *frontend, 
                                : command_bench)(args, error);
     case COMMAND_KERNEL:
         return command_kernel(args, error);
+    case COMMAND_LESSON:
+        return command_lesson(args, error);
     case COMMAND_DOCTOR:
         return command_doctor(args, frontend ? frontend->examine_graphics : NULL, error);
     case COMMAND_LIST:
@@ -139,8 +144,10 @@ int cli_main(int argc, char **argv, const Frontend *frontend)
     mp_set_memory_functions(xmalloc, resize_number, NULL);
     json_set_alloc_funcs(xmalloc, free);
     interrupt_catch();
-    if (argc == 3 && strcmp(argv[1], USER_KERNEL_WORKER_COMMAND) == 0)
-        user_kernel_worker_main(abs((int)strtol(argv[2], NULL, 10)));
+    if (argc == 4 && strcmp(argv[1], USER_KERNEL_WORKER_COMMAND) == 0)
+        user_kernel_worker_main(strcmp(argv[2], DEVICE_NAMES[DEVICE_CUDA]) == 0 ? DEVICE_CUDA
+                                                                                : DEVICE_OPENCL,
+                                abs((int)strtol(argv[3], NULL, 10)));
     CliArgs args;
     Error error;
     bool ok = cli_args_parse(&args, argc, argv, &error) &&

@@ -15,6 +15,7 @@ typedef enum {
     COMMAND_DOCTOR,
     COMMAND_LIST,
     COMMAND_KERNEL,
+    COMMAND_LESSON,
     COMMAND_COUNT,
 } Command;
 
@@ -57,7 +58,8 @@ typedef struct {
     const char **record_paths; /* files and folders */
     int record_path_count;
     int example;
-    bool has_example;
+    bool has_example, standalone, ptx, solution;
+    const char *lesson;
     double run_seconds, timeout;
     double text_scale; /* 0 follows the desktop */
 } CliArgs;

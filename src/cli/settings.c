@@ -1,7 +1,7 @@
 #include "cli/settings.h"
 
 #include "base/util.h"
-#include "cli/starter.h"
+#include "cli/lab/starter.h"
 #include "io/image_writer.h"
 #include "scene/option_types.h"
 #include "scene/parse.h"
@@ -25,6 +25,7 @@ const CommandInfo COMMANDS[COMMAND_COUNT] = {
     [COMMAND_LIST] = {"list", "[--json]", "Name the gallery's views, palettes and formulas", false},
     [COMMAND_KERNEL] = {"kernel", "[FILE] [options] -o OUT.cu",
                         "Write a CUDA kernel: a starter, or FILE's", false},
+    [COMMAND_LESSON] = {"lesson", "[N]", "Learn CUDA: begin a lesson, or check your answer", false},
 };
 
 bool command_takes(Command command, const Option *option)
@@ -175,7 +176,7 @@ const Option SETTINGS[] = {
     {"timeout", REAL(timeout, 0.001, 1e6), .scale = SCALE_LOG, .initial = "60", .commands = BENCH,
      .argument = "S", .help = "With --records, give up a frame after this (default {default})"},
 
-    {"kernel", INPUT_FILE(kernel), .commands = COMPUTING,
+    {"kernel", INPUT_FILE(kernel), .commands = COMPUTING | FOR(COMMAND_KERNEL),
      .argument = "FILE.cu", .help = "Draw with your own CUDA function; see `juliascope kernel`"},
 
     {"no-kernel", FLAG(no_kernel), .commands = LOADING,
@@ -183,6 +184,15 @@ const Option SETTINGS[] = {
 
     {"example", CHOICE(example, EXAMPLE_NAMES), .initial = "julia", .commands = FOR(COMMAND_KERNEL),
      .argument = "NAME", .help = "{choices}"},
+
+    {"standalone", FLAG(standalone), .commands = FOR(COMMAND_KERNEL),
+     .help = "Write it as a whole program, which nvcc builds"},
+
+    {"ptx", FLAG(ptx), .commands = BENCH,
+     .help = "With --kernel, print each line's PTX below it"},
+
+    {"solution", FLAG(solution), .commands = FOR(COMMAND_LESSON),
+     .help = "Print our answer"},
 
     {"run-seconds", REAL(run_seconds, 0.001, 1000), .scale = SCALE_LOG, .initial = "0.25",
      .commands = BENCH,

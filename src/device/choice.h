@@ -61,7 +61,10 @@ typedef struct {
 /* All but the CPU, without opening them. Returns how many. */
 int device_list(DeviceListing *listings, int max);
 
-/* Fails unless the card can run the user's kernels. */
+/* CUDA if a card and NVRTC are there, or else OpenCL if it has any device, even the CPU. */
+DeviceKind device_for_user_kernels(void);
+
+/* Fails unless the device can run the user's kernels. */
 bool device_check_user_kernels(DeviceChoice choice, Error *error);
 
 #endif

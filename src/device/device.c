@@ -38,11 +38,6 @@ bool device_poll(Device *device, bool (*is_running)(Device *), double seconds, b
     return true;
 }
 
-void device_cannot_cancel(Device *device)
-{
-    (void)device;
-}
-
 Work device_prepare(Device *device, const Launch *launch, double seconds, Error *error)
 {
     return device->ops->prepare ? device->ops->prepare(device, launch, seconds, error) : WORK_DONE;

@@ -4,6 +4,7 @@
 #define DEVICE_DEVICE_H
 
 #include "device/choice.h"
+#include "device/lab/frame_inputs.h"
 #include "device/rung.h"
 #include "formula/program.h"
 #include "kernels/interface/fft_orbit.h"
@@ -32,6 +33,7 @@ typedef struct {
     bool interpreted;    /* on the CPU, even if the formula is among those that are precompiled */
     const Program *program;              /* of FAMILY_FORMULA */
     const char *user_source, *user_name; /* of FAMILY_USER: the CUDA C, and its file's name */
+    const FrameInputs *user_inputs;
     union {
         SliceParams slice;
         PaintParams paint;
@@ -135,9 +137,6 @@ void device_close(Device *device);
 
 /* For the back ends. Returns whether the device has stopped running within the time. */
 bool device_poll(Device *device, bool (*is_running)(Device *), double seconds, bool spin);
-
-/* A GPU's launch cannot be stopped. That is why slices are short. */
-void device_cannot_cancel(Device *device);
 
 /* Until it gives WORK_DONE, a launch would wait for a compiler. */
 Work device_prepare(Device *device, const Launch *launch, double seconds, Error *error);

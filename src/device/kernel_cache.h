@@ -8,7 +8,6 @@
 
 typedef struct {
     void *module, *function; /* the back end's own handles */
-    void *fault_note;        /* in the device's memory, if the user's kernel has checks */
 } Compiled;
 
 /* To begin, set the first four members and zero the rest. */

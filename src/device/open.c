@@ -56,10 +56,18 @@ Device *device_open(DeviceChoice choice, Error *error)
                                       : cpu_open(choice.threads, choice.simd, error);
 }
 
+DeviceKind device_for_user_kernels(void)
+{
+    Error why; /* device_check_user_kernels gives it */
+    return cuda_find_nvrtc(0, NULL, &why) || opencl_count(false, &why) == 0 ? DEVICE_CUDA
+                                                                            : DEVICE_OPENCL;
+}
+
 bool device_check_user_kernels(DeviceChoice choice, Error *error)
 {
-    return cuda_find_nvrtc(choice.index, NULL, error) ||
-           LOCATE(error, "--kernel needs CUDA and NVRTC");
+    return choice.kind == DEVICE_OPENCL || cuda_find_nvrtc(choice.index, NULL, error) ||
+           LOCATE(error, "--kernel needs CUDA and NVRTC, or for `shade` an OpenCL driver, such as "
+                         "pocl-opencl-icd for the CPU");
 }
 
 int device_list(DeviceListing *listings, int max)

@@ -16,4 +16,7 @@ const char *platform_why_no_interop(void);
 /* How to make OpenGL run on the NVIDIA card. */
 const char *platform_interop_cure(void);
 
+/* The file that drops what is written to it. */
+const char *platform_null_file(void);
+
 #endif

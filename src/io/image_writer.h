@@ -32,6 +32,9 @@ typedef struct {
 
 extern const ImageWriter PNG_WRITER, JPEG_WRITER, EXR_WRITER;
 
+/* All of that, for RGBA pixels that are ready. */
+bool png_save(const char *path, const ImageFormat *format, const void *pixels, Error *error);
+
 #define PNG_SCENE_KEYWORD "Juliascope"
 
 #endif

@@ -252,3 +252,17 @@ static bool png_writer_finish(void *context, Error *error)
 
 const ImageWriter PNG_WRITER = {
     0, 0, INT_MAX, png_writer_open, png_writer_add, png_writer_finish, png_writer_close};
+
+bool png_save(const char *path, const ImageFormat *format, const void *pixels, Error *error)
+{
+    Output output = {0};
+    void *writer =
+        output_open(&output, path, error) ? png_writer_open(&output, format, error) : NULL;
+    bool ok =
+        writer &&
+        png_writer_add(writer, &(Strip){format->width, format->height, .pixels = pixels}, error) &&
+        png_writer_finish(writer, error) && output_commit(&output, error);
+    png_writer_close(writer);
+    output_close(&output);
+    return ok;
+}

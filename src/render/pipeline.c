@@ -5,6 +5,7 @@
 #include "base/util.h"
 #include "deep/start.h"
 #include "kernels/colour/paint.h"
+#include "render/kernel_profile.h"
 #include "render/source_ranges.h"
 
 #include <math.h>
@@ -98,6 +99,8 @@ void pipeline_prepare(Pipeline *pipeline, const Scene *scene, RenderOptions opti
     if (!view_same_set(&scene->view, &pipeline->scene.view) || !pipeline->dynamics.program)
         pipeline->uniform_bits = 0;
     scene_copy(&pipeline->scene, scene);
+    if (scene->kernel)
+        pipeline->user_inputs = kernel_inputs(scene);
     const DeviceInfo *info = options.precision_of ? options.precision_of : &pipeline->device->info;
     pipeline->precision = options.precision ? *options.precision : precision_choose(scene, info);
     pipeline->options = options;
@@ -192,6 +195,7 @@ static Launch launch_for(const Pipeline *pipeline, const SampleGrid *grid)
         .program = program,
         .user_source = pipeline->scene.kernel,
         .user_name = pipeline->scene.kernel_name,
+        .user_inputs = &pipeline->user_inputs,
         .params.slice = sample_grid_params(grid, &pipeline->scene, precision, &pipeline->dynamics,
                                            &pipeline->orbit_layout),
         .buffers.slice = {.parameters = pipeline->uniforms.memory,

@@ -47,6 +47,7 @@ typedef struct {
     void *picture;     /* where 8-bit pixels are wanted after the next advance; may be NULL */
     Dynamics dynamics; /* open for FAMILY_FORMULA, once the scene has started */
     int uniform_bits;  /* of those on the device; 0 if the dynamics are not yet of this scene */
+    FrameInputs user_inputs; /* if the scene has the user's kernel */
     Scheduler scheduler;
     Prepass prepass;
     Buffer uniforms;

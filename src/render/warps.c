@@ -1,17 +1,17 @@
 #include "render/warps.h"
 
 #include "base/util.h"
+#include "device/lab/profile.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum {
-    WARP_LANES = WARP_COLUMNS * WARP_ROWS,
-};
-
-bool warps_measure(Warps *warps, const Sample *samples, int columns, int rows, Error *error)
+bool warps_measure(Warps *warps, int warp_columns, const Sample *samples, int columns, int rows,
+                   Error *error)
 {
-    *warps = (Warps){divide_up(columns, WARP_COLUMNS), .down = divide_up(rows, WARP_ROWS)};
+    int warp_rows = WARP_LANES / warp_columns;
+    *warps = (Warps){warp_columns, warp_rows, divide_up(columns, warp_columns),
+                     .down = divide_up(rows, warp_rows)};
     warps->idle = malloc((size_t)warps->across * (size_t)warps->down * sizeof *warps->idle);
     if (!warps->idle)
         return OUT_OF_MEMORY(error);
@@ -21,8 +21,8 @@ bool warps_measure(Warps *warps, const Sample *samples, int columns, int rows, E
         double busy = 0;
         double longest = 0;
         for (int lane = 0; lane < WARP_LANES; lane++) {
-            int column = warp % warps->across * WARP_COLUMNS + lane % WARP_COLUMNS;
-            int row = warp / warps->across * WARP_ROWS + lane / WARP_COLUMNS;
+            int column = warp % warps->across * warp_columns + lane % warp_columns;
+            int row = warp / warps->across * warp_rows + lane / warp_columns;
             double steps =
                 column < columns && row < rows ? (double)samples[row * columns + column].count : 0;
             busy += steps;

@@ -7,11 +7,14 @@
 #include "kernels/layout.h"
 
 typedef struct {
+    int columns, rows; /* of one warp */
     int across, down;
     float *idle; /* the idle fraction of each warp, row by row; to be freed by the caller */
     double idle_fraction; /* of all */
 } Warps;
 
-bool warps_measure(Warps *warps, const Sample *samples, int columns, int rows, Error *error);
+/* A warp is this many pixels wide, which must divide 32. */
+bool warps_measure(Warps *warps, int warp_columns, const Sample *samples, int columns, int rows,
+                   Error *error);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
     int dpi;          /* that a PNG or a JPEG states; 0 for none */
     Look look;
     Grade grade; /* read it through scene_grade */
-    /* The user's CUDA C, which takes the formula's place; may be NULL. Only CUDA can run it. */
+    /* The user's CUDA C, which takes the formula's place; may be NULL. The CPU cannot run it. */
     char *kernel;
     char kernel_name[64]; /* for the compiler's messages */
 } Scene;

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "base/util.h"
 #include "deep/reference.h"
+#include "device/lab/user_source.h"
+#include "render/kernel_profile.h"
 #include "scene/scene_between.h"
 
 #include <math.h>
@@ -62,6 +64,12 @@ void frames_turn_to(Frames *frames, double frame)
 {
     frames_go_to(frames,
                  timeline_moment(frames->timeline, fraction_of(frame, frames->frame_count)));
+    Scene *scene = &frames->frame;
+    if (scene->kernel && user_source_is_whole(scene->kernel))
+        kernel_set_input(&scene->view, "time",
+                         kernel_inputs(scene).time +
+                             frame * timeline_seconds(frames->timeline) / frames->frame_count,
+                         0);
 }
 
 void frames_share_orbit(Scene *scene, const View *deepest, const OfflineRenderer *offline)

@@ -86,6 +86,10 @@ static void switch_plane(App *app)
 
 static void toggle_animation(App *app)
 {
+    if (app->lab.is_animated) {
+        app->lab.is_paused = !app->lab.is_paused;
+        return;
+    }
     if (app->live.camera.target.julia)
         live_scene_toggle_animation(&app->live);
     else
@@ -327,6 +331,19 @@ static void quit(App *app)
     glutLeaveMainLoop();
 }
 
+static void next_warp_shape(App *app)
+{
+    warp_overlay_next_shape(&app->warps);
+}
+
+static void next_profile_map(App *app)
+{
+    if (app->lab.profile.map)
+        app->profile.wanted = (ProfileMap)((app->profile.wanted + 1) % PROFILE_MAP_COUNT);
+    else
+        notice_say(&app->notice, "Maps are of your own kernel (--kernel), on an NVIDIA card");
+}
+
 /* The argument is the offset of a bool in the App. */
 static void toggle(App *app, int offset)
 {
@@ -381,6 +398,8 @@ const Action ACTIONS[] = {
     {"GPU or CPU", "g", {'g'}, DO(toggle_gpu)},
     {"Next GPU", "G", {'G'}, DO(next_gpu)},
     {"Idle lanes of warps", "l", {'l'}, TOGGLE(warps.wanted)},
+    {"Next shape of warp", "L", {'L'}, DO(next_warp_shape)},
+    {"Next map of a kernel", "I", {'I'}, DO(next_profile_map)},
     {"Both, side by side", "b", {'b'}, DO(toggle_comparison)},
     {"Double the limit", "]", {']'}, WITH(scale_limit, 1), .option = "iterations"},
     {"Halve the limit", "[", {'['}, WITH(scale_limit, -1), .option = "iterations"},

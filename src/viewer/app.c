@@ -14,6 +14,7 @@ static void connect_parts(App *app)
         .split = &app->split,
         .devices = &app->devices,
         .reload = &app->reload,
+        .lab = &app->lab,
         .orbit = &app->orbit,
         .warps = &app->warps,
         .search = &app->search,
@@ -25,6 +26,10 @@ static void connect_parts(App *app)
     SidePanel *panel = &app->ui.panel;
     panel->view = (ViewPanel){&app->bookmarks, &app->autopilot, .notice = &app->notice};
     panel->export = (ExportPanel){&app->exports, .devices = &app->devices};
+    app->profile.lab = &app->lab;
+    panel->kernel = (KernelPanel){&app->lab, .overlay = &app->profile};
+    panel->has_kernel = app->live.shown.kernel != NULL;
+    panel->tab = panel->has_kernel ? TAB_KERNEL : TAB_FRACTAL;
     panel->device = (DevicePanel){.devices = &app->devices};
 }
 
@@ -38,6 +43,7 @@ bool app_open(App *app, const CliArgs *args, const Action *actions, Error *error
     live_scene_init(&app->live, &args->scene);
     split_view_init(&app->split, notice);
     kernel_reload_init(&app->reload, args->kernel, notice);
+    kernel_lab_init(&app->lab);
     inset_init(&app->inset, !args->kernel, notice); /* it cannot run the user's kernel */
     orbit_overlay_init(&app->orbit, notice);
     minibrot_search_init(&app->search, notice);
@@ -64,6 +70,7 @@ void app_close_graphics(App *app)
     device_switch_close(&app->devices);
     split_view_close(&app->split);
     inset_close(&app->inset);
+    profile_overlay_close(&app->profile);
     draw2d_destroy(&app->draw);
     glDeleteProgram(app->frame_program);
 }
@@ -75,6 +82,7 @@ void app_close(App *app)
     orbit_overlay_destroy(&app->orbit);
     inset_destroy(&app->inset);
     warp_overlay_destroy(&app->warps);
+    kernel_lab_destroy(&app->lab);
     autopilot_destroy(&app->autopilot);
     bookmarks_destroy(&app->bookmarks);
     Scene target = app_scene_to_reopen(app);
@@ -117,7 +125,7 @@ Scene app_scene_to_reopen(const App *app)
 
 static bool runs_user_kernel(const App *app)
 {
-    return app->live.shown.kernel && device_switch_in_use(&app->devices).kind == DEVICE_CUDA;
+    return app->live.shown.kernel && device_switch_in_use(&app->devices).kind != DEVICE_CPU;
 }
 
 static void update_picture(App *app, Tick *tick)
@@ -128,6 +136,9 @@ static void update_picture(App *app, Tick *tick)
         split_view_restart(&app->split);
         tick->dirty = true;
     }
+    bool runs = runs_user_kernel(app) && !app->reload.halted;
+    kernel_lab_advance(&app->lab, &app->live, runs ? split_view_front(&app->split) : NULL,
+                       &app->pointer, tick);
     Error error;
     if (app->reload.halted || split_view_update(&app->split, scene, tick, &error))
         return;
@@ -199,6 +210,7 @@ void app_draw(App *app)
     draw2d_begin(draw, scene->width, scene->height, fitting_text_scale(app));
     float margin = roundf(1.5F * draw->cell);
     Box area = {margin, margin, draw->width - 2 * margin, draw->height - 2 * margin};
+    profile_overlay_draw_map(&app->profile, draw, area);
     warp_overlay_draw(&app->warps, draw, area);
     orbit_overlay_draw(&app->orbit, scene, draw, area);
     inset_draw_marks(&app->inset, scene, draw);
@@ -209,6 +221,9 @@ void app_draw(App *app)
     app->hud.offers_panels = !panel->open;
     if (!app->ui.helping)
         hud_draw(&app->hud, app_is_moving(app), live_scene_look_name(&app->live), draw, area);
+    if (!app->ui.helping && !app->hud.hidden && !panel->open && !app->split.comparing &&
+        runs_user_kernel(app))
+        profile_overlay_draw_figures(&app->profile, draw, area);
     kernel_reload_draw(&app->reload, draw, area);
     /* Notices stay clear of the inset, and in the middle if there is room. */
     float beside = app->inset.box.width > 0 ? app->inset.box.width + margin : 0;

@@ -16,6 +16,8 @@ typedef struct App {
     SplitView split;
     DeviceSwitch devices;
     KernelReload reload;
+    KernelLab lab;
+    ProfileOverlay profile;
     Inset inset;
     OrbitOverlay orbit;
     WarpOverlay warps;

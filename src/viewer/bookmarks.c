@@ -82,16 +82,8 @@ static bool capture(unsigned char *thumbnail, const CachedFrame *frame, Error *e
 static bool write_png(const char *path, const Scene *scene, const void *pixels, Error *error)
 {
     char *json = scene_json_print(scene, NULL, error);
-    ImageFormat format = {WIDTH, HEIGHT, 8, json, .threads = 1};
-    Output output = {0};
-    void *writer =
-        json && output_open(&output, path, error) ? PNG_WRITER.open(&output, &format, error) : NULL;
-    bool ok = writer &&
-              PNG_WRITER.add(writer, &(Strip){.columns = WIDTH, .rows = HEIGHT, .pixels = pixels},
-                             error) &&
-              PNG_WRITER.finish(writer, error) && output_commit(&output, error);
-    PNG_WRITER.close(writer);
-    output_close(&output);
+    bool ok =
+        json && png_save(path, &(ImageFormat){WIDTH, HEIGHT, 8, json, .threads = 1}, pixels, error);
     free(json);
     return ok;
 }

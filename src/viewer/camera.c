@@ -197,6 +197,13 @@ void camera_set_constant(Camera *camera, const Point *c)
         point_copy(&views[view]->c, c);
 }
 
+void camera_set_parameter(Camera *camera, const char *name, const Point *value)
+{
+    View *views[] = {&camera->target, &camera->shown, &camera->origin, &camera->anchor};
+    for (int view = 0; view < LENGTH(views); view++)
+        view_set_parameter(views[view], name, value);
+}
+
 bool camera_is_moving(const Camera *camera)
 {
     return !view_equal(&camera->shown, &camera->target);

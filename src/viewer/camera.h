@@ -48,6 +48,7 @@ void camera_steer(Camera *camera, const Point *point, Offset at, double depth);
 /* These two take effect at once, with no glide. */
 void camera_jump(Camera *camera, const View *view);
 void camera_set_constant(Camera *camera, const Point *c);
+void camera_set_parameter(Camera *camera, const char *name, const Point *value);
 
 /* Stops a flight where it now is. */
 void camera_halt(Camera *camera);

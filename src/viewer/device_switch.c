@@ -1,6 +1,7 @@
 #include "viewer/device_switch.h"
 
 #include "base/log.h"
+#include "device/lab/user_source.h"
 
 /* Losing the window, and the view with it, would be worse than a slower picture. */
 static RendererConfig config_for(DeviceChoice choice)
@@ -149,8 +150,8 @@ void device_switch_choose_gpu(DeviceSwitch *devices, int index, const Scene *sce
         notice_say(devices->notice, "Choose again once this GPU has started");
         return;
     }
-    if (scene->kernel && gpu->kind != DEVICE_CUDA) {
-        notice_say(devices->notice, "Your kernel is CUDA code, which %s cannot run", gpu->name);
+    if (scene->kernel && gpu->kind != DEVICE_CUDA && user_source_is_whole(scene->kernel)) {
+        notice_say(devices->notice, "Yours is a __global__ kernel, which %s cannot run", gpu->name);
         return;
     }
     show(devices, SHOW_CPU);

@@ -42,7 +42,8 @@ void interface_destroy(Interface *ui)
 
 static float panel_width(const Interface *ui)
 {
-    return ui->panel.open ? fminf(roundf(SIDE_PANEL_WIDTH * ui->scale), ui->window.width - 1) : 0;
+    float width = ui->panel.has_kernel ? KERNEL_PANEL_WIDTH : SIDE_PANEL_WIDTH;
+    return ui->panel.open ? fminf(roundf(width * ui->scale), ui->window.width - 1) : 0;
 }
 
 int interface_lay_out(Interface *ui, int width, int height, double scale)

@@ -99,11 +99,11 @@ static Work count_differences(SplitView *split, const Scene *scene, Error *error
     return work;
 }
 
-/* Only CUDA can run the user's kernel. The other devices show the scene's formula. */
+/* The CPU cannot run the user's kernel, and shows the scene's formula. */
 static Work update_one(Viewport *viewport, const Scene *scene, Tick *tick, Error *error)
 {
     Scene drawn = *scene; /* borrows its numbers */
-    if (viewport_status(viewport).device->kind != DEVICE_CUDA)
+    if (viewport_status(viewport).device->is_host)
         drawn.kernel = NULL;
     return viewport_update(viewport, &drawn, tick, error);
 }

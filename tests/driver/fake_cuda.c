@@ -12,11 +12,14 @@
  * With FAKE_CUDA_PTX=FILE, a module that is PTX is copied there. With FAKE_CUDA_OLD, it is refused.
  * FAKE_CUDA_NOTE="2 14" is what the bounds checks of such a module have to say: fault 2, at
  * line 14.
+ *
+ * A whole kernel only adds the width of its block to the first byte of its first argument.
  */
 #include "base/system.h"
 #include "base/util.h"
 #include "device/cuda/driver.h"
 #include "device/cuda/ptx_bounds_check.h"
+#include "device/lab/launch_plan.h"
 #include "gpu_threads.h"
 #include "orbit_blocks.h"
 
@@ -104,6 +107,12 @@ static CuResult copy(void *to, const void *from, size_t size, CuResult result)
     return result;
 }
 
+static CuResult fill(void *to, int byte, size_t size, CuResult result)
+{
+    memset(to, byte, size);
+    return result;
+}
+
 #define RETURNS(value, name, ...) \
     CuResult name(__VA_ARGS__)    \
     {                             \
@@ -121,6 +130,10 @@ static CuResult pass_gate(CuResult result)
 RETURNS(pass_gate(OUTCOME), cuInit, unsigned flags)
 RETURNS(give_number(version, setting("FAKE_CUDA_VERSION", 13000), OUTCOME), cuDriverGetVersion,
         int *version)
+RETURNS(give_number(value, attribute == CU_FUNCTION_MAX_THREADS ? 1024 : attribute, OUTCOME),
+        cuFuncGetAttribute, int *value, int attribute, CuHandle function)
+RETURNS(fill(to, byte, size, OUTCOME), cuMemsetD8Async, void *to, unsigned char byte, size_t size,
+        CuHandle stream)
 RETURNS(give_number(count, 1, OUTCOME), cuDeviceGetCount, int *count)
 RETURNS(give_number(card, index, OUTCOME), cuDeviceGet, int *card, int index)
 RETURNS(give_number(blocks, 1, OUTCOME), cuOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks,
@@ -235,6 +248,7 @@ CuResult cuDeviceGetAttribute(int *value, int attribute, int card)
     int capability = setting("FAKE_CUDA_CAPABILITY", 80);
     *value = attribute == CU_ATTRIBUTE_CLOCK_KHZ            ? 1000000
              : attribute == CU_ATTRIBUTE_MULTIPROCESSORS    ? multiprocessors()
+             : attribute == CU_ATTRIBUTE_RESIDENT_THREADS   ? 2048
              : attribute == CU_ATTRIBUTE_MAJOR              ? capability / 10
              : attribute == CU_ATTRIBUTE_MINOR              ? capability % 10
              : attribute == CU_ATTRIBUTE_FP32_TO_FP64_RATIO ? ratio
@@ -265,17 +279,24 @@ CuResult cuModuleLoadData(CuHandle *module, const void *image)
     return give_handle(module, is_ptx && getenv("FAKE_CUDA_OLD") ? CU_NEWER_PTX : OUTCOME);
 }
 
+static FaultNote note;
+
 CuResult cuModuleGetGlobal_v2(void **memory, size_t *size, CuHandle module, const char *name)
 {
-    static FaultNote note;
-    char *words = getenv("FAKE_CUDA_NOTE");
-    note.fault = words ? (int)strtol(words, &words, 10) : FAULT_NONE;
-    note.line = words ? (int)strtol(words, NULL, 10) : 0;
-    *memory = &note;
+    static BufferRange constants[MAX_BUFFERS];
+    *memory = strcmp(name, FAULT_NOTE) == 0 ? (void *)&note : constants;
     return OUTCOME;
 }
 
-static char orbit_prepare, orbit_steps, orbit_results; /* their addresses are handles */
+static void leave_note(void)
+{
+    char *words = getenv("FAKE_CUDA_NOTE");
+    note.fault = words ? (int)strtol(words, &words, 10) : FAULT_NONE;
+    note.line = words ? (int)strtol(words, NULL, 10) : 0;
+}
+
+static char orbit_prepare, orbit_steps, orbit_results,
+    whole_kernel; /* their addresses are handles */
 
 static CuHandle orbit_function(const char *name)
 {
@@ -298,9 +319,10 @@ CuResult cuModuleGetFunction(CuHandle *function, CuHandle module, const char *na
                        .rung = strstr(name, "per_pixel") ? RUNG_THREAD_PER_PIXEL : RUNG_NONE};
     while (launch->kernel > KERNEL_PLAIN && !strstr(name, kernels[launch->kernel]))
         launch->kernel--;
-    if (strstr(name, "user"))
+    bool is_whole = strncmp(name, "_Z", 2) == 0;
+    if (is_whole || strstr(name, "user"))
         has_user_kernel = true;
-    *function = strstr(name, "orbit") ? orbit_function(name) : launch;
+    *function = is_whole ? &whole_kernel : strstr(name, "orbit") ? orbit_function(name) : launch;
     return OUTCOME;
 }
 
@@ -320,17 +342,23 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
     CuResult result = OUTCOME;
     if (result || getenv("FAKE_CUDA_IDLE"))
         return result;
+    leave_note();
+    if (function == &whole_kernel) {
+        (**(unsigned char ***)arguments)[0] += (unsigned char)block_x;
+        return CU_SUCCESS;
+    }
     if (function == &orbit_prepare || function == &orbit_results) {
         (function == &orbit_prepare ? orbit_blocks_prepare : orbit_blocks_results)(
             arguments[0], arguments[1], (int)grid_x);
         return CU_SUCCESS;
     }
     Launch launch = *(const Launch *)function;
-    memcpy(&launch.params, arguments[0], sizeof launch.params);
-    memcpy(&launch.buffers, arguments[1], sizeof launch.buffers);
-    memcpy(&launch.painting, arguments[2], sizeof launch.painting);
+    bool is_users = has_user_kernel;
+    memcpy(&launch.params, arguments[0], is_users ? sizeof(SliceParams) : sizeof launch.params);
+    memcpy(&launch.buffers, arguments[1], is_users ? sizeof(SliceBuffers) : sizeof launch.buffers);
+    if (!is_users)
+        memcpy(&launch.painting, arguments[2], sizeof launch.painting);
     SliceParams *slice = &launch.params.slice;
-    bool is_users = has_user_kernel && launch.kernel != KERNEL_PEAK;
     if (slice->traits.phases > 0 && launch.kernel == KERNEL_PERTURBED &&
         !launch.buffers.slice.reference.info)
         return CU_UNKNOWN; /* a formula's code is not here, and z^2 + c cannot follow its reference

@@ -60,7 +60,7 @@ BAD = {
 class Guarded(ProgramTest):
     def draw(self, statements, **options):
         (self.folder / "checked.cu").write_text(KERNEL % statements)
-        return self.run_program("render", "--kernel=checked.cu", "--size=16x8", "--iterations=10", "--cycle-length=9",
+        return self.run_program("render", "--kernel=checked.cu", "--device=cuda", "--size=16x8", "--iterations=10", "--cycle-length=9",
                                 "--counts=counts.npy", **options).stderr
 
 

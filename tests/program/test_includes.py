@@ -13,7 +13,7 @@ INCLUDES = {path.relative_to(SRC).as_posix(): re.findall(r'^#include "((?!kernel
 # All that a user of the Renderer may see of render/ and device/.
 PUBLIC = {"render/renderer.h", "render/request.h", "render/precision.h", "render/offline.h", "render/compare.h",
           "render/warps.h", "render/auto_stretch.h", "render/style.h", "render/overflow.h",
-          "device/choice.h", "device/rung.h"}
+          "render/kernel_profile.h", "device/choice.h", "device/rung.h"}
 
 # Includes that point back to a module that needs the first. Add none.
 BACKWARDS = {
@@ -56,7 +56,7 @@ class Includes(unittest.TestCase):
         self.assertGreater(len(users), 50)
         for path in users:
             private = {header for header in reachable(path) - PUBLIC
-                       if re.match(r"(render|device)/|deep/reference_cache", header)}
+                       if re.match(r"(render|device)/(?!lab/)|deep/reference_cache", header)}
             self.assertEqual(private, set(), path)
 
     def test_only_the_top_of_the_viewer_knows_the_app(self):

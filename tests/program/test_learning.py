@@ -92,7 +92,7 @@ class WithCuda(NeedsKernels):
         result = self.run_program("render", TYPED, SMALL, "-o", "out.png", environment=lacking)
         self.assertIn("on CUDA", result.stderr)
         self.run_program("kernel", "-o", "my.cu")
-        self.assertIn("needs CUDA and NVRTC", self.run_program("render", "--kernel=my.cu", "-o", "no.png", status=1,
+        self.assertIn("needs CUDA and NVRTC", self.run_program("render", "--kernel=my.cu", "--device=cuda", "-o", "no.png", status=1,
                                                                environment=lacking).stderr)
 
     def test_the_ladder(self):
@@ -147,7 +147,7 @@ class UserKernel(NeedsCompiler):
         self.assertEqual((self.folder / "out.png").read_bytes(), first)
         self.assertEqual(self.run_program("kernel", "out.png", "-o", "-").stdout, self.starter)
         (self.folder / "bad.json").write_text('{"zoom": "2", "kernel": "oops"}')
-        self.assertIn("does not compile", self.run_program("render", "bad.json", "--kernel=bad.json", "-o", "no.png", status=2,
+        self.assertIn("must define", self.run_program("render", "bad.json", "--kernel=bad.json", "-o", "no.png", status=2,
                                                            environment=driver()).stderr)
 
     def test_the_starter_never_overwrites(self):
@@ -159,7 +159,7 @@ class UserKernel(NeedsCompiler):
         self.kernel.write_bytes("\ufeff// mine\r\n__device__ Sample shade(Pixel p)\r\n{\r\n  return oops;\r\n}".encode())
         self.assertRegex(self.draw(status=2).stderr, r"my kernel.cu\(4\): error: .*oops")
         self.kernel.write_text("")
-        self.assertRegex(self.draw(status=2).stderr, "shade.*your file must define")
+        self.assertRegex(self.draw(status=2).stderr, "your file must define.*shade")
         self.assertEqual(self.files(), ["my kernel.cu"])
 
     def test_a_kernel_that_faults_or_never_ends(self):
@@ -191,6 +191,10 @@ class Window(WindowTest):
         self.type_line("--julia=-0.8,0.156 --zoom=2 --iterations=2000")
         self.wait_until(lambda: re.search(r" [4-7]\d% idle", self.title()))
         self.settle()
+        patches = self.title()
+        self.keys("L", "L")
+        self.wait_until(lambda: "% idle" in self.title() and self.title() != patches and "drawing" not in self.title())
+        self.assertGreater(*(int(re.search(r"(\d+)% idle", title)[1]) for title in (self.title(), patches)))
         self.assertGreater(sum(red > 150 > 2 * blue for red, _, blue in self.grab().colours()), 20)
 
 

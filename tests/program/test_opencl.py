@@ -2,7 +2,7 @@
 
 import json
 
-from harness import BUILD, ProgramTest, skip_if_sanitized
+from harness import BUILD, Picture, ProgramTest, read_counts, skip_if_sanitized
 from fault_inject import FaultInjectTest
 from test_cuda_faults import driver, skip_without_kernels
 from window import WindowTest
@@ -62,6 +62,42 @@ class Commands(NeedsOpenCl):
                                            "--run-seconds=0.02").stdout)
         self.assertEqual([(row["device"], row["kernel"], row["differing_pixels"]) for row in rows],
                          [("opencl", "plain", 0), ("opencl", "tuned", 0)])
+
+
+class Shade(NeedsOpenCl):
+    def draw(self, *arguments, status=0):
+        return self.run_program("render", "--kernel=my.cu", "--device=opencl", SMALL, *arguments, "-o", "a.png", status=status).stderr
+
+    def test_the_starter_has_the_cpus_counts_in_every_strip(self):
+        self.run_program("kernel", "-o", "my.cu")
+        for precision in "f32", "f64":
+            view = "--precision", precision, "--iterations=200000", "--size=64x200"
+            self.draw(*view, "--counts=mine.npy")
+            self.run_program("render", "--device=cpu", *view, "--counts=cpu.npy")
+            self.assertEqual(read_counts(self.folder / "mine.npy"), read_counts(self.folder / "cpu.npy"))
+
+    def test_the_other_examples_draw_in_colour(self):
+        for example, precision in ("trap", "f64"), ("newton", "f32"):
+            (self.folder / "my.cu").write_text(self.run_program("kernel", "--example", example, "-o", "-").stdout)
+            self.draw("--precision", precision)
+            self.assertGreater(len(Picture(self.folder / "a.png").colours()), 50)
+
+    def test_a_fault_is_given_in_the_users_terms(self):
+        for text, words in (("// mine\n__device__ Sample shade(Pixel p)\n{\n  return oops;\n}", "my.cu:4:.*oops"),
+                            ("__device__ int shade(Pixel p) { return 0; }", "must define"), ("__global__ void draw() {}", "NVIDIA card")):
+            (self.folder / "my.cu").write_text(text)
+            self.assertRegex(self.draw(status=2), words)
+
+
+class ShadeWindow(WindowTest, NeedsOpenCl):
+    def test_a_save_is_drawn_and_timed(self):
+        source = "__device__ Sample shade(Pixel pixel) { return rgb(%d, 0, 1); }"
+        (self.folder / "my.cu").write_text(source % 0)
+        self.open("--kernel=my.cu", "--device=opencl", "--iterations=9", size="160x120")
+        self.wait_until(lambda: "a frame" in self.title())
+        (self.folder / "my.cu").write_text(source % 1)
+        self.wait_until(lambda: "since the last save" in self.title())
+        self.assertEqual(self.bare_picture().colours(), {(255, 0, 255)})
 
 
 class AsIfOnAGpu(FaultInjectTest, NeedsOpenCl):

@@ -363,7 +363,7 @@ static void test_idle_lanes(void **state)
     samples[1][2] = (Sample){SAMPLE_CYCLE, 0, 330};
     Warps warps;
     Error error;
-    assert_works(warps_measure(&warps, samples[0], 12, 4, &error));
+    assert_works(warps_measure(&warps, 8, samples[0], 12, 4, &error));
     assert_near(warps.idle[0], 1 - 640.0 / (32 * 330), 1e-6);
     assert_near(warps.idle[1], 0.5, 1e-6);
     assert_near(warps.idle_fraction, 1 - 800.0 / (32 * 340), 1e-9);

@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "cli/arguments.h"
 #include "cli/bench/bench_report.h"
+#include "device/lab/user_source.h"
 #include "scene/options.h"
 #include "scene/parse.h"
 #include "scene/presets.h"
@@ -89,6 +90,28 @@ static bool time_case(Bench *bench, BenchCase *bench_case, Renderer *renderer, c
     return timing_measure(timing, bench_case, renderer, &drawn, args->run_seconds, error);
 }
 
+/* A whole kernel draws what it likes, and only once for all the runs of a timing. */
+static bool profile_case(Bench *bench, Renderer *renderer, Timing *timing, Error *error)
+{
+    RenderStatus status = renderer_status(renderer);
+    KernelProfile *profile = &bench->report.profile;
+    kernel_profile_destroy(profile);
+    WorkerLink link = {0};
+    bool ok = true;
+    if (timing->seconds > MAX_PROFILED_SECONDS)
+        snprintf(profile->summary.note, sizeof profile->summary.note,
+                 "No profile: a frame takes too long; give a smaller --size or --iterations");
+    else
+        ok = kernel_profile_measure(profile, &link, status.scene, status.device, status.limit,
+                                    WANT_TIMES | WANT_LINES, error);
+    worker_link_close(&link);
+    if (user_source_is_whole(status.scene->kernel)) {
+        timing->seconds = profile->summary.seconds > 0 ? profile->summary.seconds : timing->seconds;
+        timing->differing_pixels = -1;
+    }
+    return ok;
+}
+
 /* Each case's pixels are compared with the standard, which is the last plain kernel's. */
 static bool time_scene(Bench *bench, const char *name, const Scene *scene, Error *error)
 {
@@ -114,7 +137,8 @@ static bool time_scene(Bench *bench, const char *name, const Scene *scene, Error
         }
         Timing timing;
         ok = time_case(bench, bench_case, renderer, scene, &timing, error) &&
-             timing_compare(&timing, renderer, standard, error);
+             timing_compare(&timing, renderer, standard, error) &&
+             (!bench_case->user_kernel || profile_case(bench, renderer, &timing, error));
         if (ok && baseline.seconds == 0)
             baseline = timing;
         if (ok)
@@ -135,6 +159,8 @@ static bool time_scenes(Bench *bench, Scene *scene, Error *error)
     Preset entry;
     bool ok = true;
     report_begin(&bench->report, bench->args->json, bench->cases, bench->count);
+    bench->report.source = args->scene.kernel;
+    bench->report.with_ptx = args->ptx;
     for (int index = 0; ok && preset_at(BENCH_SCENES, index, &entry); index++) {
         if (only && !parse_is_word(only, entry.name))
             continue;

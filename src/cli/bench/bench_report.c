@@ -1,5 +1,7 @@
 #include "cli/bench/bench_report.h"
 
+#include "cli/lab/profile_report.h"
+
 #include <jansson.h>
 #include <math.h>
 
@@ -41,16 +43,19 @@ static void add_row(BenchReport *report, const char *scene, const BenchCase *ben
     char copy[16] = "-";
     char peak[16] = "-";
     char rows[16] = "all";
+    char differ[16] = "-";
+    if (timing->differing_pixels >= 0)
+        snprintf(differ, sizeof differ, "%d", timing->differing_pixels);
     if (!info->is_host)
         snprintf(copy, sizeof copy, "%.3f", timing->copy_seconds * 1e3);
     if (!isnan(timing->fraction_of_peak))
         snprintf(peak, sizeof peak, "%.0f%%", timing->fraction_of_peak * 100);
     if (timing->row_stride > 1)
         snprintf(rows, sizeof rows, "1/%d", timing->row_stride);
-    printf("%-19s %-6s %-6s f%-3d %7d %-6s %11.3f %8s %8.1fx %7s %6d %-5s", scene,
+    printf("%-19s %-6s %-6s f%-3d %7d %-6s %11.3f %8s %8.1fx %7s %6s %-5s", scene,
            DEVICE_NAMES[info->kind], kernel_of(bench_case), timing->precision.bits, info->threads,
            simd ? simd : "-", timing->seconds * 1e3, copy, baseline->seconds / timing->seconds,
-           peak, timing->differing_pixels, rows);
+           peak, differ, rows);
     if (timing->precision.perturbed)
         printf(" orbit %.1f, table %.1f, first frame %.1f ms", timing->orbit_seconds * 1e3,
                timing->table_seconds * 1e3, timing->first_frame_seconds * 1e3);
@@ -81,13 +86,14 @@ void report_add(BenchReport *report, const char *scene, const BenchCase *bench_c
     }
     const DeviceInfo *info = &bench_case->device->info;
     json_t *object = json_pack(
-        "{ss ss ss ss ss sb si ss? si so so? si si}", "scene", scene, "device",
+        "{ss ss ss ss ss sb si ss? si so so? so? si}", "scene", scene, "device",
         DEVICE_NAMES[info->kind], "device_name", info->name, "kernel", kernel_of(bench_case),
         "precision", timing->precision.bits == 64 ? "f64" : "f32", "perturbed",
         timing->precision.perturbed, "threads", info->threads, "simd", simd_of(bench_case),
         "row_stride", timing->row_stride, "iterations", json_of_count(timing->iterations),
         "fraction_of_peak", json_real(timing->fraction_of_peak), "differing_pixels",
-        timing->differing_pixels, "compared_pixels", timing->compared_pixels);
+        timing->differing_pixels < 0 ? NULL : json_integer(timing->differing_pixels),
+        "compared_pixels", timing->compared_pixels);
     add_milliseconds(object, "milliseconds", timing->seconds);
     add_milliseconds(object, "copy_milliseconds", timing->copy_seconds);
     add_milliseconds(object, "startup_milliseconds", bench_case->startup_seconds);
@@ -98,6 +104,8 @@ void report_add(BenchReport *report, const char *scene, const BenchCase *bench_c
         add_milliseconds(object, "table_milliseconds", timing->table_seconds);
         add_milliseconds(object, "first_frame_milliseconds", timing->first_frame_seconds);
     }
+    if (bench_case->user_kernel)
+        json_object_set_new(object, "profile", profile_to_json(&report->profile, report->source));
     json_array_append_new(report->list, object);
 }
 
@@ -113,6 +121,10 @@ void report_end(BenchReport *report, bool complete)
         if (report->in_deep_scenes)
             printf("Deep scenes have one kernel, whose plain form is one scalar thread. Their ms "
                    "is a frame with its orbit ready.\n");
+        printf("%s", report->source ? "\n" : "");
+        profile_print_launches(&report->profile);
+        profile_print_lines(&report->profile, report->source, report->with_ptx);
     }
+    kernel_profile_destroy(&report->profile);
     json_decref(report->list);
 }

@@ -3,10 +3,14 @@
 #define CLI_BENCH_BENCH_REPORT_H
 
 #include "cli/bench/timing.h"
+#include "render/kernel_profile.h"
 
 typedef struct {
     struct json_t *list; /* NULL for the table */
     bool in_deep_scenes;
+    KernelProfile profile; /* of the user's kernel, whose source this is */
+    const char *source;
+    bool with_ptx;
 } BenchReport;
 
 void report_begin(BenchReport *report, bool json, const BenchCase *cases, int count);

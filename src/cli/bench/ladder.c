@@ -34,6 +34,20 @@ static const struct {
     {"GPU: repack the live pixels", DEVICE_CUDA, false, {0}},
 };
 
+static const char *const IDEAS[MAX_STEPS] = {
+    "The obvious loop: one pixel after another, with a test for escape at every step.",
+    "One instruction works on 8 or 16 pixels, and a pixel that has settled on a cycle stops early.",
+    "Pixels do not depend on each other, so each core takes rows of its own.",
+    "The first kernel of many books. A block takes a whole warp, so 31 of 32 lanes are idle.",
+    "Full warps. Each still runs until the slowest of its 32 pixels, which lie in a row.",
+    "Pixels in a patch have closer counts than those in a row, so fewer lanes wait.",
+    "The test costs as much as the step. Test rarely, and go back over the last steps once one "
+    "fails.",
+    "Slow pixels are tested more rarely still, and an orbit that repeats is known to be inside.",
+    "Most pixels escape early. Stop all now and then, and pack those that are left into full "
+    "warps.",
+};
+
 static bool open_steps(Ladder *ladder, DeviceChoice asked, Error *error)
 {
     for (int index = 0; index < MAX_STEPS; index++) {
@@ -44,6 +58,7 @@ static bool open_steps(Ladder *ladder, DeviceChoice asked, Error *error)
             return true;
         LadderStep *step = &ladder->steps[index];
         step->label = STEPS[index].label;
+        step->idea = IDEAS[index];
         if (!bench_case_open(&step->bench_case, choice, STEPS[index].options, error)) {
             bool does_without_gpu = choice.kind == DEVICE_CUDA && asked.kind == DEVICE_AUTO;
             if (does_without_gpu)

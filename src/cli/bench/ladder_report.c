@@ -77,6 +77,9 @@ void ladder_print(const Ladder *ladder)
             printf(" (timed on 1/%d of the rows)", step->timing.row_stride);
         putchar('\n');
     }
+    putchar('\n');
+    for (int index = 0; index < ladder->step_count; index++)
+        printf("%s\n    %s\n", ladder->steps[index].label, ladder->steps[index].idea);
     if (ladder->race_count > 0)
         print_races(ladder);
 }
@@ -88,9 +91,9 @@ void ladder_print_json(const Ladder *ladder)
          step++) {
         const DeviceInfo *info = &step->bench_case.device->info;
         json_array_append_new(
-            steps, json_pack("{ss ss ss si sf sf sf}", "step", step->label, "device",
-                             DEVICE_NAMES[info->kind], "device_name", info->name, "row_stride",
-                             step->timing.row_stride, "startup_milliseconds",
+            steps, json_pack("{ss ss ss ss si sf sf sf}", "step", step->label, "idea", step->idea,
+                             "device", DEVICE_NAMES[info->kind], "device_name", info->name,
+                             "row_stride", step->timing.row_stride, "startup_milliseconds",
                              step->bench_case.startup_seconds * 1e3, "milliseconds",
                              step->timing.seconds * 1e3, "copy_milliseconds",
                              step->timing.copy_seconds * 1e3));

@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    const char *label;
+    const char *label, *idea;
     BenchCase bench_case;
     Timing timing;
 } LadderStep;

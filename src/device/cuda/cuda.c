@@ -1,12 +1,12 @@
 #include "device/cuda/cuda.h"
 
 #include "base/util.h"
-#include "device/cuda/compile.h"
 #include "device/cuda/modules.h"
 #include "device/cuda/nvrtc.h"
 #include "device/cuda/orbit_kernels.h"
-#include "device/cuda/ptx_bounds_check.h"
-#include "device/cuda/user_kernel.h"
+#include "device/cuda/splice.h"
+#include "device/kernel_cache.h"
+#include "device/lab/user_kernel.h"
 #include "device/platform.h"
 
 #include <math.h>
@@ -20,13 +20,12 @@ typedef struct {
     NvrtcTarget target;
     Modules modules;
     OrbitKernels orbit_kernels;
-    KernelCache kernel_cache;         /* for formulas and the user's own kernel */
+    KernelCache kernel_cache;         /* for formulas */
     CuHandle first_start, start, end; /* events */
     bool in_flight;                   /* there are launches since `start` */
     CuResult outcome;                 /* of those */
     DeviceTime time;
     UserKernel user_kernel;
-    bool paints_for_user; /* that painting is slower than ours, and is left out of the time */
 } Cuda;
 
 /* Makes the context current, since any thread may come to use the device. */
@@ -35,12 +34,6 @@ static Cuda *enter(Device *device)
     Cuda *cuda = (Cuda *)device;
     cuda->driver->cuCtxSetCurrent(cuda->context);
     return cuda;
-}
-
-/* The worker's slices are not on the stream, so what must come after one waits for it here. */
-static bool finish_user_slice(Device *device, Error *error)
-{
-    return user_kernel_wait(&((Cuda *)device)->user_kernel, device, INFINITY, error) == WORK_DONE;
 }
 
 static void cuda_cancel(Device *device)
@@ -80,8 +73,7 @@ static void *cuda_allocate(Device *device, MemoryKind kind, size_t size, Error *
 static void cuda_release(Device *device, MemoryKind kind, void *memory)
 {
     Cuda *cuda = enter(device);
-    if (memory == cuda->user_kernel.launch.buffers.slice.samples.packed)
-        cuda_cancel(device);
+    user_kernel_forget(&cuda->user_kernel, memory);
     cuda->driver->cuStreamSynchronize(cuda->stream);
     if (kind == MEMORY_STAGING)
         cuda->driver->cuMemFreeHost(memory);
@@ -97,21 +89,37 @@ static bool cuda_upload(Device *device, void *to, const void *from, size_t size,
                         "copy to the GPU", error);
 }
 
+static bool upload_at(Device *device, void *to, size_t offset, const void *from, size_t size,
+                      Error *error)
+{
+    return cuda_upload(device, (char *)to + offset, from, size, error);
+}
+
 static bool cuda_download(Device *device, void *to, const void *from, size_t size, Error *error)
 {
     Cuda *cuda = enter(device);
-    if (!finish_user_slice(device, error))
+    if (user_kernel_wait(&cuda->user_kernel, INFINITY, error) != WORK_DONE)
         return false;
     CuResult result = cuda->driver->cuMemcpyDtoHAsync_v2(to, from, size, cuda->stream);
     result = result ? result : cuda->driver->cuStreamSynchronize(cuda->stream);
     return driver_check(result, "copy from the GPU", error);
 }
 
+static void write_source(const Launch *launch, Text *source)
+{
+    splice_write(source, launch);
+}
+
 static bool compile(Device *device, const Launch *launch, const char *source, Compiled *compiled,
                     Error *error)
 {
-    Cuda *cuda = enter(device);
-    return compile_and_load(cuda->driver, cuda->target, launch, source, compiled, error);
+    const Driver *driver = enter(device)->driver;
+    char name[32];
+    modules_entry_name(name, sizeof name, launch);
+    CuResult result = driver->cuModuleLoadData(&compiled->module, source);
+    result =
+        result ? result : driver->cuModuleGetFunction(&compiled->function, compiled->module, name);
+    return driver_check(result, "load the compiled kernel", error);
 }
 
 static void unload(Device *device, Compiled compiled)
@@ -137,22 +145,6 @@ static Work cuda_prepare(Device *device, const Launch *launch, double seconds, E
                                          : find_code(enter(device), launch, seconds, &code, error);
 }
 
-bool cuda_compile_here(Device *device, const Launch *launch, Error *error)
-{
-    Compiled code;
-    return find_code(enter(device), launch, INFINITY, &code, error) == WORK_DONE;
-}
-
-bool cuda_ran_cleanly(Device *device, const Launch *launch, Error *error)
-{
-    Compiled code;
-    FaultNote note = {0};
-    return find_code(enter(device), launch, INFINITY, &code, error) == WORK_DONE &&
-           (!code.fault_note ||
-            cuda_download(device, &note, code.fault_note, sizeof note, error)) &&
-           bounds_checks_passed(note, error);
-}
-
 static void begin_launch(Cuda *cuda)
 {
     if (!cuda->in_flight && cuda->time.busy == 0)
@@ -162,10 +154,13 @@ static void begin_launch(Cuda *cuda)
     cuda->in_flight = true;
 }
 
-bool cuda_launch_here(Device *device, const Launch *launch, Error *error)
+static bool cuda_launch(Device *device, const Launch *launch, Error *error)
 {
     Cuda *cuda = enter(device);
     const Driver *driver = cuda->driver;
+    Work by_worker = user_kernel_launch(&cuda->user_kernel, launch, error);
+    if (by_worker != WORK_BUSY)
+        return by_worker == WORK_DONE;
     Compiled code;
     if (find_code(cuda, launch, INFINITY, &code, error) != WORK_DONE)
         return false;
@@ -178,16 +173,6 @@ bool cuda_launch_here(Device *device, const Launch *launch, Error *error)
     result =
         result || launch->skip_end_event ? result : driver->cuEventRecord(cuda->end, cuda->stream);
     return driver_check(result, "start a kernel", error);
-}
-
-static bool cuda_launch(Device *device, const Launch *launch, Error *error)
-{
-    if (launch->kernel != KERNEL_PAINT)
-        ((Cuda *)device)->paints_for_user = launch->family == FAMILY_USER;
-    return finish_user_slice(device, error) &&
-           (launch->family == FAMILY_USER
-                ? user_kernel_launch(&((Cuda *)device)->user_kernel, device, launch, error)
-                : cuda_launch_here(device, launch, error));
 }
 
 static bool cuda_launch_orbit(Device *device, const OrbitLaunch *launch, Error *error)
@@ -216,7 +201,7 @@ static bool is_running(Device *device)
 static Work cuda_wait(Device *device, double seconds, Error *error)
 {
     Cuda *cuda = enter(device);
-    Work work = user_kernel_wait(&cuda->user_kernel, device, seconds, error);
+    Work work = user_kernel_wait(&cuda->user_kernel, seconds, error);
     if (work != WORK_DONE || !cuda->in_flight)
         return work;
     if (!device_poll(device, is_running, seconds, true))
@@ -224,7 +209,7 @@ static Work cuda_wait(Device *device, double seconds, Error *error)
     cuda->in_flight = false;
     if (!driver_check(cuda->outcome, "finish a kernel", error))
         return WORK_FAILED;
-    if (cuda->paints_for_user)
+    if (cuda->user_kernel.is_painted)
         return WORK_DONE;
     double busy = seconds_since(cuda, cuda->start);
     device->longest_seconds = fmax(device->longest_seconds, busy);
@@ -236,9 +221,7 @@ static Work cuda_wait(Device *device, double seconds, Error *error)
 static DeviceTime cuda_take_time(Device *device)
 {
     Cuda *cuda = (Cuda *)device;
-    double user_seconds = cuda->user_kernel.seconds;
-    DeviceTime time = {cuda->time.busy + user_seconds, cuda->time.span + user_seconds};
-    cuda->user_kernel.seconds = 0;
+    DeviceTime time = user_kernel_take_time(&cuda->user_kernel, cuda->time);
     cuda->time = (DeviceTime){0};
     return time;
 }
@@ -304,6 +287,13 @@ static int attribute(const Cuda *cuda, int which)
     int value = 0;
     cuda->driver->cuDeviceGetAttribute(&value, which, cuda->card);
     return int_max(value, 1);
+}
+
+CudaContext cuda_context(Device *device)
+{
+    const Cuda *cuda = enter(device);
+    return (CudaContext){cuda->driver, cuda->stream, cuda->target,
+                         attribute(cuda, CU_ATTRIBUTE_RESIDENT_THREADS)};
 }
 
 static NvrtcTarget target_of(const Driver *driver, int card)
@@ -410,8 +400,8 @@ Device *cuda_open(int index, Error *error)
         return NULL;
     }
     cuda->device.ops = &CUDA_OPS;
-    cuda->kernel_cache =
-        (KernelCache){&cuda->device, compile_write_source, compile, .drop = unload};
+    cuda->kernel_cache = (KernelCache){&cuda->device, write_source, compile, .drop = unload};
+    cuda->user_kernel = (UserKernel){&cuda->device, .upload = upload_at};
     cuda->driver = driver_get(error);
     if (start(cuda, index, error))
         return &cuda->device;

@@ -1,6 +1,8 @@
 #ifndef DEVICE_CUDA_CUDA_H
 #define DEVICE_CUDA_CUDA_H
 
+#include "device/cuda/driver.h"
+#include "device/cuda/nvrtc.h"
 #include "device/device.h"
 
 typedef struct {
@@ -15,11 +17,14 @@ Device *cuda_open(int index, Error *error);
 /* Fails if no NVRTC can compile for that card. `version` may be NULL, and gets 13000 for 13.0. */
 bool cuda_find_nvrtc(int index, int *version, Error *error);
 
-/* For the worker, which runs the user's kernel in its own process. */
-bool cuda_compile_here(Device *device, const Launch *launch, Error *error);
-bool cuda_launch_here(Device *device, const Launch *launch, Error *error);
+typedef struct {
+    const Driver *driver;
+    CuHandle stream;
+    NvrtcTarget target;
+    int resident_threads; /* that a multiprocessor can hold */
+} CudaContext;
 
-/* After such a launch: fails if a bounds check has stopped any of its threads. */
-bool cuda_ran_cleanly(Device *device, const Launch *launch, Error *error);
+/* For the worker, which launches the user's kernel itself. Makes it this thread's. */
+CudaContext cuda_context(Device *device);
 
 #endif

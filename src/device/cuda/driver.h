@@ -38,9 +38,14 @@ enum {
 enum {
     CU_ATTRIBUTE_CLOCK_KHZ = 13,
     CU_ATTRIBUTE_MULTIPROCESSORS = 16,
+    CU_ATTRIBUTE_RESIDENT_THREADS = 39, /* of a multiprocessor */
     CU_ATTRIBUTE_MAJOR = 75,
     CU_ATTRIBUTE_MINOR = 76,
     CU_ATTRIBUTE_FP32_TO_FP64_RATIO = 87,
+    CU_FUNCTION_MAX_THREADS = 0,
+    CU_FUNCTION_SHARED_BYTES = 1,
+    CU_FUNCTION_LOCAL_BYTES = 3,
+    CU_FUNCTION_REGISTERS = 4,
     CU_FUNCTION_MAX_DYNAMIC_SHARED_BYTES = 8,
     CU_STREAM_NON_BLOCKING = 1,
     CU_GRAPHICS_WRITE_DISCARD = 2,
@@ -68,6 +73,7 @@ enum {
     F(cuMemFreeHost, void *memory)                                                              \
     F(cuMemcpyHtoDAsync_v2, void *to, const void *from, size_t size, CuHandle stream)           \
     F(cuMemcpyDtoHAsync_v2, void *to, const void *from, size_t size, CuHandle stream)           \
+    F(cuMemsetD8Async, void *to, unsigned char byte, size_t size, CuHandle stream)              \
     F(cuStreamCreate, CuHandle *stream, unsigned flags)                                         \
     F(cuStreamDestroy_v2, CuHandle stream)                                                      \
     F(cuStreamSynchronize, CuHandle stream)                                                     \
@@ -82,6 +88,7 @@ enum {
     F(cuLaunchCooperativeKernel, CuHandle function, unsigned grid_x, unsigned grid_y,           \
       unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,                    \
       unsigned shared_bytes, CuHandle stream, void **arguments)                                 \
+    F(cuFuncGetAttribute, int *value, int attribute, CuHandle function)                         \
     F(cuFuncSetAttribute, CuHandle function, int attribute, int value)                          \
     F(cuOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks, CuHandle function, int threads, \
       size_t shared_bytes)                                                                      \

@@ -42,9 +42,7 @@ static const Asset *image_of(int module)
 
 void modules_entry_name(char *name, size_t size, const Launch *launch)
 {
-    if (launch->user_source)
-        snprintf(name, size, "iterate_user");
-    else if (launch->rung)
+    if (launch->rung)
         snprintf(name, size, "ladder_%s", RUNG_NAMES[launch->rung]);
     else if (launch->kernel < KERNEL_PAINT)
         snprintf(name, size, "%s%s_%d_%d", ENTRY_NAMES[launch->kernel],

@@ -56,24 +56,38 @@ static char *fetch(void *program, int (*measure)(void *, size_t *), int (*copy)(
 }
 
 /* NVRTC 12.9 warns of the very cards that it is chosen for, and has no option against that. */
-static const char *without_deprecation(char *log)
+static void split_log(char *log, Text *messages, Text *report)
 {
-    static const char warning[] = "nvrtc: warning: Architectures prior to";
-    return string_trim(strncmp(log, warning, strlen(warning)) == 0 ? log + strcspn(log, "\n")
-                                                                   : log);
+    static const char deprecation[] = "nvrtc: warning: Architectures prior to";
+    for (const char *line = NULL; (line = strsep(&log, "\n"));) {
+        if (strncmp(line, "ptxas info", strlen("ptxas info")) == 0 ||
+            strstr(line, " bytes stack frame, "))
+            text_add(report, "%s\n", line);
+        else if (strncmp(line, deprecation, strlen(deprecation)) != 0)
+            text_add(messages, "%s\n", line);
+    }
 }
 
-/* Only an error of compilation is the user's. */
+/* Only an error of compilation is the user's. Learners' files start by including headers whose
+ * contents NVRTC has built in, so those are given as empty. */
 static bool compile(const Nvrtc *nvrtc, void **program, const char *source,
-                    const char *architecture, Error *error)
+                    const char *const *options, Text *report, Error *error)
 {
-    const char *options[] = {"--generate-line-info", architecture};
-    int status = nvrtc->nvrtcCreateProgram(program, source, NVRTC_SOURCE_NAME, 0, NULL, NULL);
-    status = status ? status : nvrtc->nvrtcCompileProgram(*program, architecture ? 2 : 1, options);
+    static const char *const headers[] = {"cuda_runtime.h", "cuda.h", "stdio.h", "math.h",
+                                          "assert.h"};
+    static const char *const contents[LENGTH(headers)] = {"", "", "", "", ""};
+    int option_count = 0;
+    while (options[option_count])
+        option_count++;
+    int status = nvrtc->nvrtcCreateProgram(program, source, NVRTC_SOURCE_NAME, LENGTH(headers),
+                                           contents, headers);
+    status = status ? status : nvrtc->nvrtcCompileProgram(*program, option_count, options);
     char *log =
         *program ? fetch(*program, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, error)
                  : NULL;
-    const char *messages = log ? without_deprecation(log) : "";
+    Text kept = {0};
+    split_log(log, &kept, report);
+    const char *messages = kept.chars ? string_trim(kept.chars) : "";
     if (status == NVRTC_ERROR_COMPILATION)
         error_set(error, ERROR_INPUT, "the kernel does not compile:\n%s", messages);
     else if (status)
@@ -84,6 +98,7 @@ static bool compile(const Nvrtc *nvrtc, void **program, const char *source,
     else if (*messages)
         log_message(LOG_VERBATIM, "%s", messages);
     free(log);
+    text_free(&kept);
     return status == NVRTC_SUCCESS;
 }
 
@@ -113,7 +128,10 @@ static bool load(Nvrtc *nvrtc, const char *name, Error *error)
     open_builtins(nvrtc, name);
     /* A broken installation shows here, where nobody's source can get the blame. */
     void *program = NULL;
-    bool ok = compile(nvrtc, &program, "", NULL, error);
+    Text report = {0};
+    bool ok = compile(nvrtc, &program, "", (const char *[]){"--generate-line-info", NULL}, &report,
+                      error);
+    text_free(&report);
     if (program)
         nvrtc->nvrtcDestroyProgram(&program);
     return ok;
@@ -181,32 +199,49 @@ bool nvrtc_find(NvrtcTarget target, int *version, Error *error)
     return nvrtc != NULL;
 }
 
-void *nvrtc_compile(const char *source, NvrtcTarget target, char **user_ptx, Error *error)
+bool nvrtc_compile(const char *source, NvrtcTarget target, bool debug, NvrtcOutput *output,
+                   Error *error)
 {
+    *output = (NvrtcOutput){0};
     const Nvrtc *nvrtc = choose(target, error);
     if (!nvrtc)
-        return NULL;
+        return false;
     int capability = nearest_capability(nvrtc, target.capability);
     /* A card that is newer than the compiler gets PTX, which its driver translates. */
-    bool native = capability == target.capability;
+    bool native = capability == target.capability && !debug;
     char architecture[48];
     snprintf(architecture, sizeof architecture, "--gpu-architecture=%s_%d",
              native ? "sm" : "compute", capability);
+    /* Code from its cache would come with no report. */
+    const char *options[] = {architecture,
+                             debug ? "--device-debug" : "--generate-line-info",
+                             "--device-as-default-execution-space",
+                             native && nvrtc->major >= 12 ? "--ptxas-options=-v" : NULL,
+                             100 * nvrtc->major + nvrtc->minor >= 1209 ? "--no-cache" : NULL,
+                             NULL};
     void *program = NULL;
-    char *code = NULL;
-    if (compile(nvrtc, &program, source, architecture, error))
-        code = native ? fetch(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, error)
-                      : fetch(program, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX, error);
-    if (code) {
-        *user_ptx = fetch(program, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX, error);
-        if (!*user_ptx) {
-            free(code);
-            code = NULL;
-        }
-    }
+    Text report = {0};
+    text_add(&report, "%s", "");
+    if (compile(nvrtc, &program, source, options, &report, error))
+        output->code = native
+                           ? fetch(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, error)
+                           : fetch(program, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX, error);
+    if (output->code)
+        output->ptx = fetch(program, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX, error);
+    output->report = report.chars;
     if (program)
         nvrtc->nvrtcDestroyProgram(&program);
-    if (!code)
-        error->from_gpu = error->kind != ERROR_INPUT;
-    return code;
+    if (output->ptx)
+        return true;
+    nvrtc_output_free(output);
+    error->from_gpu = error->kind != ERROR_INPUT;
+    return false;
+}
+
+void nvrtc_output_free(NvrtcOutput *output)
+{
+    free(output->code);
+    free(output->ptx);
+    free(output->report);
+    *output = (NvrtcOutput){0};
 }

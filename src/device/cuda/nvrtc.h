@@ -16,10 +16,16 @@ typedef struct {
 /* Loads the newest that works, and suits the card and its driver. `version` may be NULL. */
 bool nvrtc_find(NvrtcTarget target, int *version, Error *error);
 
-/* Code for the target. A user's source that does not compile is refused with the compiler's
- * messages; its warnings go to the log. Any other failure is the GPU's.
- *
- * `user_ptx` gets the PTX, with line information. The caller frees that and the code. */
-void *nvrtc_compile(const char *source, NvrtcTarget target, char **user_ptx, Error *error);
+typedef struct {
+    char *code;   /* for the target */
+    char *ptx;    /* with line information */
+    char *report; /* of ptxas, on each kernel's resources; may be empty */
+} NvrtcOutput;
+
+/* A source that does not compile is refused with the compiler's messages; its warnings go to the
+ * log. Any other failure is the GPU's. A debug build is not optimised, and gives only PTX. */
+bool nvrtc_compile(const char *source, NvrtcTarget target, bool debug, NvrtcOutput *output,
+                   Error *error);
+void nvrtc_output_free(NvrtcOutput *output);
 
 #endif

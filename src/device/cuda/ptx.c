@@ -1,5 +1,10 @@
 #include "device/cuda/ptx.h"
 
+#include "device/cuda/nvrtc.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -133,15 +138,55 @@ bool ptx_read_location(const char *line, int *file, int *line_number)
     return true;
 }
 
-int ptx_find_file(const char *ptx, const char *name)
+int ptx_user_file(const char *ptx)
 {
-    for (const char *line = ptx; (line = strstr(line, "\t.file")); line++) {
+    static const char ours[] = NVRTC_SOURCE_NAME "\"", built_in[] = "__nv_";
+    for (const char *line = ptx; (line = strstr(line, ".file\t")); line++) {
         char *path = NULL;
-        int number = (int)strtol(line + strlen("\t.file"), &path, 10);
-        path += strspn(path, " \"");
-        size_t length = strcspn(path, "\"");
-        if (length >= strlen(name) && ptx_starts(path + length - strlen(name), name))
+        int number = (int)strtol(line + strlen(".file"), &path, 10);
+        const char *name = path += strspn(path, " \"");
+        for (; !strchr("\"\n", *path); path++)
+            name = strchr("/\\", *path) ? path + 1 : name;
+        if (!ptx_starts(name, ours) && !ptx_starts(name, built_in))
             return number;
     }
     return 0;
+}
+
+int ptx_change_of_depth(const char *line)
+{
+    int change = 0;
+    for (; *line && !ptx_starts(line, ".file"); line++)
+        change += (*line == '{') - (*line == '}');
+    return change;
+}
+
+static void read_parameters(const char *at, PtxEntry *entry)
+{
+    const char *end = at + strcspn(at, ")");
+    for (entry->parameter_count = 0; (at = strstr(at, ".param")) && at < end; at++) {
+        PtxVariable variable;
+        ptx_read_variable(at, &variable);
+        if (entry->parameter_count < MAX_ARGUMENTS)
+            entry->parameters[entry->parameter_count] = (PtxParameter){
+                (int)fmin((double)variable.bytes, INT_MAX), ptx_starts(at, ".param .f"),
+                variable.name.chars[variable.name.length] == '['};
+        entry->parameter_count++;
+    }
+}
+
+/* C++ mangles `draw` into _Z4draw and the types of its parameters. */
+bool ptx_find_entry(const char *ptx, const char *name, PtxEntry *entry)
+{
+    char mangled[MAX_PLAN_NAME + 16];
+    snprintf(mangled, sizeof mangled, "_Z%zu%s", strlen(name), name);
+    for (const char *at = ptx; (at = strstr(at, ".entry ")); at++) {
+        entry->name = name_at(at + strlen(".entry"));
+        if (ptx_starts(entry->name.chars, mangled) ||
+            ptx_same(entry->name, (PtxName){name, (int)strlen(name)})) {
+            read_parameters(at, entry);
+            return true;
+        }
+    }
+    return false;
 }

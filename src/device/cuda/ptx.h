@@ -1,11 +1,11 @@
-/* Reads what the bounds checker needs of PTX, CUDA's assembly language, in the form that NVRTC
- * writes: a statement to a line. Each function takes a trimmed line, and returns whether it is of
- * its kind.
+/* Reads what the bounds checker and the probes need of PTX, CUDA's assembly language, in the form
+ * that NVRTC writes: a statement to a line. Each function takes a trimmed line, and returns whether
+ * it is of its kind.
  */
 #ifndef DEVICE_CUDA_PTX_H
 #define DEVICE_CUDA_PTX_H
 
-#include <stdbool.h>
+#include "device/lab/launch_plan.h"
 
 /* A piece of the text. */
 typedef struct {
@@ -55,7 +55,24 @@ bool ptx_read_call(const char *line, const char *rest, PtxName *callee);
 /* A .loc line: the source file and line of the statements after it. */
 bool ptx_read_location(const char *line, int *file, int *line_number);
 
-/* The number by which .loc lines name this file, or 0. */
-int ptx_find_file(const char *ptx, const char *name);
+/* The number by which .loc lines name the user's file, or 0. */
+int ptx_user_file(const char *ptx);
+
+/* Its opening braces, less its closing ones. */
+int ptx_change_of_depth(const char *line);
+
+typedef struct {
+    int bytes;
+    bool is_float, is_struct;
+} PtxParameter;
+
+typedef struct {
+    PtxName name;
+    PtxParameter parameters[MAX_ARGUMENTS];
+    int parameter_count; /* may be more than it has room for */
+} PtxEntry;
+
+/* The __global__ function that has this name in the source. */
+bool ptx_find_entry(const char *ptx, const char *name, PtxEntry *entry);
 
 #endif

@@ -1,7 +1,6 @@
 #include "device/cuda/ptx_bounds_check.h"
 
 #include "base/memory.h"
-#include "device/cuda/nvrtc.h"
 #include "device/cuda/ptx.h"
 
 #include <stdlib.h>
@@ -17,7 +16,8 @@ typedef struct {
     PtxName function;
     bool in_entry, has_heap;
     int depth; /* of braces */
-    int our_file, line;
+    int user_file, line;
+    int buffer_count;
     int checks;
 } BoundsChecker;
 
@@ -71,11 +71,30 @@ static void allow_range(BoundsChecker *checker, const PtxAccess *access, PtxSpac
 static void allow_variable(BoundsChecker *checker, const PtxAccess *access,
                            const PtxVariable *variable)
 {
-    if (!may_reach(access, variable->space) || variable->bytes < access->bytes)
+    bool is_dynamic = variable->space == SPACE_SHARED && variable->bytes == 0;
+    if (!may_reach(access, variable->space) || (!is_dynamic && variable->bytes < access->bytes))
         return;
-    text_add(checker->text, "mov.u64 g_low, %.*s;\nmov.u64 g_high, %lld;\n", variable->name.length,
-             variable->name.chars, variable->bytes - access->bytes);
+    text_add(checker->text, "mov.u64 g_low, %.*s;\n", variable->name.length, variable->name.chars);
+    if (is_dynamic) /* if the launch gave it too little, the range moves out of any address's reach
+                     */
+        text_add(checker->text,
+                 "mov.u32 g_short, %%dynamic_smem_size;\ncvt.u64.u32 g_high, g_short;\nsub.s64 "
+                 "g_high, g_high, %d;\n"
+                 "setp.lt.s64 g_also, g_high, 0;\n@g_also mov.u64 g_low, -1;\nmax.s64 g_high, "
+                 "g_high, 0;\n",
+                 access->bytes);
+    else
+        text_add(checker->text, "mov.u64 g_high, %lld;\n", variable->bytes - access->bytes);
     allow_range(checker, access, variable->space);
+}
+
+static void allow_buffer(BoundsChecker *checker, const PtxAccess *access, int index)
+{
+    text_add(checker->text,
+             "ld.const.v2.u64 {g_low, g_high}, [" BUFFER_RANGES
+             "+%zu];\nsub.s64 g_high, g_high, %d;\n",
+             (size_t)index * sizeof(BufferRange), access->bytes);
+    allow_range(checker, access, SPACE_GLOBAL);
 }
 
 /* The stack grows downwards. Puts its end in g_low, and the bytes in use in g_high. */
@@ -126,6 +145,8 @@ static void check_access(BoundsChecker *checker, const PtxAccess *access)
     load_address(checker, access);
     for (int index = 0; index < checker->count; index++)
         allow_variable(checker, access, &checker->variables[index]);
+    for (int index = 0; index < checker->buffer_count && may_reach(access, SPACE_GLOBAL); index++)
+        allow_buffer(checker, access, index);
     if (!checker->in_entry)
         allow_callers(checker, access);
     if (checker->has_heap && may_reach(access, SPACE_GLOBAL))
@@ -207,7 +228,7 @@ static void follow_declarations(BoundsChecker *checker, const char *line)
     int file = 0;
     int number = 0;
     if (ptx_read_location(line, &file, &number)) {
-        checker->line = file != checker->our_file && number > 0 ? number : checker->line;
+        checker->line = file == checker->user_file && number > 0 ? number : checker->line;
     } else if (ptx_read_function(line, &checker->function)) {
         checker->in_entry = strstr(line, ".entry ");
         checker->has_heap |= ptx_starts(checker->function.chars, "malloc");
@@ -217,15 +238,15 @@ static void follow_declarations(BoundsChecker *checker, const char *line)
         checker->variables[checker->count++] = variable;
         checker->outer_count = checker->depth == 0 ? checker->count : checker->outer_count;
     }
-    for (const char *letter = line; *letter; letter++)
-        checker->depth += (*letter == '{') - (*letter == '}');
+    checker->depth += ptx_change_of_depth(line);
     if (checker->depth == 0)
         checker->count = checker->outer_count;
 }
 
-bool ptx_add_bounds_checks(Text *checked, char *ptx)
+bool ptx_add_bounds_checks(Text *checked, char *ptx, int buffer_count)
 {
-    BoundsChecker checker = {checked, .our_file = ptx_find_file(ptx, NVRTC_SOURCE_NAME)};
+    BoundsChecker checker = {checked, .user_file = ptx_user_file(ptx),
+                             .buffer_count = buffer_count};
     for (const char *line = NULL; (line = string_next_line(&ptx));) {
         if (checker.depth > 0 && checker.function.chars)
             check_statement(&checker, line, ptx);
@@ -234,6 +255,9 @@ bool ptx_add_bounds_checks(Text *checked, char *ptx)
         if (ptx_starts(line, ".address_size"))
             text_add(checked, ".visible .global .align 8 .b8 " FAULT_NOTE "[8];\n"
                               ".global .align 8 .u64 stack_top;\n");
+        if (ptx_starts(line, ".address_size") && buffer_count > 0)
+            text_add(checked, ".visible .const .align 16 .b8 " BUFFER_RANGES "[%zu];\n",
+                     (size_t)buffer_count * sizeof(BufferRange));
     }
     free(checker.variables);
     return checker.checks > 0;
@@ -242,8 +266,9 @@ bool ptx_add_bounds_checks(Text *checked, char *ptx)
 bool bounds_checks_passed(FaultNote note, Error *error)
 {
     static const char *const causes[] = {
-        [FAULT_READ] = "it read outside its variables; look for a bad index or pointer",
-        [FAULT_WRITE] = "it wrote outside its variables; look for a bad index or pointer",
+        [FAULT_READ] = "it read outside its variables and buffers; look for a bad index or pointer",
+        [FAULT_WRITE] =
+            "it wrote outside its variables and buffers; look for a bad index or pointer",
         [FAULT_ASSERT] = "an assertion failed",
         [FAULT_TRAP] = "it reached a trap",
         [FAULT_STACK] = "the recursion is too deep for a thread's 1 KB of stack; use a loop",

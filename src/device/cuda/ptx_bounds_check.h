@@ -9,6 +9,14 @@
 /* The module's variable that holds a FaultNote. */
 #define FAULT_NOTE "fault_note"
 
+/* The module's constant that holds a BufferRange for each buffer, if it has any. */
+#define BUFFER_RANGES "buffer_ranges"
+
+typedef struct {
+    void *start;
+    size_t bytes;
+} BufferRange;
+
 typedef enum {
     FAULT_NONE,
     FAULT_READ,
@@ -24,7 +32,7 @@ typedef struct {
 } FaultNote;
 
 /* Returns whether any check was needed. `ptx` has line information, and is cut up. */
-bool ptx_add_bounds_checks(Text *checked, char *ptx);
+bool ptx_add_bounds_checks(Text *checked, char *ptx, int buffer_count);
 
 /* Fails if the note tells of a fault. */
 bool bounds_checks_passed(FaultNote note, Error *error);

@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "device/kernel_cache.h"
+#include "device/lab/user_kernel.h"
 #include "device/opencl/programs.h"
 #include "device/source.h"
 
@@ -18,6 +19,8 @@ typedef struct {
     ClHandle first, last; /* the events of the launches that have not been waited for */
     double first_start;
     DeviceTime time;
+    UserKernel user_kernel;
+    bool is_in_worker;
 } Cl;
 
 /* Rusticl takes a struct's size to end with its last member, and refuses an argument of another. */
@@ -49,15 +52,21 @@ static void write_source(const Launch *launch, Text *source)
 {
     text_add(source, "#define ENTRY_%s\n%s", KERNELS[launch->kernel].entry,
              launch->bits == 64 ? "" : "#define WITHOUT_FP64\n");
-    source_write(source, "kernels/entry/opencl.cl", launch);
+    source_write(source,
+                 launch->user_source ? "kernels/entry/user_kernel.cl" : "kernels/entry/opencl.cl",
+                 launch);
+    text_add(source, "%s", launch->user_source ? launch->user_source : "");
 }
 
 /* Formulas are not kept, since there is no end to them. */
 static bool compile(Device *device, const Launch *launch, const char *source, Compiled *compiled,
                     Error *error)
 {
+    const ClTarget *target = &((Cl *)device)->target;
     compiled->module =
-        programs_build(&((Cl *)device)->target, source, launch->family != FAMILY_FORMULA, error);
+        launch->family == FAMILY_USER
+            ? programs_build_users(target, source, error)
+            : programs_build(target, source, launch->family != FAMILY_FORMULA, error);
     if (!compiled->module)
         return false;
     int status = 0;
@@ -85,7 +94,10 @@ static Work find_kernel(Cl *cl, const Launch *launch, double seconds, Compiled *
 static Work opencl_prepare(Device *device, const Launch *launch, double seconds, Error *error)
 {
     Compiled kernel;
-    return find_kernel((Cl *)device, launch, seconds, &kernel, error);
+    Cl *cl = (Cl *)device;
+    return launch->family == FAMILY_USER && !cl->is_in_worker
+               ? WORK_DONE
+               : find_kernel(cl, launch, seconds, &kernel, error);
 }
 
 static void forget_events(Cl *cl)
@@ -101,6 +113,7 @@ static void opencl_close(Device *device)
 {
     Cl *cl = (Cl *)device;
     const Loader *loader = cl->target.cl;
+    user_kernel_close(&cl->user_kernel);
     if (cl->queue) {
         loader->clFinish(cl->queue);
         forget_events(cl);
@@ -126,22 +139,30 @@ static void *opencl_allocate(Device *device, MemoryKind kind, size_t size, Error
 
 static void opencl_release(Device *device, MemoryKind kind, void *memory)
 {
+    user_kernel_forget(&((Cl *)device)->user_kernel, memory);
     if (kind == MEMORY_STAGING)
         free(memory);
     else
         loader_of(device)->clReleaseMemObject(memory);
 }
 
+static bool upload_at(Device *device, void *to, size_t offset, const void *from, size_t size,
+                      Error *error)
+{
+    return loader_check(loader_of(device)->clEnqueueWriteBuffer(((Cl *)device)->queue, to, true,
+                                                                offset, size, from, 0, NULL, NULL),
+                        "copy to the device", error);
+}
+
 static bool opencl_upload(Device *device, void *to, const void *from, size_t size, Error *error)
 {
-    return loader_check(loader_of(device)->clEnqueueWriteBuffer(((Cl *)device)->queue, to, true, 0,
-                                                                size, from, 0, NULL, NULL),
-                        "copy to the device", error);
+    return upload_at(device, to, 0, from, size, error);
 }
 
 static bool opencl_download(Device *device, void *to, const void *from, size_t size, Error *error)
 {
-    return loader_check(loader_of(device)->clEnqueueReadBuffer(((Cl *)device)->queue,
+    return user_kernel_wait(&((Cl *)device)->user_kernel, INFINITY, error) == WORK_DONE &&
+           loader_check(loader_of(device)->clEnqueueReadBuffer(((Cl *)device)->queue,
                                                                (ClHandle)from, true, 0, size, to, 0,
                                                                NULL, NULL),
                         "copy from the device", error);
@@ -151,14 +172,19 @@ static bool opencl_launch(Device *device, const Launch *launch, Error *error)
 {
     Cl *cl = (Cl *)device;
     const Loader *loader = cl->target.cl;
+    Work by_worker =
+        cl->is_in_worker ? WORK_BUSY : user_kernel_launch(&cl->user_kernel, launch, error);
+    if (by_worker != WORK_BUSY)
+        return by_worker == WORK_DONE;
     Compiled compiled;
     if (find_kernel(cl, launch, INFINITY, &compiled, error) != WORK_DONE)
         return false;
     ClHandle kernel = compiled.function;
     int status =
         loader->clSetKernelArg(kernel, 0, KERNELS[launch->kernel].params_size, &launch->params);
-    for (unsigned index = 0;
-         !status && index * sizeof(ClHandle) < KERNELS[launch->kernel].buffers_size; index++)
+    size_t buffers_size =
+        cl->is_in_worker ? sizeof(ClHandle) : KERNELS[launch->kernel].buffers_size;
+    for (unsigned index = 0; !status && index * sizeof(ClHandle) < buffers_size; index++)
         status = loader->clSetKernelArg(kernel, index + 1, sizeof(ClHandle),
                                         (const ClHandle *)&launch->buffers + index);
     LaunchGrid grid = launch_grid(launch);
@@ -202,8 +228,9 @@ static bool is_running(Device *device)
 static Work opencl_wait(Device *device, double seconds, Error *error)
 {
     Cl *cl = (Cl *)device;
-    if (!cl->last)
-        return WORK_DONE;
+    Work work = user_kernel_wait(&cl->user_kernel, seconds, error);
+    if (work != WORK_DONE || !cl->last)
+        return work;
     if (!device_poll(device, is_running, seconds, cl->is_gpu))
         return WORK_BUSY;
     int status = launch_status(device);
@@ -212,16 +239,22 @@ static Work opencl_wait(Device *device, double seconds, Error *error)
     forget_events(cl);
     cl->first_start = cl->time.busy == 0 ? start : cl->first_start;
     device->longest_seconds = fmax(device->longest_seconds, end - start);
-    cl->time = (DeviceTime){cl->time.busy + (end - start), end - cl->first_start};
+    if (!cl->user_kernel.is_painted)
+        cl->time = (DeviceTime){cl->time.busy + (end - start), end - cl->first_start};
     return loader_check(status, "finish a kernel", error) ? WORK_DONE : WORK_FAILED;
 }
 
 static DeviceTime opencl_take_time(Device *device)
 {
     Cl *cl = (Cl *)device;
-    DeviceTime time = cl->time;
+    DeviceTime time = user_kernel_take_time(&cl->user_kernel, cl->time);
     cl->time = (DeviceTime){0};
     return time;
+}
+
+static void opencl_cancel(Device *device)
+{
+    ((Cl *)device)->user_kernel.cancelled = true;
 }
 
 static const DeviceOps OPENCL_OPS = {
@@ -233,7 +266,7 @@ static const DeviceOps OPENCL_OPS = {
     .prepare = opencl_prepare,
     .launch = opencl_launch,
     .wait = opencl_wait,
-    .cancel = device_cannot_cancel,
+    .cancel = opencl_cancel,
     .take_time = opencl_take_time,
 };
 
@@ -271,6 +304,8 @@ static bool describe(Cl *cl, int index, Error *error)
                     !getenv("JULIASCOPE_NO_FP64"),
     };
     opencl_name(index, info->name, sizeof info->name);
+    if (cl->is_in_worker)
+        return true;
     if (!measure_rate(cl, 32, error) || (info->has_fp64 && !measure_rate(cl, 64, error)))
         return false;
     info->rate[1] = info->has_fp64 ? info->rate[1] : info->rate[0];
@@ -302,7 +337,7 @@ void opencl_name(int index, char *name, size_t size)
     snprintf(name, size, "%s", string_trim(whole));
 }
 
-Device *opencl_open(int index, Error *error)
+static Device *open_device(int index, bool is_in_worker, Error *error)
 {
     const OpenCl *opencl = loader_get(error);
     if (!opencl)
@@ -320,6 +355,8 @@ Device *opencl_open(int index, Error *error)
     ClTarget *target = &cl->target;
     cl->device.ops = &OPENCL_OPS;
     cl->kernel_cache = (KernelCache){&cl->device, write_source, compile, .drop = release_compiled};
+    cl->user_kernel = (UserKernel){&cl->device, .upload = upload_at};
+    cl->is_in_worker = is_in_worker;
     cl->is_gpu = index < opencl->gpus;
     *target = (ClTarget){&opencl->cl, opencl->devices[index], NULL};
     int status = 0;
@@ -328,9 +365,19 @@ Device *opencl_open(int index, Error *error)
         cl->queue = target->cl->clCreateCommandQueue(target->context, target->device,
                                                      CL_QUEUE_PROFILING_ENABLE, &status);
     if (loader_check(status, "open the device", error) && describe(cl, index, error) &&
-        opencl_prepare(&cl->device, &(Launch){.kernel = KERNEL_PAINT}, INFINITY, error) ==
-            WORK_DONE)
+        (is_in_worker || opencl_prepare(&cl->device, &(Launch){.kernel = KERNEL_PAINT}, INFINITY,
+                                        error) == WORK_DONE))
         return &cl->device;
     opencl_close(&cl->device);
     return NULL;
+}
+
+Device *opencl_open(int index, Error *error)
+{
+    return open_device(index, false, error);
+}
+
+Device *opencl_open_for_user(int index, Error *error)
+{
+    return open_device(index, true, error);
 }

@@ -7,6 +7,9 @@
  * fp64. */
 Device *opencl_open(int index, Error *error);
 
+/* For the worker. It runs the user's kernel itself, and nothing else. */
+Device *opencl_open_for_user(int index, Error *error);
+
 /* How many devices there are, or how many GPUs. If none, `error` may say why. */
 int opencl_count(bool only_gpus, Error *error);
 

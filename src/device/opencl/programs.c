@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/system.h"
 #include "base/text.h"
+#include "device/lab/user_source.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -82,19 +83,25 @@ static void keep_binary(const Loader *cl, ClHandle program, const char *path)
     free(binary);
 }
 
-static void print_log(const ClTarget *target, ClHandle program)
+static void report_log(const ClTarget *target, ClHandle program, bool is_users, Error *error)
 {
     const Loader *cl = target->cl;
     size_t size = 0;
     cl->clGetProgramBuildInfo(program, target->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
-    if (log && cl->clGetProgramBuildInfo(program, target->device, CL_PROGRAM_BUILD_LOG, size, log,
-                                         NULL) == 0)
+    bool has_log = log && cl->clGetProgramBuildInfo(program, target->device, CL_PROGRAM_BUILD_LOG,
+                                                    size, log, NULL) == 0;
+    if (has_log && is_users && strstr(log, "'shade'"))
+        user_source_refuse(error);
+    else if (has_log && is_users)
+        error_set(error, ERROR_INPUT, "the kernel does not compile as OpenCL C:\n%s",
+                  string_trim(log));
+    else if (has_log)
         log_message(LOG_VERBATIM, "%s", log);
     free(log);
 }
 
-static ClHandle compile(const ClTarget *target, const char *source, Error *error)
+static ClHandle compile(const ClTarget *target, const char *source, bool is_users, Error *error)
 {
     int status = 0;
     ClHandle program =
@@ -102,10 +109,15 @@ static ClHandle compile(const ClTarget *target, const char *source, Error *error
     if (loader_check(status ? status : build(target, program), "compile a kernel", error))
         return program;
     if (program) {
-        print_log(target, program);
+        report_log(target, program, is_users, error);
         target->cl->clReleaseProgram(program);
     }
     return NULL;
+}
+
+ClHandle programs_build_users(const ClTarget *target, const char *source, Error *error)
+{
+    return compile(target, source, true, error);
 }
 
 ClHandle programs_build(const ClTarget *target, const char *source, bool keep, Error *error)
@@ -113,7 +125,7 @@ ClHandle programs_build(const ClTarget *target, const char *source, bool keep, E
     Text path = {0};
     keep = keep && name_in_cache(&path, target, source);
     ClHandle program = keep ? load_binary(target, path.chars) : NULL;
-    if (!program && (program = compile(target, source, error)) && keep)
+    if (!program && (program = compile(target, source, false, error)) && keep)
         keep_binary(target->cl, program, path.chars);
     text_free(&path);
     return program;

@@ -12,4 +12,7 @@ typedef struct {
 /* With `keep`, the binary is looked for in the cache, and put there. */
 ClHandle programs_build(const ClTarget *target, const char *source, bool keep, Error *error);
 
+/* A source that does not compile is refused with the compiler's messages. */
+ClHandle programs_build_users(const ClTarget *target, const char *source, Error *error);
+
 #endif

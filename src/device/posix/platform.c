@@ -37,3 +37,8 @@ const char *platform_interop_cure(void)
 {
     return "on a laptop, set __NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia";
 }
+
+const char *platform_null_file(void)
+{
+    return "/dev/null";
+}

@@ -24,3 +24,8 @@ const char *platform_interop_cure(void)
 {
     return "on a laptop, give Juliascope the high-performance GPU in Windows' graphics settings";
 }
+
+const char *platform_null_file(void)
+{
+    return "NUL";
+}

@@ -1,9 +1,19 @@
 #include "viewer/overlays/warp_overlay.h"
 
+#include "base/util.h"
 #include "scene/scene_diff.h"
 #include "viewer/ui/text_box.h"
 
 #include <stdlib.h>
+
+static const int WARP_WIDTHS[] = {WARP_COLUMNS, 16, 32, 1, 2, 4};
+
+void warp_overlay_next_shape(WarpOverlay *overlay)
+{
+    overlay->shape = overlay->wanted ? (overlay->shape + 1) % LENGTH(WARP_WIDTHS) : overlay->shape;
+    overlay->wanted = true;
+    warp_overlay_destroy(overlay);
+}
 
 void warp_overlay_destroy(WarpOverlay *overlay)
 {
@@ -11,14 +21,15 @@ void warp_overlay_destroy(WarpOverlay *overlay)
     overlay->warps = (Warps){0};
 }
 
-static bool measure(Warps *warps, Renderer *renderer, const Scene *scene, Error *error)
+static bool measure(Warps *warps, int shape, Renderer *renderer, const Scene *scene, Error *error)
 {
     Sample *samples = malloc((size_t)scene->width * (size_t)scene->height * sizeof *samples);
     if (!samples)
         return OUT_OF_MEMORY(error);
     Work work = renderer_read_samples(renderer, samples, error);
     /* If the CPU has taken over, there are samples to measure once it has drawn them. */
-    bool ok = work == WORK_DONE ? warps_measure(warps, samples, scene->width, scene->height, error)
+    bool ok = work == WORK_DONE ? warps_measure(warps, WARP_WIDTHS[shape], samples, scene->width,
+                                                scene->height, error)
                                 : work == WORK_BUSY;
     free(samples);
     return ok;
@@ -46,7 +57,7 @@ void warp_overlay_update(WarpOverlay *overlay, const Viewport *viewport, const S
     if (overlay->warps.idle || viewport->state != VIEWPORT_RESTING)
         return;
     Error error;
-    overlay->wanted = measure(&overlay->warps, viewport->renderer, scene, &error);
+    overlay->wanted = measure(&overlay->warps, overlay->shape, viewport->renderer, scene, &error);
     if (!overlay->wanted)
         notice_warn(overlay->notice, &error);
     tick->dirty = true;
@@ -62,8 +73,8 @@ void warp_overlay_draw(const WarpOverlay *overlay, const Draw2d *draw, Box area)
     draw2d_box(draw, (Box){0, 0, draw->width, draw->height}, dimming);
     for (int index = 0; index < warps->across * warps->down; index++) {
         int row = index / warps->across;
-        Box box = {(float)(index % warps->across * WARP_COLUMNS), (float)(row * WARP_ROWS),
-                   WARP_COLUMNS, WARP_ROWS};
+        Box box = {(float)(index % warps->across * warps->columns), (float)(row * warps->rows),
+                   (float)warps->columns, (float)warps->rows};
         Rgba opacity = (Rgba)(255 * warps->idle[index]);
         if (opacity > 0)
             draw2d_box(draw, box, red | opacity);
@@ -71,7 +82,8 @@ void warp_overlay_draw(const WarpOverlay *overlay, const Draw2d *draw, Box area)
     TextBox text = {0};
     text_box_add(&text, RGBA_ACCENT, "%.0f%% of all lane-steps are idle",
                  100 * warps->idle_fraction);
-    text_box_add(&text, RGBA_DIM, "A warp is 8x4 pixels, and ends with its slowest.");
+    text_box_add(&text, RGBA_DIM, "A warp is %dx%d pixels (L), and ends with its slowest.",
+                 warps->columns, warps->rows);
     text_box_add(&text, RGBA_DIM, "The redder, the more of its lanes wait.");
     text_box_draw(&text, draw, area, 0, 1);
 }

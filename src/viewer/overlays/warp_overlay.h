@@ -12,9 +12,12 @@
 typedef struct {
     Notice *notice;
     bool wanted;
+    int shape; /* 0 is that of our own kernels */
     Warps warps;
 } WarpOverlay;
 
+/* Switches it on, or else gives the warps their next shape. */
+void warp_overlay_next_shape(WarpOverlay *overlay);
 void warp_overlay_destroy(WarpOverlay *overlay);
 
 /* It goes when the scene's counts change, and comes back once the viewport has all of them. */

@@ -31,13 +31,17 @@ static void show_tab(SidePanel *panel, Form *form)
         break;
     case TAB_DEVICE:
         device_panel_show(&panel->device, form, panel->own_seconds);
+        break;
+    case TAB_KERNEL:
+        kernel_panel_show(&panel->kernel, form);
     }
 }
 
 /* The help has a place of its own, so that nothing covers the controls. */
 void side_panel_show(SidePanel *panel, Form *form, Box box)
 {
-    static const char *const tabs[] = {"Fractal", "View", "Look", "Export", "Device", NULL};
+    const char *const tabs[] = {
+        "Fractal", "View", "Look", "Export", "Device", panel->has_kernel ? "Kernel" : NULL, NULL};
     const float padding = gui_size(12);
     Box footer = box_cut_bottom(&box, 62);
     box.height = footer.y - box.y;

@@ -5,11 +5,14 @@
 #include "viewer/panels/device_panel.h"
 #include "viewer/panels/export_panel.h"
 #include "viewer/panels/fractal_panel.h"
+#include "viewer/panels/kernel_panel.h"
 #include "viewer/panels/look_panel.h"
 #include "viewer/panels/view_panel.h"
 
 enum {
     SIDE_PANEL_WIDTH = 372, /* at scale 1 */
+    KERNEL_PANEL_WIDTH =
+        600, /* of all tabs if there is that one, so that the picture keeps its size */
 };
 
 typedef enum {
@@ -18,10 +21,11 @@ typedef enum {
     TAB_LOOK,
     TAB_EXPORT,
     TAB_DEVICE,
+    TAB_KERNEL,
 } PanelTab;
 
 typedef struct {
-    bool open;
+    bool open, has_kernel;
     PanelTab tab;
     double own_seconds; /* of a frame, on average */
     FractalPanel fractal;
@@ -29,6 +33,7 @@ typedef struct {
     LookPanel look;
     ExportPanel export;
     DevicePanel device;
+    KernelPanel kernel;
 } SidePanel;
 
 void side_panel_show(SidePanel *panel, Form *form, Box box);

@@ -118,6 +118,23 @@ void draw2d_disc(const Draw2d *draw, float x, float y, float radius, Rgba colour
     rounded_box(draw, (Box){x - radius, y - radius, 2 * radius, 2 * radius}, radius, colour);
 }
 
+void draw2d_cover(const Draw2d *draw, GLuint texture)
+{
+    glUseProgram(0);
+    glEnable(GL_TEXTURE_2D);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    begin_quads(0xffffffff);
+    for (int corner = 0; corner < 4; corner++) {
+        int across = corner == 1 || corner == 2, down = corner / 2;
+        glTexCoord2i(across, down);
+        glVertex2i(2 * across - 1, 1 - 2 * down);
+    }
+    glEnd();
+    glDisable(GL_TEXTURE_2D);
+    glBindTexture(GL_TEXTURE_2D, draw->atlas);
+    glUseProgram(draw->program);
+}
+
 void draw2d_frame(const Draw2d *draw, Box box)
 {
     for (int ring = 2; ring > 0; ring--) {

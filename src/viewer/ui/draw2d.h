@@ -31,6 +31,9 @@ void draw2d_disc(const Draw2d *draw, float x, float y, float radius, Rgba colour
 void draw2d_line(const Draw2d *draw, float x0, float y0, float x1, float y1, float thickness,
                  Rgba colour);
 
+/* Lays a texture over the whole picture. Its colours are multiplied by their opacity. */
+void draw2d_cover(const Draw2d *draw, GLuint texture);
+
 /* A border outside the box, which shows on any background. */
 void draw2d_frame(const Draw2d *draw, Box box);
 

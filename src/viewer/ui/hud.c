@@ -214,6 +214,10 @@ void hud_title(const Hud *hud, bool drawing, Text *title)
         text_add(title, " - %.0f%% idle", 100 * hud->warps->warps.idle_fraction);
     if (precision_refusal(viewport_status(split_view_front(split)).precision))
         text_add(title, " - too deep");
+    if (hud->lab->is_current && hud->lab->profile.summary.seconds > 0) {
+        text_add(title, " - ");
+        kernel_lab_describe_time(hud->lab, title);
+    }
     if (hud->reload->halted)
         text_add(title, " - the kernel failed");
     if (drawing)

@@ -4,6 +4,7 @@
 
 #include "viewer/device_switch.h"
 #include "viewer/export_queue.h"
+#include "viewer/kernel_lab.h"
 #include "viewer/kernel_reload.h"
 #include "viewer/live_scene.h"
 #include "viewer/minibrot_search.h"
@@ -18,6 +19,7 @@ typedef struct {
     const SplitView *split;
     const DeviceSwitch *devices;
     const KernelReload *reload;
+    const KernelLab *lab;
     const OrbitOverlay *orbit;
     const WarpOverlay *warps;
     const MinibrotSearch *search;

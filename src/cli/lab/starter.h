@@ -1,5 +1,5 @@
-#ifndef CLI_STARTER_H
-#define CLI_STARTER_H
+#ifndef CLI_LAB_STARTER_H
+#define CLI_LAB_STARTER_H
 
 #include "cli/cli_args.h"
 
