@@ -33,6 +33,35 @@ __global__ void draw(uchar4 *pixels, int width)
 //: draw<<<height, width, width * sizeof(float)>>>(pixels, width);
 """
 
+# Each comment starts with the number of a warp's lanes that run its line.
+BRANCHES = """__device__ float2 choose(int lane)
+{
+    if (lane < 3)
+        return make_float2(1, 2); // 3 return early
+    float2 result = make_float2(0, 0); // 29 go on
+    while (true) {
+        if (lane & 1)
+            break; // 15 break
+        result.x = 5; // 14 are even
+        return result; // 14 return it
+    }
+    return make_float2(3, 4); // 15 return late
+}
+__global__ void draw(float *pixels)
+{
+    int lane = threadIdx.x % 32; // 32 start
+    float value = choose(lane).x;
+    if (lane > 9 && lane < 20)
+        value += 1; // 10 lie between
+    else
+        value *= 3; // 22 do not
+    if (lane == 7)
+        return; // 1 leaves
+    pixels[threadIdx.x] = value; // 31 write
+}
+//: draw<<<8, 64>>>(pixels);
+"""
+
 SPILLS = """__global__ void __launch_bounds__(256, 8) draw(float *pixels, int width)
 {
     __shared__ float ours[100];
@@ -185,11 +214,14 @@ class Window(WindowTest, NeedsCompiler):
 class OnACard(LabTest):
     def setUp(self):
         super().setUp()
-        findings = json.loads(self.run_program("doctor", "--json").stdout)
-        if not {"cuda:0", "nvrtc"} <= {finding["topic"] for finding in findings if finding["status"] == "ok"}:
+        try:
+            messages = self.draw(LOOP, "--device=cuda")
+        except AssertionError as refusal:
+            if "needs CUDA and NVRTC" not in str(refusal):
+                raise
             self.skipTest("needs an NVIDIA card and NVRTC")
         # Unchecked, the bad kernels would really fault.
-        if "without checks" in self.draw(LOOP):
+        if "without checks" in messages:
             self.skipTest("needs a driver that is as new as NVRTC")
 
     def test_the_counts_of_a_known_loop_are_exact(self):
@@ -199,6 +231,10 @@ class OnACard(LabTest):
         self.assertEqual({number: lines[number]["executions"] / warps for number in expected}, expected)
         for number, lanes in (8, 1), (10, turns / 31 / 32), (15, 1):
             self.assertAlmostEqual(lines[number]["live_lanes"], lanes, 4)
+
+    def test_each_way_out_of_a_branch_or_a_function_has_its_own_count(self):
+        counts = {line["source"].partition("// ")[2]: line["executions"] for line in self.profile(BRANCHES)["lines"] if "// " in line["source"]}
+        self.assertEqual(counts, {text: 16 * int(text.split()[0]) for text in counts})
 
     def test_whole_kernels_are_stopped_at_their_line(self):
         for good, bad, fault in (("blockIdx.x * width", "blockIdx.x * width + 1", "line 15: it wrote"),

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/memory.h"
+#include "base/util.h"
 #include "device/cuda/ptx.h"
 
 #include <stdlib.h>
@@ -73,11 +74,15 @@ static void note_line(BlockLines *blocks, struct BlockLine item)
     blocks->items[blocks->count++] = item;
 }
 
-/* Where paths join, the compiler moves values and jumps under the line of the last path. */
+/* Where paths join, the compiler moves, jumps and returns under the last path's line. */
 static bool is_of_its_line(const Walk *walk, const char *line)
 {
-    return walk->line > 0 &&
-           (walk->is_located || !(ptx_starts(line, "mov.") || ptx_starts(line, "bra")));
+    static const char *const at_joins[] = {"mov.", "ld.", "st.param", "bra", "ret"};
+    for (int index = 0; !walk->is_located && index < LENGTH(at_joins); index++) {
+        if (ptx_starts(line, at_joins[index]))
+            return false;
+    }
+    return walk->line > 0;
 }
 
 void ptx_add_counters(Text *counted, BlockLines *blocks, char *ptx)
