@@ -229,7 +229,7 @@ class OnACard(LabTest):
         warps, turns = 16, sum(range(32))
         expected = {8: 32, 9: turns + 32, 10: turns, 3: turns, 11: turns, 12: sum(lane // 4 for lane in range(32)), 14: 32, 15: 32}
         self.assertEqual({number: lines[number]["executions"] / warps for number in expected}, expected)
-        for number, lanes in (8, 1), (10, turns / 31 / 32), (15, 1):
+        for number, lanes in (8, 1), (10, turns / 31 / 32), (14, 1), (15, 1):
             self.assertAlmostEqual(lines[number]["live_lanes"], lanes, 4)
 
     def test_each_way_out_of_a_branch_or_a_function_has_its_own_count(self):

@@ -44,6 +44,8 @@ static bool is_instruction(const Walk *walk, const char *line)
 
 /* ---- Lines ---- */
 
+/* A thread leaves after a second. The time is not read as volatile: ptxas would take every loop for
+ * a spin lock, and no longer gather a warp's lanes after it. */
 static void add_counter(Text *text, int counter)
 {
     text_add(
@@ -60,8 +62,8 @@ static void add_counter(Text *text, int counter)
         COUNTER_COPIES - 1, sizeof(Counter), (size_t)counter * COUNTER_COPIES * sizeof(Counter),
         (size_t)counter * COUNTER_COPIES * sizeof(Counter) + offsetof(Counter, warps));
     text_add(text,
-             "ld.volatile.global.u64 p_began, [p_at];\nmov.u64 p_now, %%globaltimer;\n"
-             "setp.eq.u64 p_if, p_began, 0;\n@p_if st.volatile.global.u64 [p_at], p_now;\n"
+             "ld.global.u64 p_began, [p_at];\nmov.u64 p_now, %%globaltimer;\n"
+             "setp.eq.u64 p_if, p_began, 0;\n@p_if st.global.u64 [p_at], p_now;\n"
              "sub.s64 p_now, p_now, p_began;\nsetp.gt.and.s64 p_if, p_now, 1000000000, !p_if;\n"
              "@p_if st.global.u64 [p_at+8], 1;\n@p_if exit;\n}\n");
 }
