@@ -1,8 +1,8 @@
 // A GPU runs a block's threads in warps of 32 lanes, which take each step together. A block of one
-// thread still takes a whole warp, and leaves 31 lanes idle.
+// thread still takes a whole warp, and leaves 31 lanes idle. The profile shows that as few
+// live lanes. It also has the occupancy: the share of the GPU's room for warps that can be in use.
 //
-// TASK: the picture is right, but slow. Look at the live lanes and the occupancy in the profile,
-// and then change the size of the block.
+// TASK: the picture is right, but slow. Look at the profile, and then change the size of the block.
 
 #include "common.cu"
 

@@ -14,7 +14,7 @@ __global__ void draw(uchar4 *pixels, int width, int height)
     if (x >= width || y >= height)
         return;
 #endif
-    pixels[y * width + x] = colour_of(steps_at(x, y, width, height));
+    pixels[y * width + x] = colour_of(steps_at(x, y, width, height) + 60 * x / width);
 }
 
 //: dim3 block(16, 16);

@@ -144,7 +144,7 @@ typedef struct {
     int rebase_exponent; /* a pixel stops stepping in plain floats to rebase with |z|^2 < 2^this */
 } ReferenceLayout;
 
-/* Kernels read the orbit only through iterate/reference_cursor.h. */
+/* Kernels read the orbit of z^2 + c only through iterate/reference_cursor.h. */
 typedef struct {
     GLOBAL const void *points; /* OrbitPoint32 or 64 */
     GLOBAL const OrbitInfo *info;

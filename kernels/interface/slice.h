@@ -14,7 +14,6 @@ enum {
     BLOCK_COLUMNS = 16,
     BLOCK_ROWS = 8,
     WARP_COLUMNS = 8,
-    WARP_ROWS = 4,
 };
 
 /* The tuned kernel tests for escape at each of its first steps, then after each short block, and

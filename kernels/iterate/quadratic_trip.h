@@ -165,10 +165,11 @@ KERNEL_FN NativeStep native_step(NativeRun *run, const SliceParams *slice,
     native_add_point(run, slice, run->z, complex_add(complex_from(slice->c), run->offset.c),
                      mask_all(true));
 #if WITH_DERIVATIVES
-    orbit->derivatives[0] =
-        quadratic_derivative(run->z, orbit->derivatives[0], run->offset.derivatives[0]);
+    complex_set(&orbit->derivatives[0],
+                quadratic_derivative(run->z, orbit->derivatives[0], run->offset.derivatives[0]));
 #endif
-    orbit->z = complex_fma(complex_add(run->reference, run->z), orbit->z, run->offset.c);
+    complex_set(&orbit->z,
+                complex_fma(complex_add(run->reference, run->z), orbit->z, run->offset.c));
     run->reference = next;
     run->z = complex_add(next, orbit->z);
     run->steps += 1;

@@ -1,5 +1,5 @@
-/* A pixel's position on the reference orbit. Nothing else knows how the orbit is stored. A pixel
- * only ever moves forwards, or back to the critical point. */
+/* A pixel's position on the reference orbit. For z^2 + c, nothing else knows how the orbit is
+ * stored. A pixel only ever moves forwards, or back to the critical point. */
 #ifndef KERNELS_ITERATE_REFERENCE_CURSOR_H
 #define KERNELS_ITERATE_REFERENCE_CURSOR_H
 

@@ -10,10 +10,10 @@
 KERNEL_FN void orbit_step(Orbit *orbit, const Parameter *parameter)
 {
 #if WITH_DERIVATIVES
-    orbit->derivatives[0] =
-        quadratic_derivative(orbit->z, orbit->derivatives[0], parameter->derivatives[0]);
+    complex_set(&orbit->derivatives[0],
+                quadratic_derivative(orbit->z, orbit->derivatives[0], parameter->derivatives[0]));
 #endif
-    orbit->z = quadratic_step(orbit->z, parameter->c);
+    complex_set(&orbit->z, quadratic_step(orbit->z, parameter->c));
 #if WITH_DERIVATIVES
     orbit->min_norm = real_min(complex_norm(orbit->z), orbit->min_norm);
 #endif
@@ -25,7 +25,7 @@ KERNEL_FN void orbit_two_steps(Orbit *orbit, const Parameter *parameter, real ha
         orbit_step(orbit, parameter);
         orbit_step(orbit, parameter);
     } else {
-        orbit->z = quadratic_two_steps(orbit->z, parameter->c, half_c_im);
+        complex_set(&orbit->z, quadratic_two_steps(orbit->z, parameter->c, half_c_im));
     }
 }
 

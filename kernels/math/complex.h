@@ -14,6 +14,13 @@ KERNEL_FN Complex complex_make(real re, real im)
     return z;
 }
 
+/* For a number that a loop carries: assigned whole, it can hang NVIDIA's OpenCL compiler. */
+KERNEL_FN void complex_set(Complex *to, Complex from)
+{
+    to->re = from.re;
+    to->im = from.im;
+}
+
 KERNEL_FN Complex complex_zero(void)
 {
     return complex_make(real_all(0), real_all(0));

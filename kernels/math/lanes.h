@@ -28,7 +28,6 @@ typedef i64 Count;
 #define real_bits_apart(a, b) ((int)(scalar_to_bits(a) - scalar_to_bits(b)))
 #define real_to_single(x) ((float)(x))
 #define real_larger_exponent(a, b) int_max(scalar_exponent(a), scalar_exponent(b))
-#define real_norm_exponent norm_exponent
 #define real_top_word scalar_top_word
 #define real_power_of_two scalar_power_of_two
 #define real_small_power_of_two scalar_power_of_two  /* for an exponent of at most 0 */

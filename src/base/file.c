@@ -44,6 +44,16 @@ static bool read_text(FILE *file, char **buffer, Error *error)
     return true;
 }
 
+char *stream_read_text(FILE *file, const char *path, Error *error)
+{
+    char *text = NULL;
+    if (read_text(file, &text, error))
+        return text;
+    error_locate(error, "cannot read %s", path);
+    free(text);
+    return NULL;
+}
+
 char *file_read_text(const char *path, Error *error)
 {
     FILE *file = fopen(path, "rb");
@@ -51,14 +61,9 @@ char *file_read_text(const char *path, Error *error)
         error_set(error, ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
         return NULL;
     }
-    char *text = NULL;
-    bool read = read_text(file, &text, error);
+    char *text = stream_read_text(file, path, error);
     fclose(file);
-    if (read)
-        return text;
-    error_locate(error, "cannot read %s", path);
-    free(text);
-    return NULL;
+    return text;
 }
 
 static bool cannot_write(const char *path, Error *error)
@@ -92,6 +97,11 @@ void outputs_abandon(void)
 bool path_is_standard_output(const char *path)
 {
     return path && strcmp(path, "-") == 0;
+}
+
+bool path_is_whole(const char *path)
+{
+    return *path == '/' || *path == '\\' || (*path && path[1] == ':');
 }
 
 bool output_open(Output *output, const char *path, Error *error)

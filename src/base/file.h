@@ -13,8 +13,14 @@ enum {
 /* The contents without a byte-order mark, to be freed by the caller. */
 char *file_read_text(const char *path, Error *error);
 
+/* The same for a file that is open. A pipe cannot be opened twice. */
+char *stream_read_text(FILE *file, const char *path, Error *error);
+
 /* Whether it is "-", which as an output's name means standard output. It may be NULL. */
 bool path_is_standard_output(const char *path);
+
+/* Whether it starts at a root or a drive, on any system. */
+bool path_is_whole(const char *path);
 
 /* Output goes to a temporary file beside the destination, which it replaces only once it is
  * complete. Standard output, a device or a pipe is written to directly. A zeroed Output is not

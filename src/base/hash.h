@@ -1,4 +1,4 @@
-/* FNV-1a, to tell one text or tape from another. */
+/* FNV-1a, to tell one text or tape from another. Scenes hold its results, so it must not change. */
 #ifndef BASE_HASH_H
 #define BASE_HASH_H
 

@@ -3,8 +3,10 @@
 #include "base/text.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 static _Atomic(LogHandler *) installed;
+static _Atomic(char *) last_warning;
 
 void log_set_handler(LogHandler *handler)
 {
@@ -22,5 +24,10 @@ void log_message(LogLevel level, const char *format, ...)
     text_add_va(&message, format, arguments);
     va_end(arguments);
     handler(level, text_string(&message));
-    text_free(&message);
+    free(level == LOG_WARNING ? atomic_exchange(&last_warning, message.chars) : message.chars);
+}
+
+char *log_take_warning(void)
+{
+    return atomic_exchange(&last_warning, NULL);
 }

@@ -19,4 +19,7 @@ void log_set_handler(LogHandler *handler);
 /* Any thread may call it. The handler adds the prefix and the last newline. */
 PRINTF_LIKE(2) void log_message(LogLevel level, const char *format, ...);
 
+/* The last warning, if it has not been taken yet, for a window to show. The caller frees it. */
+char *log_take_warning(void);
+
 #endif

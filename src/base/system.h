@@ -35,9 +35,6 @@ typedef enum {
 /* Adds the path of Juliascope's own folder, with a slash at its end. It may not exist yet. */
 bool system_add_user_folder(Text *path, UserFolder folder, Error *error);
 
-/* Juliascope's folder in the user's cache, which is created. The path has no slash at its end. */
-bool system_cache_folder(char *path, size_t size, Error *error);
-
 /* Returns whichever of the two names is for this system. */
 const char *system_library_name(const char *posix, const char *windows);
 

@@ -53,6 +53,14 @@ void text_add_double(Text *text, double value)
     text_add_rounded(text, value, significant);
 }
 
+void text_set(Text *text, const char *value)
+{
+    Text copy = {0};
+    text_add(&copy, "%s", value);
+    text_free(text);
+    *text = copy;
+}
+
 void text_add_item(Text *text, const char *item)
 {
     text_add(text, "%s%s", text->length ? ", " : "", item);
@@ -88,6 +96,14 @@ char *string_next_line(char **rest)
     *rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
     *end = '\0';
     return string_trim(line);
+}
+
+int string_line_of(const char *string, const char *position)
+{
+    int line = 1;
+    for (; string < position; string++)
+        line += *string == '\n' || (*string == '\r' && string[1] != '\n');
+    return line;
 }
 
 bool string_ends_with(const char *string, const char *ending)

@@ -21,6 +21,9 @@ void text_add_rounded(Text *text, double value, int significant);
 /* The shortest decimal that reads back as this very number. */
 void text_add_double(Text *text, double value);
 
+/* The value may be a part of the text. */
+void text_set(Text *text, const char *value);
+
 /* Adds a name to a list that commas separate. */
 void text_add_item(Text *text, const char *item);
 
@@ -32,6 +35,9 @@ char *string_trim(char *string);
 
 /* The next line of `*rest`, trimmed in place, or NULL after the last. */
 char *string_next_line(char **rest);
+
+/* The line of `position`, from 1. */
+int string_line_of(const char *string, const char *position);
 
 /* Whether the string ends so, in either letter case. */
 bool string_ends_with(const char *string, const char *ending);

@@ -4,12 +4,12 @@
 #include "base/memory.h"
 #include "cli/clashes.h"
 #include "cli/settings.h"
-#include "deep/point_orbit.h"
+#include "deep/blank_julia.h"
 #include "deep/start.h"
 #include "io/kernel_file.h"
 #include "io/last_view.h"
 #include "io/scene_file.h"
-#include "render/kernel_profile.h"
+#include "render/kernel_inputs.h"
 #include "scene/options.h"
 #include "scene/presets.h"
 #include "scene/scene_args.h"
@@ -83,6 +83,8 @@ static bool take_value(CliArgs *args, int table, int row, const char *text, Erro
 
 static bool take_operand(CliArgs *args, const char *word, Error *error)
 {
+    if (args->command != COMMAND_LESSON && string_ends_with(word, ".cu"))
+        return REFUSE(error, "%.200s is a kernel, and no scene; put --kernel before it", word);
     if (args->command == COMMAND_BENCH) {
         size_t count = (size_t)++args->record_path_count;
         args->record_paths = xrealloc(args->record_paths, count * sizeof *args->record_paths);
@@ -95,7 +97,11 @@ static bool take_operand(CliArgs *args, const char *word, Error *error)
     }
     if (args->file || !(COMMANDS[args->command].takes_scene || args->command == COMMAND_KERNEL))
         return REFUSE(error, "unexpected '%.80s'; put quotes round a value that has spaces", word);
-    args->file = word;
+    bool takes_keys = args->command == COMMAND_VIEW || args->command == COMMAND_VIDEO;
+    if (takes_keys && !args->timeline_path && string_ends_with(word, ".timeline"))
+        args->timeline_path = word;
+    else
+        args->file = word;
     return true;
 }
 
@@ -242,7 +248,7 @@ static bool apply_early_options(CliArgs *args, Error *error)
     if (!(args->file || args->gallery || args->resume || cli_args_has(args, "julia") ||
           cli_args_has(args, "center") || cli_args_has(args, "zoom") ||
           cli_args_has(args, "escape-radius")))
-        point_orbit_avoid_blank(&scene->view, scene->escape_radius);
+        view_avoid_blank_julia(&scene->view, scene->escape_radius);
     return true;
 }
 
@@ -280,6 +286,11 @@ static bool load_timeline(CliArgs *args, Error *error)
         Scene *scene = &timeline->keys[key].scene;
         if (!cli_args_override(args, scene, error) || !dynamics_check(&scene->view, error))
             return LOCATE(error, "key scene %d", key + 1);
+        if (scene->kernel && !args->scene.kernel && !args->no_kernel)
+            return REFUSE(error,
+                          "key scene %d is drawn by a CUDA kernel that its file carries; give that "
+                          "file as --kernel, or --no-kernel to draw the formula",
+                          key + 1);
         scene_set_kernel(scene, args->scene.kernel);
         scene->width = args->scene.width;
         scene->height = args->scene.height;

@@ -62,7 +62,8 @@ static bool run_words(const CliArgs *outer, int count, char **words, Renderer *r
     bool ok =
         cli_args_parse(args, count, words, error) &&
         ((same_device(args->device, outer->device) && args->batch == outer->batch) ||
-         REFUSE(error, "the device and --batch are chosen on the command line, for all lines"));
+         REFUSE(error, "the device and --batch are chosen on the command line, for all lines%s",
+                args->kernel ? "; --kernel needs --device cuda or opencl there" : ""));
     args->renderer = renderer;
     ok = ok && run(args, error);
     fflush(stdout);

@@ -44,16 +44,16 @@ static bool check_outputs(Argument a, Argument b, Error *error)
            REFUSE(error, "%s and %s name the same file; give each its own", a.option, b.option);
 }
 
-/* FILE may be overwritten by the same kind of file, since that still holds the scene. */
+/* Our own formats may overwrite FILE, since they still hold all of the scene. */
 static bool renews_file(const CliArgs *args, const char *output)
 {
     const char *file = args->file;
     if (args->command != COMMAND_RENDER || !is_regular(file) || path_is_standard_output(output) ||
         !disk_same_file(file, output))
         return false;
-    return output == args->output
-               ? scene_file_is_png(file) && export_is_png(output)
-               : output == args->saved_scene && scene_file_same_format(file, output);
+    return output == args->output ? scene_file_is_png(file) && export_is_png(output)
+                                  : output == args->saved_scene && scene_file_is_json(file) &&
+                                        !scene_file_is_foreign(output);
 }
 
 static bool check_input(Argument input, Argument output, Error *error)

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/system.h"
 #include "base/task.h"
+#include "cli/render.h"
 #include "deep/minibrot.h"
 #include "scene/scene_args.h"
 
@@ -30,10 +31,12 @@ bool command_find(CliArgs *args, Error *error)
     if (work != WORK_DONE)
         return work == WORK_BUSY && FAIL(error, "interrupted");
     args->scene.iterations = AUTOMATIC;
+    log_message(LOG_INFO, "a minibrot of period %d", search.period);
+    if (args->saved_scene)
+        return command_render(args, error);
     Text words = {0};
     scene_args_print(&words, &args->scene);
     printf("%s\n", words.chars);
     text_free(&words);
-    log_message(LOG_INFO, "a minibrot of period %d", search.period);
     return true;
 }

@@ -25,14 +25,16 @@ const CommandInfo COMMANDS[COMMAND_COUNT] = {
     [COMMAND_LIST] = {"list", "[--json]", "Name the gallery's views, palettes and formulas", false},
     [COMMAND_KERNEL] = {"kernel", "[FILE] [options] -o OUT.cu",
                         "Write a CUDA kernel: a starter, or FILE's", false},
-    [COMMAND_LESSON] = {"lesson", "[N]", "Learn CUDA: begin a lesson, or check your answer", false},
+    [COMMAND_LESSON] = {"lesson", "[N]", "Learn CUDA: list the lessons, or begin or check one",
+                        false},
 };
 
 bool command_takes(Command command, const Option *option)
 {
     if (option->commands)
         return option->commands & FOR(command);
-    return COMMANDS[command].takes_scene || (command == COMMAND_BENCH && option->varies_bench);
+    return COMMANDS[command].takes_scene || (command == COMMAND_BENCH && option->varies_bench) ||
+           (command == COMMAND_KERNEL && option_is_named(option, "size"));
 }
 
 /* I/N, where N is the int that follows I. 0 is another name for N, since job schedulers count from
@@ -105,7 +107,7 @@ const Option SETTINGS[] = {
     {"codec", CHOICE(codec, CODEC_NAMES), .commands = VIDEO,
      .argument = "NAME", .help = "{choices}"},
 
-    {"save-scene", OUTPUT_FILE(saved_scene), .commands = RENDER,
+    {"save-scene", OUTPUT_FILE(saved_scene), .commands = RENDER | FOR(COMMAND_FIND),
      .argument = "OUT.json|.kfr|.f3.toml", .help = "The scene, with or without -o"},
 
     {"poster-size", SIZE(poster_width, MAX_SIDE), .commands = VIEWER, .group = GROUP_EXPORT,

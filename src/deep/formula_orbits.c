@@ -9,13 +9,12 @@
 #include "deep/formula_points.h"
 #include "deep/reference_step.h"
 #include "deep/start.h"
+#include "deep/trace.h"
 
 #include <stdlib.h>
 
 enum {
-    GUARD_BITS = 112,
     BIT_STEP = 64,
-    ATTRACTION_BITS = 64,
     REACH_MARGIN = 3, /* for the views nearby that a reference serves */
     NEAR_CRITICAL = REBASE_NORM_EXPONENT / 2 + 1,
     WIDE_SPREAD = 12, /* all but a millionth of the view has then left the reference */
@@ -124,7 +123,7 @@ static void extend_c(Tracer *tracer, long bits)
 static long bits_for(const Tracer *tracer, double spread, double size)
 {
     double below = -clamp(spread > NOTHING ? spread : 0, tracer->floor, 0);
-    return ((long)(below + clamp(size, 0, BIT_STEP)) + GUARD_BITS + BIT_STEP - 1) / BIT_STEP *
+    return ((long)(below + clamp(size, 0, BIT_STEP)) + TRACE_GUARD_BITS + BIT_STEP - 1) / BIT_STEP *
            BIT_STEP;
 }
 

@@ -129,6 +129,15 @@ void long_tape_destroy(LongTape *run)
     free((void *)run->values);
 }
 
+/* mpfr_sinh_cosh works with as many more bits as a small number has leading zeros. */
+static int sinh_cosh(mpfr_ptr sine, mpfr_ptr cosine, mpfr_srcptr a, mpfr_rnd_t rounding)
+{
+    if (!mpfr_regular_p(a) || mpfr_get_exp(a) > -mpfr_get_prec(sine))
+        return mpfr_sinh_cosh(sine, cosine, a, rounding);
+    mpfr_sinh(sine, a, rounding);
+    return mpfr_cosh(cosine, a, rounding);
+}
+
 /* A sine comes with its cosine at no cost, and a tape mostly wants both. `partner_of` is the
  * operation whose partner is at hand. */
 static void circular(LongTape *run, mpfr_t to, const Operation *operation,
@@ -149,8 +158,8 @@ static void circular(LongTape *run, mpfr_t to, const Operation *operation,
     mpfr_init2(argument, mpfr_get_prec(a));
     if (!mpfr_regular_p(a) || mpfr_get_exp(a) < MAX_ANGLE_EXPONENT)
         mpfr_set(argument, a, MPFR_RNDN);
-    (kind >= OP_SINH ? mpfr_sinh_cosh : mpfr_sin_cos)(
-        is_sine ? to : run->partner, is_sine ? run->partner : to, argument, MPFR_RNDN);
+    (kind >= OP_SINH ? sinh_cosh : mpfr_sin_cos)(is_sine ? to : run->partner,
+                                                 is_sine ? run->partner : to, argument, MPFR_RNDN);
     mpfr_clear(argument);
 }
 

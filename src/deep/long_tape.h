@@ -8,7 +8,6 @@
 /* Where the real part of each variable is. */
 enum {
     LONG_Z = 0,
-    LONG_W = 2,
     LONG_C = STATE_NUMBERS,
 };
 

@@ -60,6 +60,24 @@ MapState map_formula_step(const Map *map, const MapState *z, const Dual *c)
     return run(map, z, c, true, NULL);
 }
 
+bool map_jumps_at(const Map *map, MapState z, Complex c)
+{
+    const Tape *tape = tape_of(map, z.phase, false);
+    Complex at = run(map, &z, &(Dual){.value = c}, false, NULL).value;
+    bool is_singular = false;
+    for (int index = 0; index < tape->length; index++) {
+        const Operation *step = &tape->operations[index];
+        is_singular |= (step->kind == OP_LOG ||
+                        (step->kind == OP_ATAN2 && map->values[step->operands[1]] == 0)) &&
+                       map->values[step->operands[0]] == 0;
+    }
+    if (!is_singular)
+        return false;
+    double nudge = fmax(0x1p-120, 0x1p-50 * sqrt(complex_norm(z.value)));
+    z.value = complex_scale_add(complex_make(1, 0.625), nudge, z.value);
+    return !(squared_distance(at, run(map, &z, &(Dual){.value = c}, false, NULL).value) < 0x1p-60);
+}
+
 /* From -1 to 1, by Knuth's linear congruential generator. */
 static double random_error(uint64_t *seed)
 {
@@ -110,5 +128,8 @@ Complex map_rounding(const Map *map, const MapState *z, Complex c, uint64_t *see
 
 int map_cost(const Map *map)
 {
-    return map->program ? 1 + (int)(2 * tape_cost(tape_of(map, 0, true))) : 1;
+    double operations = 0;
+    for (int phase = 0; map->program && phase < map->phases; phase++)
+        operations += tape_cost(tape_of(map, phase, true));
+    return 1 + (int)(2 * operations / map->phases);
 }

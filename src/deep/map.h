@@ -46,6 +46,10 @@ static inline MapState map_step(const Map *map, MapState z, Dual c)
     return z;
 }
 
+/* Whether the step takes the logarithm or the angle of 0, and what the kernels make of that is not
+ * the step's limit there. 0^x is 0, for one, even where x is negative. */
+bool map_jumps_at(const Map *map, MapState z, Complex c);
+
 /* One random sample of the step's rounding error, for a unit roundoff of 1. Constants are rounded
  * alike at every step, so their part in it does not depend on the seed, which is advanced. */
 Complex map_rounding(const Map *map, const MapState *z, Complex c, uint64_t *seed);

@@ -13,6 +13,7 @@ enum {
     MAX_PERIOD = 20000000,
     MAX_FORMULA_PERIOD = 1000000,
     MAX_STARTS = 100,
+    NEAR_STARTS = 6,
     MAX_CANDIDATES = 40, /* from each start */
     MAX_NEWTON_STEPS = 64,
     GUARD_BITS = 96,
@@ -21,7 +22,14 @@ enum {
     MIN_DESCENT = 2,      /* octaves: a larger minibrot is the one already on the screen */
 };
 
+static const double NEAR_ENOUGH = 0.08; /* heights from the pointer */
+
 typedef struct {
+    Offset near;
+    double fraction;
+    View *best;
+    double best_away;
+    int best_period; /* 0 until one is found */
     Dynamics dynamics;
     Progress *progress;
     CriticalForm form;
@@ -171,7 +179,8 @@ static void frame(const Search *search, View *view)
     view_point_at(view, (Offset){away.x * heights, away.y * heights}, &view->center);
 }
 
-static bool try_period(Search *search, View *view, const Point *start, double fraction)
+/* Keeps the minibrot if it is the nearest so far. */
+static void try_period(Search *search, const View *view, const Point *start)
 {
     const double max_heights_away = 2;
     View found;
@@ -179,20 +188,22 @@ static bool try_period(Search *search, View *view, const Point *start, double fr
     view_copy(&found, view);
     point_copy(&found.center, start);
     bool ok = find_nucleus(search, &found);
-    Offset away = view_offset_of(view, &found.center);
+    Offset at = view_offset_of(view, &found.center);
     double descent = ok ? minibrot_depth(search) - view_depth(view) : 0;
-    ok = descent > MIN_DESCENT && hypot(away.x, away.y) < max_heights_away;
-    if (ok && fraction < 1)
-        view_set_depth(&found, view_depth(view) + fraction * (descent - 0.5));
-    else if (ok)
-        frame(search, &found);
-    if (ok)
-        view_copy(view, &found);
+    double away = hypot(at.x - search->near.x, at.y - search->near.y);
+    if (descent > MIN_DESCENT && hypot(at.x, at.y) < max_heights_away && away < search->best_away) {
+        if (search->fraction < 1)
+            view_set_depth(&found, view_depth(view) + search->fraction * (descent - 0.5));
+        else
+            frame(search, &found);
+        view_copy(search->best, &found);
+        search->best_away = away;
+        search->best_period = search->period;
+    }
     view_destroy(&found);
-    return ok;
 }
 
-static bool find_period_from(Search *search, View *view, Offset offset, double fraction)
+static void search_from(Search *search, const View *view, Offset offset)
 {
     double nearest = 1 - view_depth(view) + log2(view_elongation(view));
     Point start;
@@ -203,17 +214,16 @@ static bool find_period_from(Search *search, View *view, Offset offset, double f
     nucleus_orbit_begin(&orbit, &search->dynamics, &search->form, &start,
                         (long)fmax(2 * view_depth(view), 0) + GUARD_BITS);
     int max_period = search->dynamics.program ? MAX_FORMULA_PERIOD : MAX_PERIOD;
-    bool found = false;
-    for (int tried = 0; !found && search->form.degree > 1 && tried < MAX_CANDIDATES &&
-                        orbit.n < max_period &&
+    for (int tried = 0; search->best_away > NEAR_ENOUGH && search->form.degree > 1 &&
+                        tried < MAX_CANDIDATES && orbit.n < max_period &&
                         factor_stretch(true, orbit.by_z) > (double)-orbit.bits &&
                         !progress_cancelled(search->progress);) {
         double distance = nucleus_orbit_in_phase(&orbit)
                               ? newton_distance(orbit.from_start, orbit.by_c)
                               : INFINITY;
-        if (distance < nearest && orbit.n > 1) {
+        if (distance < nearest && orbit.n > 1 && orbit.n != search->best_period) {
             search->period = orbit.n;
-            found = try_period(search, view, &start, fraction);
+            try_period(search, view, &start);
             tried++;
         }
         nearest = fmin(nearest, distance);
@@ -222,23 +232,27 @@ static bool find_period_from(Search *search, View *view, Offset offset, double f
     }
     nucleus_orbit_end(&orbit);
     point_destroy(&start);
-    return found;
 }
 
-/* A start inside the set, or far from it, may find nothing; so the starts spiral outwards. */
-static bool search_around(Search *search, View *view, Offset near, double fraction, Error *error)
+/* A start inside the set, or far from it, may find nothing; so the starts spiral outwards. The
+ * lowest period may lie far off, as a view's central minibrot does, and then a few more are tried.
+ */
+static bool search_around(Search *search, const View *view, Error *error)
 {
     const double golden_angle = PI * (3 - sqrt(5));
     if (search->dynamics.program && search->dynamics.program->traits.has_w)
         return REFUSE(
             error, "a formula with a second variable has no critical point, and so no minibrots");
-    for (int start = 0; start < MAX_STARTS && !progress_cancelled(search->progress); start++) {
+    for (int start = 0; start < (search->best_period ? NEAR_STARTS : MAX_STARTS) &&
+                        search->best_away > NEAR_ENOUGH && !progress_cancelled(search->progress);
+         start++) {
         double reach = 0.6 * start / MAX_STARTS;
-        Offset offset = {near.x + reach * cos(start * golden_angle),
-                         near.y + reach * sin(start * golden_angle)};
-        if (find_period_from(search, view, offset, fraction))
-            return true;
+        search_from(search, view,
+                    (Offset){search->near.x + reach * cos(start * golden_angle),
+                             search->near.y + reach * sin(start * golden_angle)});
     }
+    if (search->best_period)
+        return true;
     return search->form.degree > 1
                ? FAIL(error, "no smaller copy was found here; bring the edge of the set into view")
                : REFUSE(
@@ -251,10 +265,19 @@ bool minibrot_find(View *view, Offset near, double fraction, int *period, Progre
 {
     if (view->julia)
         return REFUSE(error, "minibrots lie in the parameter plane, and this is a Julia set");
-    Search search = {.progress = progress};
+    View best;
+    view_init(&best);
+    Search search = {.progress = progress,
+                     .near = near,
+                     .fraction = fraction,
+                     .best = &best,
+                     .best_away = INFINITY};
     bool ok = (view_is_quadratic(view) || dynamics_open(&search.dynamics, view, error)) &&
-              search_around(&search, view, near, fraction, error);
-    *period = search.period;
+              search_around(&search, view, error);
+    if (ok)
+        view_copy(view, &best);
+    view_destroy(&best);
+    *period = search.best_period;
     dynamics_close(&search.dynamics);
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     return ok;

@@ -131,22 +131,3 @@ bool point_orbit_compute(PointOrbit *orbit, const Progress *progress)
     path_end(&path);
     return !progress_cancelled(progress);
 }
-
-void point_orbit_avoid_blank(View *view, double escape_radius)
-{
-    static const Offset probes[] = {{0.81, 0.43}, {-0.37, 0.29}, {0.13, -0.21}, {-0.71, -0.47}};
-    /* It borrows the view's numbers. */
-    PointOrbit orbit = {.view = *view, .escape_radius = escape_radius, .limit = MIN_SEARCH};
-    point_init(&orbit.point);
-    Progress never_cancelled = {0};
-    bool blank = view->julia && !view_is_quadratic(view);
-    for (int index = 0; blank && index < LENGTH(probes); index++) {
-        view_point_at(view, probes[index], &orbit.point);
-        blank = point_orbit_compute(&orbit, &never_cancelled) && orbit.count < 0;
-    }
-    point_destroy(&orbit.point);
-    if (!blank)
-        return;
-    view->julia = false;
-    view_go_home(view);
-}

@@ -25,8 +25,4 @@ typedef struct {
 /* Returns false if it was cancelled, or if the formula is refused. */
 bool point_orbit_compute(PointOrbit *orbit, const Progress *progress);
 
-/* Goes to the parameter plane, if the Julia set would be blank: all of its orbits stay on cycles.
- */
-void point_orbit_avoid_blank(View *view, double escape_radius);
-
 #endif

@@ -43,6 +43,29 @@ static bool start_at_zero_draws(const Dynamics *dynamics)
     return draws;
 }
 
+/* A power such as z^c jumps only for some c, so several are tried. */
+static bool jumps_at_start(const Dynamics *dynamics, bool *lands_on_c)
+{
+    static const Complex tried[] = {{0.3, 0.4}, {-0.4, 0.3}, {1.7, -1.3}, {-1.3, -1.7}, {-3, 3}};
+    Map map;
+    map_open(&map, dynamics->program);
+    bool jumps = false;
+    *lands_on_c = true;
+    for (const Complex *c = tried; c < tried + LENGTH(tried); c++) {
+        MapState start = map_step(&map, (MapState){.phase = PHASE_OF_START}, (Dual){.value = *c});
+        jumps |= map_jumps_at(&map, start, *c);
+        *lands_on_c &= complex_equal(map_step(&map, start, (Dual){.value = *c}).value, *c);
+    }
+    map_close(&map);
+    return jumps;
+}
+
+bool dynamics_jumps_at_start(const Dynamics *dynamics)
+{
+    bool lands_on_c = false;
+    return !dynamics->julia && jumps_at_start(dynamics, &lands_on_c);
+}
+
 /* Leaves the point in the orbit's z too. */
 static bool polish(LongOrbit *orbit, Complex *z, Complex c, long bits)
 {
@@ -170,9 +193,13 @@ bool dynamics_open(Dynamics *dynamics, const View *view, Error *error)
     bool critical = parse_is_word(given, "critical");
     if (given[0] && !critical)
         return dynamics_compile(dynamics, given, false, error);
-    if (dynamics->program->traits.centred || (!critical && start_at_zero_draws(dynamics)))
+    bool lands_on_c = false;
+    bool jumps = jumps_at_start(dynamics, &lands_on_c);
+    if (!jumps && (!critical || dynamics->program->traits.centred) && start_at_zero_draws(dynamics))
         return true;
-    if (start_find_critical(dynamics, &dynamics->critical))
+    /* From c, such a formula has the same orbits as from 0. */
+    bool skips_jump = jumps && lands_on_c && !critical;
+    if (!skips_jump && start_find_critical(dynamics, &dynamics->critical))
         return dynamics_compile(dynamics, dynamics->critical.expression, false, error);
     if (!critical)
         return dynamics_compile(dynamics, "c", false, error);

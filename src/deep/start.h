@@ -11,4 +11,8 @@ bool dynamics_open(Dynamics *dynamics, const View *view, Error *error);
 /* Whether it would open. */
 bool dynamics_check(const View *view, Error *error);
 
+/* Whether the first step jumps (see map_jumps_at), so that no reference orbit can stand for the
+ * pixels. Only a start that the user gave can. */
+bool dynamics_jumps_at_start(const Dynamics *dynamics);
+
 #endif

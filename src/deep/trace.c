@@ -11,10 +11,6 @@
 #include <stdlib.h>
 
 enum {
-    /* Below the spread. Points are rounded no finer than 53 bits below it, so the errors of two
-     * engines are very unlikely to tip one differently. */
-    GUARD_BITS = 112,
-    ATTRACTION_BITS = 64, /* a derivative that has shrunk this much marks an attracting cycle */
     SIZE_POINT = 20,
     LOOSE_OCTAVES = 400, /* that a mantissa may be from 1 */
     QUICK_BITS = 8192,   /* with more, the sink's time does not matter */
@@ -209,7 +205,7 @@ static TraceEnd follow_in_full(const TraceSpec *spec, SinkBuffer *buffer, Progre
 {
     Trace trace = trace_at_start(spec, progress);
     KeptOrbit *kept = reuse_applies(spec) ? kept_orbit_begin(spec) : NULL;
-    trace.guard_bits = GUARD_BITS + (kept ? REUSE_BITS : 0);
+    trace.guard_bits = TRACE_GUARD_BITS + (kept ? REUSE_BITS : 0);
     int least = least_exponent(&trace);
     stepper_begin(&trace.stepper, spec, kept, trace.guard_bits - least, least, progress);
     TraceEnd end = follow(&trace, buffer);

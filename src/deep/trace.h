@@ -5,6 +5,13 @@
 #include "base/progress.h"
 #include "deep/trace_spec.h"
 
+enum {
+    /* Below the spread. Points are rounded no finer than 53 bits below it, so the errors of two
+     * engines are very unlikely to tip one differently. */
+    TRACE_GUARD_BITS = 112,
+    ATTRACTION_BITS = 64, /* a derivative that has shrunk this much marks an attracting cycle */
+};
+
 typedef enum {
     TRACE_FAILED,
     TRACE_ESCAPED,

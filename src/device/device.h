@@ -87,7 +87,7 @@ typedef struct {
     bool (*download)(Device *device, void *to, const void *from, size_t size, Error *error);
     /* Compiles what the launch needs, in the background. May be NULL. */
     Work (*prepare)(Device *device, const Launch *launch, double seconds, Error *error);
-    /* Returns at once, except that the CPU first waits for its previous launch. */
+    /* Returns at once, except that the CPU and the user's kernel wait for their last launch. */
     bool (*launch)(Device *device, const Launch *launch, Error *error);
     /* Waits for all launches, for at most `seconds`, which may be 0 or INFINITY. */
     Work (*wait)(Device *device, double seconds, Error *error);

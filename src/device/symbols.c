@@ -10,7 +10,7 @@ const char *symbols_bind(void *functions, void *library, const Symbol *symbols)
         void *function = library_symbol(library, symbols->name);
         if (!function)
             break;
-        memcpy((char *)functions + symbols->index, &function, sizeof function);
+        memcpy((char *)functions + symbols->offset, &function, sizeof function);
     }
     return symbols->name;
 }

@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *name;
-    size_t index; /* in the struct */
+    size_t offset; /* in the struct */
 } Symbol;
 
 /* `symbols` ends with one that has no name. Returns the name of the first that is missing, or NULL.

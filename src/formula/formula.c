@@ -103,11 +103,16 @@ static bool computes(const Formula *formula, const Tape *tape)
     return same;
 }
 
+static bool is_one_polynomial(const Program *program)
+{
+    return program->parsed.line_count == 2 && !program->traits.has_w &&
+           !program->parsed.uses_pixel && tape_is_piecewise_polynomial(&program->direct[0][1]);
+}
+
 static bool find_canonical(Formula *formula, const Program *program)
 {
     const Tape *tape = &program->direct[0][1];
-    if (program->parsed.line_count > 2 || program->traits.has_w || program->parsed.uses_pixel ||
-        !tape_is_piecewise_polynomial(tape))
+    if (!is_one_polynomial(program))
         return false;
     for (int index = -LENGTH(CANONICAL_NAMES); index <= MAX_CANONICAL_POWER - 2; index++) {
         *formula =
@@ -126,12 +131,29 @@ bool formula_parse(Formula *formula, const char *text, Error *error)
     if (!program)
         return false;
     bool ok = program->uses & (USES_Z | USES_C) || program->parsed.symbol_count == 1 ||
-              REFUSE(error, "column 1: it is not a named formula, and has no z or c; see "
-                            "`juliascope list`");
+              REFUSE(error, "column 1: it is not a named formula, and has no z or c; %s",
+                     ascii_case_equal(text, "mandelbrot") ? "that set is --mandelbrot"
+                                                          : "see `juliascope list`");
     if (ok && !find_canonical(formula, program))
         describe(formula, program, &named, text);
     program_destroy(program);
     return ok;
+}
+
+bool formulas_agree(const Formula *a, const Formula *b)
+{
+    NamedFormula named;
+    Error none;
+    Program *program = compile(formula_expression(a, &named), &none);
+    Program *other = compile(formula_expression(b, &named), &none);
+    bool same = formula_equal(a, b) ||
+                (program->parsed.symbol_count == 1 && other->parsed.symbol_count == 1 &&
+                 program_hash(program, false, false) == program_hash(other, false, false)) ||
+                (is_one_polynomial(program) && is_one_polynomial(other) &&
+                 tapes_agree(&program->direct[0][1], &other->direct[0][1]));
+    program_destroy(program);
+    program_destroy(other);
+    return same;
 }
 
 bool formula_equal(const Formula *a, const Formula *b)

@@ -28,6 +28,9 @@ bool formula_parse(Formula *formula, const char *text, Error *error);
 /* For a name that the list has. */
 Formula formula_named(const char *name);
 
+/* Whether they are equal, or two ways to write the same code or the same polynomial. */
+bool formulas_agree(const Formula *a, const Formula *b);
+
 bool formula_equal(const Formula *a, const Formula *b);
 bool formula_is(const Formula *formula, const char *name);
 

@@ -56,7 +56,7 @@ static bool compile_direct(Program *program, Error *error)
                   MAX_DIRECT_OPERATIONS);
 }
 
-/* Whether the step is h(z) + c, where |h(z)| is at least 1 on the unit circle. As it is centred,
+/* Whether the step is h(z) + c, where |h(z)| is 1 on the unit circle. As it is centred,
  * h is homogeneous, and so |h(z)| >= |z|^2 outside the circle. */
 static bool pushes_outwards(const Tape *tape)
 {
@@ -92,9 +92,7 @@ static void find_traits(Program *program)
     }
     centred &= !(program->uses & (USES_FUNCTION | USES_DIVISION | USES_CANCELLATION));
     bool final = centred && parsed->phases == 1 && parsed->symbol_count == 1 &&
-                 length <= MAX_UNROLLED_OPERATIONS;
-    for (int line = 1; final && line < parsed->line_count; line++)
-        final = pushes_outwards(&program->direct[0][line]);
+                 length <= MAX_UNROLLED_OPERATIONS && pushes_outwards(&program->direct[0][1]);
     program->traits = (FormulaTraits){
         .phases = parsed->phases,
         .has_w = parsed->has_w,

@@ -73,6 +73,8 @@ static void on_error(exr_const_context_t exr, exr_result_t code, const char *mes
 
 static bool check(const ExrWriter *writer, exr_result_t result)
 {
+    /* So OpenEXR calls a failure of zlib, which can only lack memory. */
+    result = result == EXR_ERR_CORRUPT_CHUNK ? EXR_ERR_OUT_OF_MEMORY : result;
     return !writer->write_failed &&
            (result == EXR_ERR_SUCCESS ||
             FAIL(writer->error, "cannot write %s: %s", writer->output->path,

@@ -1,31 +1,58 @@
 #include "io/kfr_writer.h"
 
 #include "io/import/kfr_parts.h"
+#include "scene/gradient_edits.h"
 #include "scene/palette_table.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    TYPE_MANDELBROT = 0,
-    TYPE_BURNING_SHIP = 1,
-    TYPE_MANDELBAR = 4,
+    MAX_TYPE = 200,
 };
+
+/* Reads the type as a file with these settings would be read. */
+static bool is_type(const View *view, const KfrSettings *settings)
+{
+    Scene tried;
+    scene_init(&tried);
+    Import import = {.scene = &tried, .mirrored = settings->imag_points_up == 0};
+    Error other;
+    bool same =
+        kfr_set_formula(&import, settings, &other) &&
+        formulas_agree(&tried.view.formula, &view->formula) &&
+        (strcmp(tried.view.start, view->start) == 0 || (view->formula.centred && !view->start[0]));
+    scene_destroy(&tried);
+    return same;
+}
+
+/* Kalles Fraktaler's imaginary axis points down, so the view is written mirrored, which all its
+ * releases show the same way up. If it lacks the mirrored formula, as for burning-ship, that takes
+ * ImagPointsUp, which only its later releases know. */
+static bool find_type(const View *view, KfrSettings *settings)
+{
+    *settings = (KfrSettings){.power = fmax(floor(view->formula.degree), 2), .factor_ar = 1};
+    for (int type = 0; type < MAX_TYPE; type++) {
+        for (int points_up = 0; points_up < 2; points_up++) {
+            settings->fractal_type = type;
+            settings->imag_points_up = points_up;
+            if (is_type(view, settings))
+                return true;
+        }
+    }
+    return false;
+}
 
 bool kfr_check(const Scene *scene, Error *error)
 {
-    if (scene->view.stretch != 1)
-        return REFUSE(error, "a stretched view is not written as .kfr; save the scene as .json, or "
-                             "give --stretch 1");
-    if (scene->view.start[0] || scene->view.tolerance > 0)
-        return REFUSE(error, "a %s is not written as .kfr; save the scene as .json",
-                      scene->view.start[0] ? "start" : "tolerance");
-    const Formula *formula = &scene->view.formula;
-    bool known = formula->power || formula_is(formula, "burning-ship") ||
-                 formula_is(formula, "upright-ship") || formula_is(formula, "tricorn");
-    return (!scene->view.julia && known) ||
-           REFUSE(error, "a .kfr file cannot hold a %s; save the scene as .json",
-                  scene->view.julia ? "Julia set" : "typed formula");
+    const View *view = &scene->view;
+    KfrSettings settings;
+    const char *lacks = view->julia                  ? "a Julia set"
+                        : view->tolerance > 0        ? "a tolerance"
+                        : find_type(view, &settings) ? NULL
+                        : view->start[0]             ? "a start"
+                                         : "a formula that is none of Kalles Fraktaler's types";
+    return !lacks || REFUSE(error, "a .kfr file cannot hold %s; save the scene as .json", lacks);
 }
 
 static void print_decimal(Text *text, const char *key, const Decimal *number)
@@ -47,30 +74,31 @@ static void print_number(Text *text, const char *key, double number)
     text_add(text, "\r\n");
 }
 
-/* Kalles Fraktaler's imaginary axis points down, so the view is written mirrored, which all its
- * releases show the same way up. A mirrored burning-ship is a formula that it lacks, so that one
- * uses ImagPointsUp, which only its later releases know. */
 void kfr_print(Text *text, const Scene *scene, i64 limit)
 {
     const Look *look = &scene->look;
     View view;
     view_init(&view);
     view_copy(&view, &scene->view);
-    bool points_up = formula_is(&view.formula, "burning-ship");
+    KfrSettings type;
+    find_type(&view, &type);
     view.rotate = 0 - view.rotate;
-    if (!points_up)
+    if (type.imag_points_up == 0)
         mpz_neg(view.center.im.digits, view.center.im.digits);
-    int type = view.formula.power                     ? TYPE_MANDELBROT
-               : formula_is(&view.formula, "tricorn") ? TYPE_MANDELBAR
-                                                      : TYPE_BURNING_SHIP;
     print_decimal(text, "Re", &view.center.re);
     print_decimal(text, "Im", &view.center.im);
     print_decimal(text, "Zoom", &view.zoom);
     text_add(text, "Iterations: %lld\r\n", (long long)limit);
     print_number(text, "RotateAngle", view.rotate);
+    if (view.stretch != 1) {
+        print_number(text, "StretchAngle", view.rotate - view.stretch_angle);
+        print_number(text, "StretchAmount", log2(view.stretch));
+    }
     view_destroy(&view);
-    text_add(text, "ImagPointsUp: %d\r\nFractalType: %d\r\nPower: %d\r\nSmooth: 1\r\n", points_up,
-             type, (int)scene->view.formula.degree);
+    print_number(text, "ImagPointsUp", type.imag_points_up);
+    print_number(text, "FractalType", type.fractal_type);
+    print_number(text, "Power", type.power);
+    print_number(text, "Smooth", 1);
     print_number(text, "BailoutRadiusPreset",
                  scene->escape_radius == 10000 ? KFR_RADIUS_HIGH
                  : scene->escape_radius == 2   ? KFR_RADIUS_TWO
@@ -81,13 +109,13 @@ void kfr_print(Text *text, const Scene *scene, i64 limit)
     print_number(text, "ColorOffset",
                  fmod(round((look->offset + 1) * KFR_RING_ENTRIES), KFR_RING_ENTRIES));
     text_add(text, "Colors: ");
-    const Palette *palette = &look->palette;
-    int count =
-        palette->positioned ? KFR_RING_ENTRIES : palette->stop_count; /* it spaces them evenly */
-    for (int index = 0; index < count; index++) {
-        Stop stop = palette->positioned ? palette_stop_at(palette, index * STOP_POSITIONS / count)
-                                        : palette->stops[index];
+    /* It has no positions and no spline, so it gets a colour for each entry of its table. */
+    Palette palette = look->palette;
+    gradient_give_positions(&palette);
+    for (int index = 0; index < KFR_RING_ENTRIES; index++) {
+        Stop stop = palette_stop_at(&palette, index * STOP_POSITIONS / KFR_RING_ENTRIES);
         text_add(text, "%d,%d,%d,", stop.b, stop.g, stop.r);
     }
-    text_add(text, "\r\n");
+    text_add(text, "\r\nInteriorColor: %d,%d,%d,\r\n", look->interior_rgb & 255,
+             look->interior_rgb >> 8 & 255, look->interior_rgb >> 16);
 }

@@ -60,9 +60,9 @@ static bool read_png(Import *import, FILE *file, Error *error)
     return ok;
 }
 
-static bool read_text(Import *import, Reader *read, Error *error)
+static bool read_text(Import *import, FILE *file, Reader *read, Error *error)
 {
-    char *text = file_read_text(import->path, error);
+    char *text = stream_read_text(file, import->path, error);
     if (!text)
         return false;
     if (!read && text[strspn(text, " \t\r\n")] == '{')
@@ -83,8 +83,11 @@ static bool read_text(Import *import, Reader *read, Error *error)
 static bool starts_as_png(FILE *file)
 {
     char start[4] = {0};
-    return fseek(file, 0, SEEK_SET) == 0 && fread(start, 1, sizeof start, file) == sizeof start &&
-           memcmp(start, "\x89PNG", sizeof start) == 0 && fseek(file, 0, SEEK_SET) == 0;
+    if (fseek(file, 0, SEEK_SET) != 0)
+        return false;
+    size_t length = fread(start, 1, sizeof start, file);
+    return fseek(file, 0, SEEK_SET) == 0 && length == sizeof start &&
+           memcmp(start, "\x89PNG", length) == 0;
 }
 
 static bool read_file(Import *import, Error *error)
@@ -101,7 +104,7 @@ static bool read_file(Import *import, Error *error)
         return REFUSE(error, "cannot read %s: %s", path, strerror(errno));
     bool ok = string_ends_with(path, ".png") || starts_as_png(file)
                   ? read_png(import, file, error) || LOCATE(error, "%s", path)
-                  : read_text(import, read, error);
+                  : read_text(import, file, read, error);
     fclose(file);
     return ok;
 }
@@ -148,16 +151,16 @@ bool scene_file_is_png(const char *path)
     return png;
 }
 
-bool scene_file_same_format(const char *path, const char *saved)
+bool scene_file_is_json(const char *path)
 {
     Reader *read = reader_by_name(path);
-    return !scene_file_is_png(path) &&
-           (read ? read : scene_json_read) ==
-               (scene_file_is_foreign(saved) ? reader_by_name(saved) : scene_json_read);
+    return !scene_file_is_png(path) && (!read || read == scene_json_read);
 }
 
 bool scene_file_check(const Scene *scene, const char *path, Error *error)
 {
+    if (scene->kernel && scene_file_is_foreign(path))
+        return REFUSE(error, "%s cannot hold your kernel; save the scene as .json", path);
     if (is_kfr(path))
         return kfr_check(scene, error);
     if (is_f3(path))
@@ -189,5 +192,8 @@ bool scene_file_save(const Scene *scene, i64 limit, const char *path, Error *err
     }
     bool ok = file_write(path, text.chars, text.length, error);
     text_free(&text);
+    if (ok && scene_file_is_foreign(path) && look_index(&scene->look, 1) < 0)
+        log_message(LOG_WARNING,
+                    "%s does not hold this look's layers or slopes; a .json scene does", path);
     return ok;
 }

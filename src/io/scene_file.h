@@ -13,8 +13,8 @@ bool scene_file_load(Scene *scene, const char *path, const char *entry, Error *e
 /* Whether the file is a PNG, by its name or its first bytes. */
 bool scene_file_is_png(const char *path);
 
-/* Whether a scene that is saved under the name `saved` has the format of the file `path`. */
-bool scene_file_same_format(const char *path, const char *saved);
+/* Whether the file would be read as a scene of ours in JSON. */
+bool scene_file_is_json(const char *path);
 
 /* Whether this name means another program's format that can be written: .kfr or .toml. */
 bool scene_file_is_foreign(const char *path);

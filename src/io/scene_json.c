@@ -116,7 +116,7 @@ static bool blame_key(const Document *document, const char *key, Error *error)
     const char *position = strstr(document->text, text_string(&quoted));
     text_free(&quoted);
     return position
-               ? LOCATE(error, "line %d: \"%.40s\"", import_line_of(document->text, position), key)
+               ? LOCATE(error, "line %d: \"%.40s\"", string_line_of(document->text, position), key)
                : LOCATE(error, "\"%.40s\"", key);
 }
 

@@ -1,121 +1,16 @@
 #include "render/kernel_profile.h"
 
 #include "base/ascii.h"
-#include "base/memory.h"
 #include "base/util.h"
-#include "device/lab/user_source.h"
-#include "render/sample_grid.h"
-#include "scene/parse.h"
 
-enum {
-    USUAL_WHOLE_LIMIT = 1024, /* a whole kernel gives no counts for an automatic one to follow */
-};
-
-_Static_assert((int)MAX_SETTINGS == MAX_PARAMETERS && (int)MAX_SLIDER_NAME == MAX_PARAMETER_NAME,
-               "a slider is a parameter");
-
-static SliceParams whole_picture(const Scene *scene, Precision precision)
-{
-    SampleGrid grid = sample_grid_of_region(scene, region_whole(scene, 1), 0);
-    SliceParams slice = sample_grid_params(&grid, scene, precision, &(Dynamics){0}, NULL);
-    slice.end = grid.rows;
-    return slice;
-}
-
-static void read_parameters(FrameInputs *inputs, const View *view)
-{
-    StillInputs *still = &inputs->still;
-    for (const FormulaParameter *parameter = view->parameters;
-         parameter < view->parameters + view->parameter_count; parameter++) {
-        double value = decimal_to_double(&parameter->value.re);
-        if (strcmp(parameter->name, "time") == 0) {
-            inputs->time = value;
-        } else if (strcmp(parameter->name, "frame") == 0) {
-            inputs->frame = floor(fmax(value, 0));
-        } else if (strcmp(parameter->name, "pointer") == 0) {
-            inputs->pointer[0] = value * still->width;
-            inputs->pointer[1] = decimal_to_double(&parameter->value.im) * still->height;
-        } else {
-            memcpy(still->settings[still->setting_count].name, parameter->name,
-                   strlen(parameter->name));
-            still->settings[still->setting_count++].value = value;
-        }
-    }
-}
-
-FrameInputs kernel_inputs(const Scene *scene)
-{
-    SliceParams slice = whole_picture(scene, (Precision){.bits = 64});
-    Offset across = {slice.across.re.f64, slice.across.im.f64},
-           down = {slice.down.re.f64, slice.down.im.f64};
-    FrameInputs inputs = {
-        .still =
-            {scene->width, scene->height,
-             scene->iterations == AUTOMATIC ? USUAL_WHOLE_LIMIT
-                                            : (int)i64_min(scene->iterations, INT32_MAX),
-             .origin = {slice.origin.re.f64 + slice.first_u * across.x + slice.first_v * down.x,
-                        slice.origin.im.f64 + slice.first_u * across.y + slice.first_v * down.y},
-             .across = {across.x, across.y}, .down = {down.x, down.y},
-             .c = {slice.c.re.f64, slice.c.im.f64}},
-        .pointer = {scene->width / 2.0, scene->height / 2.0},
-    };
-    read_parameters(&inputs, &scene->view);
-    return inputs;
-}
-
-bool kernel_plan(LaunchPlan *plan, const Scene *scene, Error *error)
-{
-    FrameInputs inputs = kernel_inputs(scene);
-    return launch_plan_read(plan, scene->kernel, &inputs, error) ||
-           LOCATE(error, "%s", scene->kernel_name);
-}
-
-bool kernel_check_parameters(const Scene *scene, Error *error)
-{
-    if (!user_source_is_whole(scene->kernel))
-        return true;
-    LaunchPlan *plan = xmalloc(sizeof *plan);
-    bool ok = kernel_plan(plan, scene, error);
-    StillInputs still = kernel_inputs(scene).still;
-    for (int index = 0; ok && index < still.setting_count; index++) {
-        const char *name = still.settings[index].name;
-        ok = false;
-        for (int other = 0; other < plan->name_count; other++)
-            ok |= plan->names[other].is_slider && ascii_case_equal(plan->names[other].name, name);
-        ok = ok || REFUSE(error,
-                          "the kernel has no slider '%s'; correct it, or drop a file's parameters "
-                          "with --param none",
-                          name);
-    }
-    free(plan);
-    return ok;
-}
-
-bool kernel_set_input(View *view, const char *name, double re, double im)
-{
-    const int digits = 7;
-    char lower[MAX_PARAMETER_NAME + 1] = {0};
-    for (int index = 0; name[index] && index < MAX_PARAMETER_NAME; index++)
-        lower[index] = ascii_to_lower(name[index]);
-    Text text = {0};
-    text_add_rounded(&text, re, digits);
-    text_add(&text, ",");
-    text_add_rounded(&text, im, digits);
-    Point value;
-    point_init(&value);
-    Error out_of_range;
-    bool ok =
-        parse_point(&value, text.chars, &out_of_range) && view_set_parameter(view, lower, &value);
-    point_destroy(&value);
-    text_free(&text);
-    return ok;
-}
+#include <stdlib.h>
+#include <string.h>
 
 bool kernel_profile_measure(KernelProfile *profile, WorkerLink *link, const Scene *scene,
                             const DeviceInfo *device, i64 limit, unsigned wants, Error *error)
 {
     Precision precision = precision_choose(scene, device);
-    WorkerOrder order = {wants, precision.bits, whole_picture(scene, precision),
+    WorkerOrder order = {wants, precision.bits, kernel_whole_picture(scene, precision),
                          .inputs = kernel_inputs(scene)};
     order.slice.limit = limit;
     order.slice.steps = (int)limit;

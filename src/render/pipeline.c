@@ -5,7 +5,7 @@
 #include "base/util.h"
 #include "deep/start.h"
 #include "kernels/colour/paint.h"
-#include "render/kernel_profile.h"
+#include "render/kernel_inputs.h"
 #include "render/source_ranges.h"
 
 #include <math.h>
@@ -536,6 +536,10 @@ static Work run_phase(Pipeline *pipeline, double deadline, Error *error)
     case PHASE_START:
         if (precision_refusal(pipeline->precision)) {
             error_set(error, ERROR_INPUT, "%s", precision_refusal(pipeline->precision));
+            return WORK_FAILED;
+        }
+        if (pipeline->scene.kernel && pipeline->device->info.is_host) {
+            error_set(error, ERROR_INPUT, "your kernel runs on CUDA or OpenCL, and not on the CPU");
             return WORK_FAILED;
         }
         return pipeline_settle(pipeline, deadline, error);

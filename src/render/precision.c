@@ -54,13 +54,16 @@ static int choose_bits(const Scene *scene, const Program *program, const DeviceI
                : 64;
 }
 
-static bool can_perturb(const Scene *scene, Program *program)
+static bool can_perturb(const Scene *scene, const Dynamics *dynamics)
 {
+    Program *program = dynamics->program;
     if (!program)
         return true;
     /* Beside a critical point, a Julia set's pixels come closer by the degree, and norms square
      * that. */
     if (scene->view.julia && 2 * program->degree * view_depth(&scene->view) > -FLOATEXP_ZERO / 2.0)
+        return false;
+    if (dynamics_jumps_at_start(dynamics))
         return false;
     Error ignored;
     return (program->parsed.line_count == 2 && program->direct[0][1].length < SHORT_FORMULA) ||
@@ -82,7 +85,7 @@ static Precision choose(const Scene *scene, const Dynamics *dynamics, const Devi
     bool too_thin = scene->view.stretch != 1 && roundoff > bounds.resolves_pixels;
     bool wanted = roundoff > bounds.near_critical || too_thin ||
                   (roundoff > bounds.anywhere && view_is_narrow(&scene->view));
-    precision.perturbed = wanted && can_perturb(scene, dynamics->program);
+    precision.perturbed = wanted && can_perturb(scene, dynamics);
     precision.too_deep = wanted && !precision.perturbed && roundoff > bounds.invisible;
     precision.may_widen = precision.perturbed && precision.bits == 32 &&
                           scene->precision == AUTOMATIC && device->has_fp64;
@@ -119,7 +122,8 @@ const char *precision_refusal(Precision precision)
         return precision.bits == 32
                    ? "the view is past what f32 resolves; zoom out, or use f64"
                    : "the view is past what f64 resolves; zoom out, since a kernel, a very long "
-                     "formula or a very high power goes no deeper";
+                     "formula, a very high power or a --start at which the formula jumps goes no "
+                     "deeper";
     return NULL;
 }
 

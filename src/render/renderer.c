@@ -280,7 +280,9 @@ static Work fail_or_fall_back(Renderer *renderer, Error *error)
         error_locate(error, "%s. Nor can the CPU take over", cause.message);
         return WORK_FAILED;
     }
-    log_message(LOG_INFO, "continuing on the CPU: %s", cause.message);
+    log_message(LOG_INFO, "continuing on the CPU%s: %s",
+                renderer->pipeline.scene.kernel ? ", with the formula in place of your kernel" : "",
+                cause.message);
     warn_of_rounding(&cpu->info);
     renderer->fell_back = true;
     renderer->fallback = cause;

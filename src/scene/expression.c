@@ -4,6 +4,8 @@
 #include "base/util.h"
 #include "scene/parse.h"
 
+#include <string.h>
+
 #include <stdio.h>
 
 const char *const SOURCE_NAMES[] = {
@@ -135,6 +137,8 @@ static bool parse_sum(Parser *parser)
 bool expression_parse(Expression *expression, const char *text, Error *error)
 {
     *expression = (Expression){0};
+    if (strlen(text) > MAX_SOURCE_BYTES)
+        return REFUSE(error, "the source is too long; keep to %d characters", MAX_SOURCE_BYTES);
     Parser parser = {expression, text, .error = error};
     return parse_sum(&parser) &&
            (!peek(&parser) ||

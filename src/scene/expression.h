@@ -5,6 +5,10 @@
 #include "base/error.h"
 #include "kernels/interface/layer.h"
 
+enum {
+    MAX_SOURCE_BYTES = 255,
+};
+
 /* By StepKind. They end with NULL. */
 extern const char *const SOURCE_NAMES[];
 

@@ -211,15 +211,14 @@ static bool read_layer(Layers *layers, char *text, bool may_read_files, Error *e
     *layer = (Layer){0};
     options_set_defaults(LAYER_OPTIONS, layer);
     char *rest = cut_at_setting(text);
-    const char *source = string_trim(text);
+    char *source = string_trim(text);
     if (strchr(source, '='))
         return REFUSE(error, "a layer begins with its source, such as smooth, stripes or flat");
-    if (strlen(source) > MAX_SOURCE_BYTES)
-        return REFUSE(error, "the source is too long; keep to %d characters", MAX_SOURCE_BYTES);
-    for (int index = 0; source[index]; index++)
-        layer->source[index] = ascii_to_lower(source[index]);
-    if (!expression_parse(&layer->expression, layer->source, error))
+    for (char *at = source; *at; at++)
+        *at = ascii_to_lower(*at);
+    if (!expression_parse(&layer->expression, source, error))
         return false;
+    snprintf(layer->source, sizeof layer->source, "%s", source);
     while (rest) {
         char *name = strsep(&rest, "=");
         char *value = rest;

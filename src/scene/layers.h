@@ -2,12 +2,9 @@
 #ifndef SCENE_LAYERS_H
 #define SCENE_LAYERS_H
 
+#include "scene/expression.h"
 #include "scene/option_row.h"
 #include "scene/palette.h"
-
-enum {
-    MAX_SOURCE_BYTES = 255,
-};
 
 typedef enum {
     COLOURS_OF_PALETTE, /* the scene's */

@@ -78,6 +78,14 @@ int look_cycle_length(const Look *look, const Layer *layer)
     return length == 0 ? 0 : (int)fmin(fmax(round((double)length / density), 1), 1e9);
 }
 
+bool look_uses_palette(const Look *look)
+{
+    bool uses = false;
+    for (int index = 0; index < look->layers.count; index++)
+        uses |= look->layers.items[index].colours.kind == COLOURS_OF_PALETTE;
+    return uses;
+}
+
 unsigned look_sources(const Look *look)
 {
     unsigned sources = look->shade_interior ? 1U << SOURCE_NEAREST : 0;

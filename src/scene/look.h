@@ -52,6 +52,8 @@ int look_index(const Look *look, int count);
 /* The counts to a turn of this layer's gradient, or 0 if it follows the view. */
 int look_cycle_length(const Look *look, const Layer *layer);
 
+bool look_uses_palette(const Look *look);
+
 /* The sources of all its layers, with a bit for each. */
 unsigned look_sources(const Look *look);
 

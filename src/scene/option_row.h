@@ -44,7 +44,7 @@ typedef enum {
     SCALE_LOG,
 } OptionScale;
 
-/* Which options belong together on the screen. */
+/* What an option is about. */
 typedef enum {
     GROUP_NONE, /* it has a meaning only on the command line */
     GROUP_FRACTAL,

@@ -121,7 +121,7 @@ const Option SCENE_OPTIONS[] = {
     {"cycle-length", COUNT_OR_AUTO(look.cycle_length, 1, 1000000), .scale = SCALE_LOG,
      .initial = "auto", .slider = {2, 1e4},
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
-     .argument = "N", .help = "Counts to one turn of the palette; auto follows the view"},
+     .argument = "N", .help = "Counts to a turn of the palette (IterDiv x 1024), or auto"},
 
     {"line-width", REAL(look.line_width, MIN_LINE_WIDTH, MAX_LINE_WIDTH), .scale = SCALE_LOG,
      .initial = "1", .slider = {0.1, 10}, .omit_default = true,

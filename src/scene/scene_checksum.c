@@ -2,14 +2,15 @@
 #include "scene/scene.h"
 
 #include "base/ascii.h"
+#include "base/hash.h"
 
 #include <string.h>
 
-/* FNV-1a. Files hold its results, so it must not change. */
+/* Files hold its results, so it must not change. */
 static void hash_word(uint64_t *hash, uint64_t word)
 {
     for (int shift = 0; shift < 64; shift += 8)
-        *hash = (*hash ^ (word >> shift & 255)) * 0x100000001b3;
+        *hash = hash_bytes(*hash, &(unsigned char){(unsigned char)(word >> shift)}, 1);
 }
 
 static void hash_double(uint64_t *hash, double value)
@@ -38,7 +39,7 @@ static void hash_text(uint64_t *hash, const char *text)
 uint64_t scene_checksum(const Scene *scene)
 {
     const View *view = &scene->view;
-    uint64_t hash = 0xcbf29ce484222325;
+    uint64_t hash = HASH_START;
     hash_text(&hash, view->formula.text);
     if (view->julia) {
         hash_decimal(&hash, &view->c.re);

@@ -332,8 +332,10 @@ void encoder_salvage(Encoder *encoder, Error *error)
         return;
     Text name = {0};
     if (claim_unfinished_name(&name, output->path, dot)) {
+        Error cause = *error;
         if (disk_replace(output->temporary, name.chars))
-            error_set(error, ERROR_WORK, "interrupted; the frames so far are in %s", name.chars);
+            error_set(error, cause.kind, "%s; the frames so far are in %s", cause.message,
+                      name.chars);
         else
             remove(name.chars);
     }

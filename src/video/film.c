@@ -73,6 +73,7 @@ typedef struct {
     int *due; /* the frames to draw */
     int due_count;
     char (*chunks)[CHUNK_BYTES]; /* two, of a PNG file: one is piped while the other is read */
+    bool is_drawing; /* a failure then leaves the encoder sound, with the frames so far */
 } FilmJob;
 
 /* A shard takes a run of a map's frames, since those share its strips. */
@@ -147,6 +148,7 @@ static bool pipe_frame(FilmJob *job, int frame, Error *error)
     OfflineRenderer *offline = job->offline;
     const Scene *scene = &job->frames.frame;
     const void *pixels = NULL;
+    job->is_drawing = true;
     do {
         Export image = {0};
         if (!prepare_frame(job, frame, &image, error))
@@ -156,6 +158,7 @@ static bool pipe_frame(FilmJob *job, int frame, Error *error)
             !offline_read_pixels(offline, &pixels, error))
             return false;
     } while (is_spoilt(job));
+    job->is_drawing = false;
     double start = clock_now();
     bool ok =
         encoder_add(&job->encoder, pixels, (size_t)scene->width * (size_t)scene->height * 4, error);
@@ -257,12 +260,12 @@ bool film_make(Film *film, const Scene *scene, OfflineRenderer *offline, Error *
     film->drawn = film->kept = 0;
     film->render_seconds = film->encode_seconds = 0;
     bool ok = run(&job, scene, error);
-    if (!ok && interrupt_requested()) {
+    if (!ok && interrupt_requested())
         error_set(error, ERROR_WORK, "interrupted%s",
                   film->frames_name ? "; the same command goes on from the frames so far" : "");
-        if (!film->frames_name)
-            encoder_salvage(&job.encoder, error);
-    }
+    if (!ok && !film->frames_name &&
+        (interrupt_requested() || (job.is_drawing && offline_may_go_on(offline, &(Error){0}))))
+        encoder_salvage(&job.encoder, error);
     encoder_close(&job.encoder);
     sequence_close(&job.sequence);
     renderer_cancel(offline->renderer);

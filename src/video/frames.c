@@ -4,7 +4,7 @@
 #include "base/util.h"
 #include "deep/reference.h"
 #include "device/lab/user_source.h"
-#include "render/kernel_profile.h"
+#include "render/kernel_inputs.h"
 #include "scene/scene_between.h"
 
 #include <math.h>

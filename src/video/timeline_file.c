@@ -19,10 +19,10 @@ typedef struct {
 /* A file is found from the timeline's folder. */
 static bool open_scene(KeyLine *line, const char *name, Error *error)
 {
-    bool is_whole = *name == '/' || *name == '\\' || (*name && name[1] == ':');
     Text path = {0};
-    text_add(&path, "%.*s%s", is_whole ? 0 : (int)(disk_last_part(line->path) - line->path),
-             line->path, name);
+    text_add(&path, "%.*s%s",
+             path_is_whole(name) ? 0 : (int)(disk_last_part(line->path) - line->path), line->path,
+             name);
     bool ok = scene_file_load(&line->scene, path.chars, NULL, error);
     text_free(&path);
     return ok;
@@ -69,11 +69,11 @@ bool timeline_load(Timeline *timeline, const char *path, const Scene *base, Erro
                   REFUSE(error, "%s has no key scene; write the options of each on a line", path));
 }
 
-bool timeline_save(const Timeline *timeline, const char *path, Error *error)
+void timeline_print(Text *text, const Timeline *timeline)
 {
-    Text text = {0};
-    text_add(&text, "# Key scenes, for `juliascope video --timeline` and for the viewer.\n");
-    for (const KeyScene *key = timeline->keys; key < timeline->keys + timeline->count; key++) {
+    text_add(text, "# Key scenes, for `juliascope video --timeline` and for the viewer.\n");
+    for (const KeyScene *key = timeline->keys; key && key < timeline->keys + timeline->count;
+         key++) {
         Text line = {0};
         for (const Option *option = MOVE_OPTIONS; option->name; option++) {
             Text value = {0};
@@ -86,9 +86,15 @@ bool timeline_save(const Timeline *timeline, const char *path, Error *error)
         if (palette_is_file(scene.look.palette.name))
             scene.look.palette.name[0] = '\0'; /* so that its colours are written */
         scene_args_print(&line, &scene);
-        text_add(&text, "%s\n", line.chars);
+        text_add(text, "%s\n", line.chars);
         text_free(&line);
     }
+}
+
+bool timeline_save(const Timeline *timeline, const char *path, Error *error)
+{
+    Text text = {0};
+    timeline_print(&text, timeline);
     bool ok = file_write(path, text.chars, text.length, error);
     text_free(&text);
     return ok;

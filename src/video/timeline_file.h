@@ -8,6 +8,7 @@
  * be destroyed even after a refusal. */
 bool timeline_load(Timeline *timeline, const char *path, const Scene *base, Error *error);
 
+void timeline_print(Text *text, const Timeline *timeline);
 bool timeline_save(const Timeline *timeline, const char *path, Error *error);
 
 #endif

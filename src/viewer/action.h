@@ -16,7 +16,8 @@ typedef struct {
     int argument;
     void (*run)(struct App *app); /* or else */
     void (*run_with)(struct App *app, int argument);
-    const char *option; /* that it changes; the option's row in a panel shows its key */
+    const char *option;   /* that it changes; the option's row in a panel shows its key */
+    const char *keywords; /* other words by which the search finds it; may be NULL */
 } Action;
 
 /* In a table that ends with a row that has no label. NULL if no action has that key. */

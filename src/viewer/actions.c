@@ -161,7 +161,9 @@ static void step_palette(App *app, int direction)
 {
     Palette *palette = &live_scene_edit(&app->live)->look.palette;
     palette_step(palette, direction);
-    notice_say(&app->notice, "Palette %s", palette->name);
+    notice_say(&app->notice, "Palette %s%s", palette->name,
+               look_uses_palette(&app->live.shown.look) ? ""
+                                                        : "; but this look has colours of its own");
 }
 
 /* Goes round the first so many of the named looks. */
@@ -228,8 +230,7 @@ static void toggle_cycling(App *app)
 static void save(App *app, int kind)
 {
     Scene scene = live_scene_target(&app->live);
-    if (kind == SAVE_POSTER)
-        export_queue_size_poster(&app->exports, &scene);
+    export_queue_size(&app->exports, (ExportKind)kind, &scene);
     export_queue_add(&app->exports, (ExportKind)kind, &scene, device_switch_in_use(&app->devices),
                      NULL);
 }
@@ -299,7 +300,7 @@ static void cancel(App *app)
         live->animating = live->cycling = false;
     } else if (split_view_cancel_orbit(&app->split)) {
         notice_say(&app->notice, "Stopped. Move the view to draw again");
-    } else if (app->exports.task.running) {
+    } else if (app->exports.task.running && !app->ui.panel.open) {
         export_queue_cancel(&app->exports, 0);
     } else if (app->split.comparing) {
         device_switch_toggle_comparison(&app->devices);
@@ -387,8 +388,12 @@ const Action ACTIONS[] = {
     {.label = "Explore"},
     {"Julia or Mandelbrot", "j", {'j'}, DO(switch_plane)},
     {"Animate c", "Space", {' '}, DO(toggle_animation)},
-    {"Find a minibrot here", "m", {'m'}, WITH(find_minibrot, 4)},
-    {"Half way to it", "M", {'M'}, WITH(find_minibrot, 2)},
+    {"Find a minibrot here",
+     "m",
+     {'m'},
+     WITH(find_minibrot, 4),
+     .keywords = "newton nucleus period"},
+    {"Half way to it", "M", {'M'}, WITH(find_minibrot, 2), .keywords = "julia morph"},
     {"Three quarters there", "N", {'N'}, WITH(find_minibrot, 3)},
     {"Autopilot", "F", {'F'}, DO(toggle_autopilot)},
     {"Orbit of the pointer", "o", {'o'}, TOGGLE(orbit.wanted)},
@@ -405,10 +410,10 @@ const Action ACTIONS[] = {
     {"Halve the limit", "[", {'['}, WITH(scale_limit, -1), .option = "iterations"},
     {"Automatic limit", "a", {'a'}, DO(automate_limit)},
     {.label = "Colour"},
-    {"Next palette", "p", {'p'}, WITH(step_palette, 1)},
+    {"Next palette", "p", {'p'}, WITH(step_palette, 1), .keywords = "color gradient"},
     {"Previous palette", "P", {'P'}, WITH(step_palette, -1)},
     {"Next colouring", "c", {'c'}, DO(next_colouring)},
-    {"Next look", "C", {'C'}, DO(next_look)},
+    {"Next look", "C", {'C'}, DO(next_look), .keywords = "color slopes light"},
     {"Lock the colours", "K", {'K'}, DO(toggle_colour_lock)},
     {"Shade the interior", "n", {'n'}, DO(toggle_shading), .option = "interior"},
     {"Denser colours", "d", {'d'}, WITH(scale_density, 1), .option = "density"},
@@ -417,18 +422,42 @@ const Action ACTIONS[] = {
     {"Shift them back", "E", {'E'}, WITH(shift_palette, -1), .option = "offset"},
     {"Cycle the colours", "k", {'k'}, DO(toggle_cycling)},
     {.label = "Keep"},
-    {"Open a file", "Ctrl+O", {CONTROL('o')}, WITH(choose_file, CHOOSE_TO_OPEN)},
-    {"Save as", "S", {'S'}, WITH(choose_file, CHOOSE_TO_SAVE)},
+    {"Open a file",
+     "Ctrl+O",
+     {CONTROL('o')},
+     WITH(choose_file, CHOOSE_TO_OPEN),
+     .keywords = "load import"},
+    {"Save as",
+     "S",
+     {'S'},
+     WITH(choose_file, CHOOSE_TO_SAVE),
+     .keywords = "export picture image jpg jpeg exr png kfr"},
     {"Bookmark this view", "B", {'B'}, DO(add_bookmark)},
-    {"Screenshot", "s", {'s'}, WITH(save, SAVE_SCREENSHOT)},
+    {"Screenshot",
+     "s",
+     {'s'},
+     WITH(save, SAVE_SCREENSHOT),
+     .keywords = "export save picture image png"},
     {"Save the scene", "Ctrl+S", {CONTROL('s')}, WITH(save, SAVE_SCENE)},
-    {"Poster", "x", {'x'}, WITH(save, SAVE_POSTER)},
-    {"Film of the zoom", "w", {'w'}, WITH(save, SAVE_FILM)},
+    {"Poster",
+     "x",
+     {'x'},
+     WITH(save, SAVE_POSTER),
+     .keywords = "export save picture image wallpaper 4k print"},
+    {"Film of the zoom",
+     "w",
+     {'w'},
+     WITH(save, SAVE_FILM),
+     .keywords = "export save video movie animation"},
     {"Folder for these", "W", {'W'}, WITH(choose_file, CHOOSE_FOLDER)},
     {"Copy the view", "Ctrl+C", {CONTROL('c')}, DO(copy_view)},
     {"Paste a view", "Ctrl+V", {CONTROL('v')}, DO(paste_view)},
     {.label = "Window"},
-    {"Panels", "Tab", {KEY_TAB}, TOGGLE(ui.panel.open)},
+    {"Panels",
+     "Tab",
+     {KEY_TAB},
+     TOGGLE(ui.panel.open),
+     .keywords = "settings menu export size wallpaper 4k"},
     {"Search", "/", {'/', CONTROL('f')}, DO(open_prompt)},
     {"Full screen", "f", {'f', SPECIAL(GLUT_KEY_F11)}, DO(toggle_full_screen)},
     {"Inset", "i", {'i'}, TOGGLE(inset.wanted)},

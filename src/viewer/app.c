@@ -1,5 +1,7 @@
 #include "viewer/app.h"
 
+#include "base/ascii.h"
+#include "scene/presets.h"
 #include "scene/scene_diff.h"
 #include "viewer/desktop.h"
 
@@ -51,13 +53,15 @@ bool app_open(App *app, const CliArgs *args, const Action *actions, Error *error
     ExportSettings settings = {args->poster_width, args->poster_height, args->seconds, args->fps,
                                ""};
     export_queue_init(&app->exports, settings, notice);
-    for (const KeyScene *key = args->timeline.keys;
-         key && key < args->timeline.keys + args->timeline.count; key++)
-        timeline_add(&app->exports.timeline, &key->scene, key->move, error);
+    export_queue_set_timeline(&app->exports, &args->timeline);
     autosave_init(&app->autosave, &args->scene, notice);
     autopilot_init(&app->autopilot, notice);
     interface_init(&app->ui, &app->live, actions, notice);
     connect_parts(app);
+    Preset entry;
+    for (int index = 0; args->gallery && preset_at(GALLERY, index, &entry); index++)
+        app->gallery_index =
+            ascii_case_equal(entry.name, args->gallery) ? index : app->gallery_index;
     app->frame_program = gl_program("frame", error);
     return app->frame_program && draw2d_init(&app->draw, error) &&
            device_switch_open(&app->devices, &app->split, args->device, notice, error) &&
@@ -114,6 +118,7 @@ void app_lay_out(App *app)
     app->live.shown.width =
         interface_lay_out(&app->ui, app->width, app->height, fitting_text_scale(app));
     app->live.shown.height = app->height;
+    app->exports.window_width = app->width;
 }
 
 Scene app_scene_to_reopen(const App *app)
@@ -162,7 +167,9 @@ static void hold_colour_lock(App *app, Tick *tick)
     if (status.phase != RENDER_DONE ||
         scene_diff(scene, status.scene) & (CHANGE_COUNTS | CHANGE_COLOURS))
         return;
+    Scene target = live_scene_target(&app->live);
     scene->look.lock = (ColourLock){LOCK_HELD, *status.stats};
+    history_hold_lock(&app->live.history, &target, scene->look.lock);
     tick->busy = true;
 }
 

@@ -45,7 +45,7 @@ void camera_go(Camera *camera, const View *view);
  */
 void camera_steer(Camera *camera, const Point *point, Offset at, double depth);
 
-/* These two take effect at once, with no glide. */
+/* These take effect at once, with no glide. */
 void camera_jump(Camera *camera, const View *view);
 void camera_set_constant(Camera *camera, const Point *c);
 void camera_set_parameter(Camera *camera, const char *name, const Point *value);

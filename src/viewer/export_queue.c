@@ -2,6 +2,7 @@
 
 #include "base/disk.h"
 #include "base/folder.h"
+#include "base/hash.h"
 #include "base/log.h"
 #include "base/system.h"
 #include "io/export.h"
@@ -75,7 +76,8 @@ static bool draw_export(const QueuedExport *job, OfflineRenderer *offline, Error
 {
     Export image = {.image_path = job->path.chars};
     if (job->kind != SAVE_FILM)
-        return export_scene(&image, &job->scene, offline, error);
+        return export_check(&image, &job->scene, error) &&
+               export_scene(&image, &job->scene, offline, error);
     Film film = {
         .film_path = job->path.chars, .timeline = &job->timeline, .fps = job->settings.fps};
     return film_check(&film, &job->scene, error) && film_make(&film, &job->scene, offline, error);
@@ -96,11 +98,12 @@ static bool save(void *context, Progress *progress, Error *error)
     return ok;
 }
 
-void export_queue_size_poster(const ExportQueue *queue, Scene *scene)
+void export_queue_size(const ExportQueue *queue, ExportKind kind, Scene *scene)
 {
-    if (queue->settings.poster_width)
+    scene->width = queue->window_width;
+    if (kind == SAVE_POSTER && queue->settings.poster_width)
         scene_resize(scene, queue->settings.poster_width, queue->settings.poster_height);
-    else
+    else if (kind == SAVE_POSTER)
         scene_resize(scene, POSTER_SCALE * scene->width, POSTER_SCALE * scene->height);
 }
 
@@ -110,7 +113,9 @@ static void conclude(ExportQueue *queue, QueuedExport *job, bool saved)
     if (saved) {
         fprintf(stderr, "Saved %s\n", job->path.chars);
         notice_say(queue->notice, "Saved %s", job->path.chars);
-        if (job->kind != SAVE_FILM && !recent_files_add(job->path.chars, &error))
+        if ((job->kind == SAVE_SCENE ||
+             (job->kind != SAVE_FILM && export_is_png(job->path.chars))) &&
+            !recent_files_add(job->path.chars, &error))
             log_message(LOG_INFO, "it is not among the recent files: %s", error.message);
     } else if (job->claimed) {
         remove(job->path.chars);
@@ -132,12 +137,22 @@ static void save_scene(ExportQueue *queue, QueuedExport *job)
     conclude(queue, job, saved);
 }
 
-void export_queue_save_timeline(ExportQueue *queue)
+static uint64_t hash_of(const Timeline *timeline)
+{
+    Text text = {0};
+    timeline_print(&text, timeline);
+    uint64_t hash = hash_bytes(HASH_START, text.chars, text.length);
+    text_free(&text);
+    return hash;
+}
+
+static void save_timeline_in(ExportQueue *queue, const char *folder)
 {
     Text path = {0};
     Error error;
-    if (claim_dated_name(&path, queue->settings.folder, "juliascope-", "timeline", &error) &&
+    if (claim_dated_name(&path, folder, "juliascope-", "timeline", &error) &&
         timeline_save(&queue->timeline, path.chars, &error)) {
+        queue->saved_timeline = hash_of(&queue->timeline);
         fprintf(stderr, "Saved %s\n", path.chars);
         notice_say(queue->notice, "Saved %s", path.chars);
     } else {
@@ -146,6 +161,37 @@ void export_queue_save_timeline(ExportQueue *queue)
             remove(path.chars);
     }
     text_free(&path);
+}
+
+void export_queue_save_timeline(ExportQueue *queue)
+{
+    save_timeline_in(queue, queue->settings.folder);
+}
+
+/* Quitting asks no question, so it must lose none. */
+static void keep_unsaved_keys(ExportQueue *queue)
+{
+    if (queue->timeline.count == 0 || hash_of(&queue->timeline) == queue->saved_timeline)
+        return;
+    Text folder = {0};
+    Error error;
+    if (system_add_user_folder(&folder, USER_STATE, &error) &&
+        folder_make_all(folder.chars, &error))
+        save_timeline_in(queue, folder.chars);
+    else
+        notice_warn(queue->notice, &error);
+    text_free(&folder);
+}
+
+void export_queue_set_timeline(ExportQueue *queue, const Timeline *timeline)
+{
+    keep_unsaved_keys(queue);
+    timeline_destroy(&queue->timeline);
+    queue->timeline = (Timeline){0};
+    Error none; /* they are as many as before */
+    for (int key = 0; key < timeline->count; key++)
+        timeline_add(&queue->timeline, &timeline->keys[key].scene, timeline->keys[key].move, &none);
+    queue->saved_timeline = hash_of(timeline);
 }
 
 double export_queue_film_seconds(const ExportQueue *queue)
@@ -167,8 +213,14 @@ static void plan_film(QueuedExport *job, const Timeline *keys)
         timeline_add(&job->timeline, &keys->keys[key].scene, keys->keys[key].move, &none);
 }
 
-void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device,
-                      const char *path)
+static void deepen(View *view, double octaves)
+{
+    if (octaves > 0)
+        view_set_depth(view, view_depth(view) + octaves);
+}
+
+static void add_job(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device,
+                    const char *path, double octaves)
 {
     QueuedExport *job = malloc(sizeof *job);
     if (!job) {
@@ -180,12 +232,15 @@ void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, D
     *job = (QueuedExport){.kind = kind, .device = device, .settings = queue->settings};
     scene_init(&job->scene);
     scene_copy(&job->scene, scene);
-    if (device.kind != DEVICE_CUDA) /* the other devices show the formula in its place */
+    deepen(&job->scene.view, octaves);
+    if (device.kind == DEVICE_CPU && kind != SAVE_SCENE) /* it shows the formula in its place */
         scene_set_kernel(&job->scene, NULL);
     if (path)
         text_add(&job->path, "%s", path);
     if (kind == SAVE_FILM)
         plan_film(job, &queue->timeline);
+    for (int key = 0; queue->timeline.count > 1 && key < job->timeline.count; key++)
+        deepen(&job->timeline.keys[key].scene.view, octaves);
     if (kind == SAVE_SCENE) {
         save_scene(queue, job);
         return;
@@ -194,6 +249,18 @@ void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, D
     while (*last)
         last = &(*last)->next;
     *last = job;
+}
+
+void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device,
+                      const char *path)
+{
+    add_job(queue, kind, scene, device, path, 0);
+}
+
+void export_queue_add_crop(ExportQueue *queue, ExportKind kind, const Scene *scene,
+                           DeviceChoice device, double octaves)
+{
+    add_job(queue, kind, scene, device, NULL, octaves);
 }
 
 static void drop_first(ExportQueue *queue, bool saved)
@@ -255,6 +322,7 @@ void export_queue_cancel(ExportQueue *queue, int index)
 void export_queue_finish(ExportQueue *queue)
 {
     const double report_seconds = 2;
+    keep_unsaved_keys(queue);
     while (queue->first) {
         work_on_first(queue, report_seconds);
         if (queue->task.running && queue->first)

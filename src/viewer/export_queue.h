@@ -24,7 +24,9 @@ typedef struct {
 typedef struct {
     Notice *notice;
     ExportSettings settings;
-    Timeline timeline; /* a film goes through these key scenes, if there are two or more */
+    int window_width;
+    Timeline timeline;       /* a film goes through these key scenes, if there are two or more */
+    uint64_t saved_timeline; /* the hash of the last that a file has */
     Task task;
     struct QueuedExport *first;
 } ExportQueue;
@@ -34,15 +36,23 @@ bool export_settings_set_folder(ExportSettings *settings, const char *path, Erro
 
 void export_queue_init(ExportQueue *queue, ExportSettings settings, Notice *notice);
 
-/* Waits for all that was asked for. */
+/* Copies a file's key scenes, in place of any others, which are saved if they have changed. */
+void export_queue_set_timeline(ExportQueue *queue, const Timeline *timeline);
+
+/* Waits for all that was asked for, and saves changed key scenes in the user's folder. */
 void export_queue_finish(ExportQueue *queue);
 
-/* Gives the scene the size of a poster. */
-void export_queue_size_poster(const ExportQueue *queue, Scene *scene);
+/* Gives the window's scene the usual size of this kind, whatever the panels take of the window. */
+void export_queue_size(const ExportQueue *queue, ExportKind kind, Scene *scene);
 
 /* Copies the scene. With no path, the file gets a new name in the settings' folder. */
 void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device,
                       const char *path);
+
+/* The same, but so many octaves deeper, as are a film's key scenes. */
+void export_queue_add_crop(ExportQueue *queue, ExportKind kind, const Scene *scene,
+                           DeviceChoice device, double octaves);
+
 /* At once, under a new name in the settings' folder. */
 void export_queue_save_timeline(ExportQueue *queue);
 

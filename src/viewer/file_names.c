@@ -49,6 +49,15 @@ void recent_files_destroy(RecentFiles *recent)
         free(recent->paths[--recent->count]);
 }
 
+void add_typed_path(Text *path, const char *folder, const char *name)
+{
+    const char *home = getenv("HOME");
+    if (home && name[0] == '~' && (name[1] == '/' || !name[1]))
+        text_add(path, "%s%s", home, name + 1);
+    else
+        text_add(path, "%s%s", path_is_whole(name) ? "" : folder, name);
+}
+
 void recent_files_load(RecentFiles *recent)
 {
     recent_files_destroy(recent);

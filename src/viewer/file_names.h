@@ -13,6 +13,10 @@ enum {
 bool claim_dated_name(Text *path, const char *folder, const char *prefix, const char *extension,
                       Error *error);
 
+/* A name that was typed in the window. It is in `folder`, unless it is a whole path or starts with
+ * ~. */
+void add_typed_path(Text *path, const char *folder, const char *name);
+
 /* Whole paths, the latest first. Zero has none. */
 typedef struct {
     char *paths[MAX_RECENT_FILES];

@@ -1,5 +1,6 @@
 #include "viewer/history.h"
 
+#include "render/kernel_inputs.h"
 #include "scene/scene_diff.h"
 
 static Scene *current_scene(History *history)
@@ -12,6 +13,7 @@ static Scene undoable_part(const Scene *scene)
 {
     Scene part = *scene;
     part.width = part.height = 1;
+    part.view = scene->kernel ? kernel_still_view(&scene->view) : scene->view;
     part.kernel = NULL;
     return part;
 }
@@ -47,6 +49,13 @@ void history_record(History *history, const Scene *scene)
     else
         history->current++;
     store(history, &part);
+}
+
+void history_hold_lock(History *history, const Scene *wanting, ColourLock lock)
+{
+    Scene part = undoable_part(wanting);
+    if (!scene_diff(current_scene(history), &part))
+        current_scene(history)->look.lock = lock;
 }
 
 const Scene *history_step(History *history, int direction)

@@ -5,7 +5,10 @@
 #include "base/log.h"
 #include "base/system.h"
 #include "base/util.h"
+#include "deep/start.h"
+#include "io/export.h"
 #include "io/scene_file.h"
+#include "video/timeline_file.h"
 #include "viewer/desktop.h"
 #include "viewer/keyboard.h"
 #include "viewer/scene_line.h"
@@ -109,7 +112,8 @@ static bool save_as(Interface *ui, const char *path, Error *error)
 {
     const ExportPanel *export = &ui->panel.export;
     Scene scene = live_scene_target(ui->form.live);
-    bool is_picture = string_ends_with(path, ".png");
+    export_queue_size(export->queue, SAVE_SCREENSHOT, &scene);
+    bool is_picture = string_ends_with(path, ".png") || !export_is_png(path);
     if (!is_picture && !scene_file_check(&scene, path, error))
         return false;
     if (!is_picture && scene_file_needs_limit(&scene, path))
@@ -119,6 +123,22 @@ static bool save_as(Interface *ui, const char *path, Error *error)
     return true;
 }
 
+static bool open_timeline(Interface *ui, const char *path, Error *error)
+{
+    Timeline timeline = {0};
+    Scene base = live_scene_target(ui->form.live);
+    bool ok = timeline_load(&timeline, path, &base, error);
+    for (int key = 0; ok && key < timeline.count; key++)
+        ok = dynamics_check(&timeline.keys[key].scene.view, error);
+    if (ok) {
+        export_panel_take_timeline(&ui->panel.export, &timeline);
+        live_scene_go_to(ui->form.live, &timeline.keys->scene);
+        notice_say(ui->notice, "The key scenes are in the Export panel");
+    }
+    timeline_destroy(&timeline);
+    return ok;
+}
+
 static bool use_file(Interface *ui, const char *path, Error *error)
 {
     const Text *entry = &ui->chooser.entry;
@@ -126,7 +146,9 @@ static bool use_file(Interface *ui, const char *path, Error *error)
         return export_settings_set_folder(&ui->panel.export.queue->settings, path, error);
     if (ui->chooser.purpose == CHOOSE_TO_SAVE)
         return save_as(ui, path, error);
-    if (!scene_open_file(ui->form.live, path, entry->length > 0 ? entry->chars : NULL, error))
+    if (string_ends_with(path, ".timeline")
+            ? !open_timeline(ui, path, error)
+            : !scene_open_file(ui->form.live, path, entry->length > 0 ? entry->chars : NULL, error))
         return false;
     Error cause;
     if (!recent_files_add(path, &cause))
@@ -310,6 +332,8 @@ bool interface_key(Interface *ui, int key, int modifiers)
         form_forget(&ui->form);
     if (is_own)
         type_key(ui, key, modifiers);
+    if (ui->form.wants_focus)
+        interface_settle(ui);
     if (key == KEY_ESCAPE)
         form_forget(&ui->form);
     return is_own;

@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const double MESSAGE_SECONDS = 3;
 static const double WARNING_SECONDS = 9;
@@ -38,6 +39,13 @@ void notice_dismiss(Notice *notice)
 
 void notice_update(Notice *notice, Tick *tick)
 {
+    char *warning = log_take_warning();
+    if (warning) {
+        Error error;
+        error_set(&error, ERROR_WORK, "%s", warning);
+        notice_show_warning(notice, &error);
+        free(warning);
+    }
     if (notice->text[0] && clock_now() > notice->until)
         notice_dismiss(notice);
     tick->dirty |= notice->changed;

@@ -2,6 +2,7 @@
  * is left once there is nothing to do. */
 #include "viewer/viewer.h"
 
+#include "base/log.h"
 #include "base/system.h"
 #include "scene/scene_args.h"
 #include "viewer/actions.h"
@@ -213,6 +214,8 @@ bool viewer_run(const CliArgs *args, Error *error)
         update_title();
         wake();
         glutMainLoop();
+        if (interrupt_requested())
+            log_message(LOG_INFO, "a signal has closed the window");
         print_view();
     } else {
         app_close_graphics(&app);

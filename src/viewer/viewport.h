@@ -31,7 +31,7 @@ typedef struct {
     double last_shown; /* when a texture was last filled; 0 if never */
     double patience;   /* seconds that a first pass may take while the scene keeps changing */
     double seconds_per_pixel;
-    double kernel_seconds, copy_seconds; /* of the last frame, scaled to full resolution */
+    double kernel_seconds, copy_seconds; /* of the last frame; a draft's kernel is scaled up */
     bool time_is_estimate;
     float recent_seconds[RECENT_FRAMES]; /* a ring of kernel_seconds */
     unsigned timed_frames;

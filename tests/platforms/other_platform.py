@@ -6,6 +6,8 @@ import subprocess
 from harness import SOURCE, read_counts
 
 TRUTH = SOURCE.parent / "shared" / "truth"
+DEEP_AND_LAYERED = ("--mandelbrot", "--formula=z^3+z^2/2+c", "--look=gold-leaf", "--zoom=7e60", "--iterations=5000",
+                    "--center=0.257312630273518693243886423799184590727919089171872349504270898056,0.705009890549106598640649083323257066024050783313765904348475886465")
 
 
 def write_launcher(path, *command, **environment):
@@ -47,6 +49,9 @@ class SameResults:
                                                  program=self.headless), ours)
             self.assertTrue(read_counts(self.folder / "ours.npy") == read_counts(self.folder / "theirs.npy"))
             self.assertGreater(len(ours.colours()), 20)
+
+    def test_a_deep_typed_formula_with_a_layered_look(self):
+        self.assert_same_image(*DEEP_AND_LAYERED)
 
     def test_images_equal_this_machines(self):
         for colouring in "smooth", "histogram", "distance", "relief":

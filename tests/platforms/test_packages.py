@@ -7,7 +7,7 @@ import tempfile
 import unittest
 
 from harness import BUILD
-from other_platform import assert_viewer_shows, only
+from other_platform import DEEP_AND_LAYERED, assert_viewer_shows, only
 from window import WindowTest
 
 COMPLETE = """source /usr/share/bash-completion/bash_completion; source "$1"
@@ -45,6 +45,8 @@ class Packages(WindowTest):
             picture = self.render("--gallery=dragon", "--size=200x150", "--samples=1", program=prefix / "bin/juliascope-headless")
             self.assertGreater(len(picture.colours()), 20)
             assert_viewer_shows(self, picture, "--gallery=dragon")
+            deep = self.render(*DEEP_AND_LAYERED, "--size=96x64", program=prefix / "bin/juliascope-headless")
+            self.assert_same_picture(deep, self.render(*DEEP_AND_LAYERED, "--size=96x64"))
 
     def test_the_deb_names_its_libraries_and_their_licences(self):
         needs = self.tool("dpkg-deb", "--field", self.deb, "Depends").decode().lower()

@@ -1,12 +1,19 @@
 """Makes each call of one kind fail in turn. JULIASCOPE_THOROUGH=1 leaves none out."""
 
-import itertools
 import os
 import subprocess
 
 from harness import HEADLESS, ProgramTest
 
 OLD = b"precious"
+
+
+def calls(stride):
+    """A sample thins out as it goes, since compiling a formula makes tens of thousands of allocations."""
+    call = 1
+    while True:
+        yield call
+        call += 1 if os.environ.get("JULIASCOPE_THOROUGH") else stride + call // 100
 
 
 class FaultInjectTest(ProgramTest):
@@ -23,7 +30,7 @@ class FaultInjectTest(ProgramTest):
         self.assertEqual(result.returncode, 0, result.stderr)
         files = self.files()
         noticed = 0
-        for call in itertools.count(1, 1 if os.environ.get("JULIASCOPE_THOROUGH") else stride):
+        for call in calls(stride):
             result, contents = self.attempt(arguments, outputs, {**environment, "FAULT_INJECT": f"{kind} {call}"})
             if "injected" not in result.stderr:
                 break

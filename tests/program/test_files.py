@@ -1,10 +1,12 @@
 """Scene files: saving, reopening, and files as people leave them."""
 
 import json
+import os
 import resource
 import shutil
 import signal
 import subprocess
+import threading
 import time
 
 from harness import HEADLESS, Picture
@@ -185,6 +187,11 @@ class Outputs(FilesTest):
         for line in "v.json --counts - >> v.json", "-o - --counts old.png >> old.png":
             self.run_program("-c", f'"$0" render {line}', HEADLESS, program="sh", status=2)
         self.assertEqual(self.contents(), before)
+
+    def test_a_scene_comes_through_a_named_pipe(self):
+        os.mkfifo(self.folder / "pipe")
+        threading.Timer(0.3, (self.folder / "pipe").write_text, ['{"zoom": "7"}']).start()
+        self.assertIn('"zoom": "7"', self.run_program("render", "pipe", "--save-scene=-").stdout)
 
     def test_a_png_or_a_scene_may_be_renewed_in_place(self):
         self.run_program("render", "--size=8x8", "--zoom=5", "-o", "a.png", "--save-scene=a.json")

@@ -93,8 +93,11 @@ class KallesFraktaler(ForeignTest):
 
     def test_colours_come_from_locations_and_palettes(self):
         scene = self.scene_of(FIXTURES / "turned.kfr")
-        self.assertEqual((scene["palette"], scene["cycle-length"], scene["offset"], self.messages),
-                         (THREE_COLOURS, "256", "0.25", ""))
+        stops = scene["palette"].split(",")
+        self.assertEqual((",".join(stops[:-1:8]), stops[-1], scene["cycle-length"], scene["offset"], self.messages),
+                         (THREE_COLOURS, "linear", "256", "0.25", ""))
+        eased = self.scene_of_text("Zoom: 1\nColors: 0,0,0,0,0,200,", "a.kfr")["palette"].split(",")
+        self.assertEqual([int(stop[1:3], 16) for stop in eased[:9:2]], [0, 29, 100, 171, 200])
         for name in "three.kfp", "three.map", "turned.kfr":
             self.assertEqual(self.scene_of("--palette", FIXTURES / name)["palette"], THREE_COLOURS)
 
@@ -114,10 +117,25 @@ class KallesFraktaler(ForeignTest):
                    "--iterations=999", "--escape-radius=77", "--cycle-length=300", "--offset=0.5", "--palette", THREE_COLOURS]
         self.run_program("render", *options, "--save-scene=ours.kfr")
         self.assertIn(b"Im: -0.3\r\nZoom: 1.37E25\r\n", (self.folder / "ours.kfr").read_bytes())
-        self.assertEqual(self.scene_of("ours.kfr"), self.scene_of(*options))
+        self.assertEqual(self.scene_of("ours.kfr", "--palette", THREE_COLOURS), self.scene_of(*options))
+        shallow = "--size=48x36", "--zoom=1"
+        pairs = zip(self.render("ours.kfr", *shallow).bytes, self.render(*options, *shallow).bytes)
+        self.assertLessEqual(max(abs(read - ours) for read, ours in pairs), 2)
+
+    def test_a_location_is_written_back_with_its_type_and_stretch(self):
+        for keys in ("FractalType: 3", "FractalType: 1\nPower: 3", "FractalType: 10\nImagPointsUp: 1", "FractalType: 94",
+                     "FractalType: 1\nStretchAmount: 1.5\nStretchAngle: 25\nRotateAngle: 10"):
+            (self.folder / "a.kfr").write_text("Zoom: 1.6\nRe: -0.3\nIm: 0.1\nIterations: 12\n" + keys)
+            self.run_program("render", "a.kfr", "--save-scene=b.kfr")
+            self.assertEqual(*(self.scene_of(name, "--palette=ember", "--cycle-length=9") for name in ("a.kfr", "b.kfr")), keys)
+
+    def test_slopes_are_not_lost_in_silence(self):
+        (self.folder / "a.kfr").write_text("Zoom: 1\nSlopes: 1\n")
+        self.assertIn("would replace", self.run_program("render", "a.kfr", "--save-scene=a.kfr", status=2).stderr)
+        self.assertIn("slopes", self.run_program("render", "a.kfr", "--save-scene=b.kfr").stderr)
 
     def test_each_built_in_formula_reads_back_as_the_same_picture(self):
-        for formula in ("z^3+c", "z^8+c", "tricorn", "upright-ship"):
+        for formula in ("z^3+c", "z^8+c", "tricorn", "upright-ship", "celtic", "ship-3"):
             options = ["--mandelbrot", "--formula", formula, "--center=-0.3,0.2", "--rotate=20", "--iterations=50"]
             self.run_program("render", *options, "--save-scene=ours.kfr", "--size=48x36", "--counts=ours.npy")
             self.run_program("render", "ours.kfr", "--size=48x36", "--counts=read.npy")

@@ -31,6 +31,19 @@ class Formulas(ProgramTest):
             view = ("--mandelbrot", "--formula", formula, "--iterations=12", "--precision=f64", "--center=0.01,0.02")
             self.assertEqual(self.counts(*view), self.counts(*view, "--start", start), formula)
 
+    def test_a_formula_that_jumps_at_0_has_the_same_count_at_any_depth(self):
+        for formula, centre in ("z^c+c", "-1.3,0.7"), ("z^z+c", "1.1,0.1"), ("z^2+c+z^-2.5", "0.9,0.7"), ("z^2+c+arg(z)", "-1.1,0.31"):
+            view = "--mandelbrot", "--formula", formula, "--center", centre, "--iterations=30"
+            self.assertEqual(self.counts(*view, "--zoom=1e7"), self.counts(*view, "--zoom=1e20"), formula)
+            self.assertIn("jumps", self.run_program("render", *view, "--zoom=1e20", "--start=0", "-o", "no.png", status=2).stderr)
+
+    def test_a_start_at_0_that_draws_nothing_is_not_taken(self):
+        for formula in "z^2+c+0.05*log(z)", "z^2+c*sqrt(log(z))", "c*z^2":
+            self.assertGreater(len(set(self.counts("--mandelbrot", "--formula", formula))), 4, formula)
+
+    def test_the_sine_of_a_tiny_number_ends(self):
+        self.assertEqual(set(self.counts("--formula=sin(exp(-z^4))+z^2+c", "--julia=0.1,0.1", "--center=40,0.1", "--zoom=1e30")), {1})
+
     def test_pixel_is_the_point_in_either_plane(self):
         view = ("--center=0.01,0.02", "--iterations=30", "--precision=f64")
         self.assertEqual(self.counts("--julia=0.1", "--formula=z^2+pixel+c", *view),
@@ -71,6 +84,12 @@ class Formulas(ProgramTest):
                 counts = self.counts(*found, "--tolerance=0", "--iterations=20000")
                 self.assertGreater(sum(counts[row * 64 + 24:][:16].count(-1) for row in range(16, 32)), 30)
                 self.assertGreater(len(set(counts)), 20)
+
+    def test_find_passes_over_a_lower_period_that_lies_far_off(self):
+        for centre, period in ("-1.759817130804847813,0.01259331079974987", 252), ("-1.759817130804855961,0.012593310799753939", 302):
+            result = self.run_program("find", "--mandelbrot", "--center", centre, "--zoom=1e14", "--save-scene=found.json")
+            self.assertIn(f"period {period}", result.stderr)
+            self.assertGreater(float(self.scene("found.json")["zoom"]), 1e19)
 
     def test_find_says_why_there_is_none(self):
         self.assertIn("Julia set", self.run_program("find", status=2).stderr)

@@ -13,7 +13,7 @@ INCLUDES = {path.relative_to(SRC).as_posix(): re.findall(r'^#include "((?!kernel
 # All that a user of the Renderer may see of render/ and device/.
 PUBLIC = {"render/renderer.h", "render/request.h", "render/precision.h", "render/offline.h", "render/compare.h",
           "render/warps.h", "render/auto_stretch.h", "render/style.h", "render/overflow.h",
-          "render/kernel_profile.h", "device/choice.h", "device/rung.h"}
+          "render/kernel_inputs.h", "render/kernel_profile.h", "device/choice.h", "device/rung.h"}
 
 # Includes that point back to a module that needs the first. Add none.
 BACKWARDS = {

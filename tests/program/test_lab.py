@@ -136,6 +136,7 @@ class Anywhere(LabTest, NeedsCompiler):
                             ("draw<<<1, 1>>>(pixels, pixels, 1);", "argument 2 is a pointer"), ("int n = 1 / 0;", "divided by 0"),
                             ("draw<<<1, 1>>>(pixels, 1, c);", "argument 3 is a float2"), ("float big[width * 9999999];", "1024 MB"),
                             ("float gain = slider(1, 2, 2);", "MIN below MAX"), ("int width = 3;", "already"),
+                            ("int n = frame + 1; float kept[n];", "cannot follow"),
                             ("int n = " + "(" * 99999, "nest")):
             self.assertRegex(self.draw(f"{WHOLE}//: {line}", status=2), f"line 2: .*{words}")
         self.assertIn("say what they get", self.draw(WHOLE, status=2))
@@ -174,7 +175,7 @@ class Anywhere(LabTest, NeedsCompiler):
         answer = self.versions(1)[0].replace("block(16, 16)", "block(8, 16)")
         (self.folder / "lesson-1.cu").write_text(answer)
         result = self.run_program("lesson", "lesson-1.cu", status=1, environment=self.card)
-        self.assertRegex(result.stdout + result.stderr, r"(?s)times par.*x = 0, y = 0 is \(8, 0, 0\).* 1 of \d+ pixels are wrong")
+        self.assertRegex(result.stdout + result.stderr, r"(?s)1920x1024 pixels, draw gets 120x64 blocks of 8x16 threads: 960x1024 threads in all.*x = 0, y = 0 is \(8, 0, 0\).* 1 of \d+ pixels are wrong")
         self.assertIn("lesson-1-wrong.png", self.files())
         self.assertEqual((self.folder / "lesson-1.cu").read_text(), answer)
 

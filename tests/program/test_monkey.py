@@ -16,10 +16,11 @@ EVENTS, SEED = map(int, os.environ.get("JULIASCOPE_MONKEY", "600 1").split())
 BURST = 100
 KEYS = ("plus minus Left Right Up Down comma period z y r j j space m o v V g G l b bracketleft bracketright a p P c n d D "
         "e E k s ctrl+s x w ctrl+c ctrl+v f i u h Escape Escape Escape Return BackSpace F1 Tab Tab Tab 7 "
-        "C K B F H S W slash ctrl+o Delete Home").split()
+        "C K B F H S W A t R M L slash ctrl+o Delete Home").split()
 LINES = ("zoom 1e40", "zoom 1e-9", "limit 2000000000", "limit 60", "c 0.285,0.01", "centre i", "formula tricorn",
          "formula z^2+c", "formula z^2+c", "formula z^3-z/2+c", "formula z+", "precision f32", "precision auto", "samples 3",
-         "nonsense")
+         "nonsense", "formula nova", "formula phoenix", "formula z^2+c;z^3+c", "formula c*sin(z)", "look gold-leaf", "look smooth",
+         "layer stripes blend=overlay")
 
 
 class Monkey(WindowTest):

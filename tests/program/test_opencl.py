@@ -98,6 +98,9 @@ class ShadeWindow(WindowTest, NeedsOpenCl):
         (self.folder / "my.cu").write_text(source % 1)
         self.wait_until(lambda: "since the last save" in self.title())
         self.assertEqual(self.bare_picture().colours(), {(255, 0, 255)})
+        self.keys("s")
+        self.quit()
+        self.assertEqual(Picture(next(self.folder.glob("*.png"))).colours(), {(255, 0, 255)})
 
 
 class AsIfOnAGpu(FaultInjectTest, NeedsOpenCl):

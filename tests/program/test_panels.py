@@ -69,11 +69,26 @@ class Panels(PanelTest):
         self.click_at(LAST_PAGE)
         self.retype(FORMULA, "z^3+a*z+")
         self.assertTrue(self.has_warning())
-        self.click_at(FORMULA)
-        self.keys("End", "c", "Home", "Right", "Right", "shift+Right", "4", "Return")
+        self.keys("c", "Home", "Right", "Right", "shift+Right", "4", "Return")
         self.assertFalse(self.has_warning())
         view = self.quit()
         self.assertEqual((view["formula"], view["param"]), ("z^4+a*z+c", "a=1,0"))
+
+    def test_a_formula_with_no_z_is_refused(self):
+        self.open_panels()
+        self.click_at(LAST_PAGE)
+        self.retype(FORMULA, "sinz+c")
+        self.assertTrue(self.has_warning())
+        self.keys("Escape")
+        self.assertEqual(self.quit()["formula"], "z^2+c")
+
+    def test_a_gradient_of_a_thousand_stops_can_be_shown(self):
+        (self.folder / "big.map").write_text("".join(f"{index % 256} {index // 4} 9\n" for index in range(1024)))
+        self.open("--iterations=9", "--device=cpu", "--palette=big.map", "--text-scale=1.5", size="1280x1100", settle=False)
+        self.keys("Tab")
+        self.click_at((1002, 90), (1002, 145))
+        self.settle()
+        self.assertEqual(self.quit()["palette"], "big.map")
 
     def test_a_hybrid_gains_and_loses_steps(self):
         self.open_panels("--mandelbrot")
@@ -142,13 +157,33 @@ class Panels(PanelTest):
         self.click_at(EXPORT, LAST_PAGE, (1094, 473))  # Add this scene
         self.type_line("--zoom=100")
         self.wait_until(lambda: "zoom 100" in self.title())
-        self.click_at((1000, 533), (1180, 622))  # Add this scene, Save them
+        self.click_at((1000, 473), (1180, 473))  # Add this scene, Save them
         self.wait_until(lambda: "Saved" in self.errors_so_far())
-        self.xdotool("mousemove", 1100, 560, "click", "--repeat", 5, 5, "sleep", 0.2)
-        self.slide((1040, 634), (1100, 634), (1149, 634))
+        self.slide((1040, 503), (1100, 503), (1149, 503))
         self.assertAlmostEqual(float(self.quit()["zoom"]), 10, delta=1)
         timeline, = self.files()
         self.assertIn("7 frames", self.run_program("video", "--timeline", timeline, "--size=16x9", "--fps=1", "-o", "frames/").stderr)
+
+    def test_a_film_of_key_scenes_is_the_crop_and_they_outlast_the_window(self):
+        self.open_panels("--zoom=1", "--fps=1")
+        self.click_at(EXPORT, LAST_PAGE, (1094, 473))  # Add this scene
+        self.type_line("--zoom=100")
+        self.wait_until(lambda: "zoom 100" in self.title())
+        self.click_at((1000, 473))
+        self.retype((1100, 188), "226x90")
+        self.click_at((1095, 402))
+        self.quit()
+        film, = self.files()
+        first = Picture("png:-", self.tool("ffmpeg", "-v", "error", "-i", self.folder / film, "-frames:v", 1, "-c:v", "png", "-f", "image2", "-"))
+        errors = [sum(abs(a - b) for a, b in zip(first.bytes, self.render("--iterations=40", "--size=226x90", zoom).bytes))
+                  for zoom in ("--zoom=1.99", "--zoom=1")]
+        self.assertLess(errors[0], errors[1] / 2)
+        kept, = pathlib.Path(self.environment["HOME"]).glob("juliascope/*.timeline")
+        self.open(*QUICK, "--zoom=5", size="1280x720", settle=False)
+        self.keys("ctrl+o")
+        self.xdotool("type", "--", f"~/juliascope/{kept.name}")
+        self.keys("Return")
+        self.assertEqual(self.quit()["zoom"], "1")
 
     def test_the_queue_cancels_any_of_its_exports(self):
         self.open_panels("--poster-size=60000x60000")
@@ -156,7 +191,7 @@ class Panels(PanelTest):
         self.click_at(EXPORT, (1235, 498), (1235, 438))
         self.quit()
         shot, = self.files()
-        self.assertEqual(Picture(self.folder / shot).width, 908)
+        self.assertEqual(Picture(self.folder / shot).width, 1280)
 
     def test_bookmarks_last(self):
         self.open(*QUICK, "--zoom=7", "--look=silk", size="200x150")
@@ -227,6 +262,27 @@ class Dialogs(PanelTest):
         self.keys("Return")
         view = self.quit()
         self.assertEqual((view["zoom"], view["palette"]), ("1.6", str(SOURCE / "tests/fixtures/two.ggr")))
+
+    def test_save_as_writes_the_kind_of_picture_that_the_name_says(self):
+        self.open(*QUICK, size="200x150", settle=False)
+        self.choose("S", "a.jpg")
+        self.choose("S", "a.exr")
+        self.quit()
+        self.assertEqual([(self.folder / name).read_bytes()[:2] for name in self.files()], [b"v/", b"\xff\xd8"])
+
+    def test_the_prompt_takes_a_bare_formula_and_everyday_words(self):
+        self.open(*QUICK, size="200x150", settle=False)
+        self.choose("slash", "z^3+c")
+        self.choose("slash", "wallpaper")
+        self.assertEqual(self.quit()["formula"], "z^3+c")
+        self.assertEqual(Picture(self.folder / self.files()[0]).width, 800)
+
+    def test_a_files_warning_shows_in_the_window(self):
+        (self.folder / "a.kfr").write_text("Zoom: 1\nColors: 0,0,0,\nMultiColor: 1")
+        self.open(*QUICK, size="800x600", settle=False)
+        self.choose("ctrl+o", "a.kfr")
+        self.settle()
+        self.assertIn((0xff, 0x9d, 0x8a), self.grab().colours())
 
     def test_exports_go_to_the_chosen_folder(self):
         (self.folder / "out").mkdir()

@@ -69,6 +69,12 @@ class KeyScenes(TimelineTest):
         (self.folder / "sub/a.timeline").write_text("--open 'my view.json' --hold 1")
         self.assertEqual(self.values("zoom", "--timeline=sub/a.timeline", "--fps=2"), [7, 7])
 
+    def test_a_kernel_in_a_key_scene_is_not_dropped_in_silence(self):
+        (self.folder / "k.json").write_text('{"zoom": "2", "kernel": "shade"}')
+        (self.folder / "a.timeline").write_text("--open k.json --hold 1")
+        self.assertIn("--no-kernel", self.video("a.timeline", "-o", "a/", status=2))
+        self.assertEqual(len(self.scenes("a.timeline", "--no-kernel", "--fps=2")), 2)
+
     def test_a_fault_is_named_with_its_line(self):
         for text, words in (("--zoom 2\n\n--zom 3", "line 3"), ("--ease often", "both"), ("# only this", "no key scene"),
                             ("--zoom 2\n" * 300, "256"), ("--zoom 2", "seconds"), ("--open gone.json", "gone.json")):

@@ -3,6 +3,8 @@
 import decimal
 import re
 import shutil
+import signal
+import subprocess
 import time
 
 from harness import BUILD, SOURCE, VIEWER, Picture, skip_if_sanitized
@@ -342,6 +344,47 @@ class Controls(WindowTest):
         self.open(size="80x60")
         self.keys("ctrl+v")
         self.assertEqual(self.quit(), copied)
+
+    def paste(self, text):
+        """Returns the program that has the clipboard."""
+        if not shutil.which("xclip"):
+            self.skipTest("needs xclip")
+        (self.folder / "copied").write_text(text)
+        owner = subprocess.Popen(["xclip", "-quiet", "-selection", "clipboard", self.folder / "copied"], env=self.environment,
+                                 stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        self.addCleanup(owner.communicate)
+        self.addCleanup(owner.kill)
+        owner.stderr.readline()
+        return owner
+
+    def test_a_pasted_view_keeps_nothing_of_the_last(self):
+        self.open("--line-width=9", "--colour-lock=on", size="80x60")
+        self.paste("--julia=0.3 --formula=z^2+c --center=0,0 --zoom=2 --palette=ember")
+        self.keys("ctrl+v")
+        self.assertFalse({"line-width", "colour-lock"} & set(self.quit()))
+
+    def test_a_place_is_pasted_from_kalles_fraktaler(self):
+        self.open(size="80x60")
+        self.paste("Re: -0.75\r\nIm: 0.1\r\nZoom: 1E3\r\n")
+        self.keys("ctrl+v")
+        view = self.quit()
+        self.assertEqual([view[name] for name in ("mandelbrot", "center", "zoom", "iterations")], ["", "-0.75,-0.1", "1000", "auto"])
+
+    def test_a_clipboard_that_does_not_answer_does_not_hang_the_window(self):
+        self.open(size="80x60")
+        self.paste("zoom 3").send_signal(signal.SIGSTOP)
+        self.keys("ctrl+v")
+        self.quit()
+        self.assertIn("does not answer", self.messages)
+
+    def test_undo_passes_a_colour_lock_that_had_not_come_to_hold(self):
+        self.open(size="80x60")
+        self.xdotool("key", "--delay", 0, "p", "K", "p")
+        for _ in range(3):
+            self.settle()
+            self.keys("z")
+        view = self.quit()
+        self.assertEqual((view["palette"], "colour-lock" in view), ("aurora", False))
 
     def test_the_menu_and_the_help(self):
         self.open(size="1100x640")

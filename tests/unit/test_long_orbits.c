@@ -118,7 +118,7 @@ static void test_at_draws_minibrots_their_edges_and_their_julia_sets(void **stat
 static void test_counts_past_32_bits(void **state)
 {
     (void)state;
-    uint64_t seed = 12;
+    uint64_t seed = 13;
     Scene scene = scene_of("--mandelbrot --center=0,1 --zoom=1e400 "
                            "--cycle-length=9 --precision=f64");
     int period = find_minibrot(&scene, &seed);

@@ -2,7 +2,6 @@
 #include "support/device_fixture.h"
 #include "support/truth.h"
 
-#include "io/kfr_writer.h"
 #include "kernels/colour/sources.h"
 #include "render/auto_stretch.h"
 #include "scene/scene_args.h"
@@ -160,17 +159,14 @@ static void test_a_turning_picture_keeps_its_shape(void **state)
     scene_destroy(&to);
 }
 
-static void test_only_a_stretch_changes_the_checksum_or_bars_a_kfr(void **state)
+static void test_only_a_stretch_changes_the_checksum(void **state)
 {
     (void)state;
     Scene plain = scene_of("--mandelbrot");
     Scene scene = scene_of("--mandelbrot --stretch-angle=30");
-    Error error;
     assert_int_equal(scene_checksum(&scene), scene_checksum(&plain));
-    assert_works(kfr_check(&scene, &error));
     scene.view.stretch = plain.view.stretch = 2;
     assert_int_not_equal(scene_checksum(&scene), scene_checksum(&plain));
-    assert_refused(kfr_check(&scene, &error), "stretched");
     scene_destroy(&plain);
     scene_destroy(&scene);
 }
@@ -237,7 +233,7 @@ int main(void)
         cmocka_unit_test(test_distances_are_measured_on_the_screen),
         cmocka_unit_test(test_a_film_grows_its_stretch_at_a_constant_ratio),
         cmocka_unit_test(test_a_turning_picture_keeps_its_shape),
-        cmocka_unit_test(test_only_a_stretch_changes_the_checksum_or_bars_a_kfr),
+        cmocka_unit_test(test_only_a_stretch_changes_the_checksum),
         cmocka_unit_test(test_auto_finds_a_skew_that_is_known),
         cmocka_unit_test(test_auto_finds_one_skew_from_any_start_and_depth),
         cmocka_unit_test(test_auto_gives_exactly_one_without_skew),

@@ -11,13 +11,3 @@ char *strsep(char **rest, const char *separators)
     *rest = end;
     return field;
 }
-
-char *strcasestr(const char *string, const char *part)
-{
-    size_t length = strlen(part);
-    for (; _strnicmp(string, part, length) != 0; string++) {
-        if (!*string)
-            return NULL;
-    }
-    return (char *)string;
-}

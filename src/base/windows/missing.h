@@ -3,6 +3,5 @@
 #define BASE_WINDOWS_MISSING_H
 
 char *strsep(char **rest, const char *separators);
-char *strcasestr(const char *string, const char *part);
 
 #endif

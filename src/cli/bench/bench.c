@@ -63,6 +63,9 @@ static bool add_all_cases(Bench *bench, Error *error)
     bool several = (all.threads ? all.threads : system_processors()) > 1;
     if (!bench_case_open(&bench->scalar, scalar, (RenderOptions){.plain = true}, error))
         return false;
+    /* A whole kernel draws what it likes, so ours are no rivals of it. */
+    if (bench->args->kernel && user_source_is_whole(bench->args->scene.kernel))
+        return add_user_kernel(bench, gpu, error);
     if (gpu.kind <= DEVICE_CPU && !(add_device(bench, one, true, error) &&
                                     (!several || add_device(bench, all, false, error))))
         return false;
@@ -90,7 +93,7 @@ static bool time_case(Bench *bench, BenchCase *bench_case, Renderer *renderer, c
     return timing_measure(timing, bench_case, renderer, &drawn, args->run_seconds, error);
 }
 
-/* A whole kernel draws what it likes, and only once for all the runs of a timing. */
+/* A whole kernel draws only once for all the runs of a timing. */
 static bool profile_case(Bench *bench, Renderer *renderer, Timing *timing, Error *error)
 {
     RenderStatus status = renderer_status(renderer);

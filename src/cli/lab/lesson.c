@@ -2,8 +2,11 @@
 
 #include "base/assets.h"
 #include "base/file.h"
+#include "base/log.h"
+#include "base/memory.h"
 #include "base/util.h"
 #include "cli/lab/profile_report.h"
+#include "device/lab/user_source.h"
 #include "io/image_writer.h"
 #include "io/kernel_file.h"
 #include "render/offline.h"
@@ -83,17 +86,23 @@ static bool write_version(const Lesson *lesson, const char *path, bool solution,
     return ok;
 }
 
+static const char NEEDS_CARD[] =
+    "the lessons need an NVIDIA card and NVRTC; `juliascope doctor` says what is missing. With no "
+    "card, `juliascope kernel -o my.cu` writes a function that OpenCL runs";
+
 static bool begin(const Lesson *lesson, Error *error)
 {
     if (!write_version(lesson, lesson->path, false, error))
         return false;
     printf("Lesson %d: %s. The task is at the top of %s.\n\n"
            "  juliascope lesson %d                  checks your answer\n"
-           "  juliascope --kernel %s --size 1024x768    shows it each time you save; Tab has the "
-           "profile\n"
+           "  juliascope --kernel %s --size %dx%d    shows it each time you save\n"
            "  juliascope lesson %d --solution       prints ours\n",
            lesson->number, lesson->entry.caption, lesson->path, lesson->number, lesson->path,
-           lesson->number);
+           lesson->scene.width / 2, lesson->scene.height / 2, lesson->number);
+    Error cause;
+    if (!device_check_user_kernels((DeviceChoice){.kind = DEVICE_CUDA}, &cause))
+        log_message(LOG_WARNING, "%s", NEEDS_CARD);
     return true;
 }
 
@@ -130,10 +139,11 @@ static int mark_wrong_pixels(Attempt *theirs, const Attempt *ours, const Scene *
         unsigned char *got = theirs->pixels[pixel];
         const unsigned char *right = ours->pixels[pixel];
         bool is_wrong = memcmp(got, right, 3) != 0;
+        bool is_black = got[0] + got[1] + got[2] == 0;
         if (is_wrong && wrong++ == 0)
-            printf("The pixel at x = %d, y = %d is (%d, %d, %d), and should be (%d, %d, %d).\n",
+            printf("The pixel at x = %d, y = %d is (%d, %d, %d), and should be (%d, %d, %d).%s\n",
                    pixel % scene->width, pixel / scene->width, got[0], got[1], got[2], right[0],
-                   right[1], right[2]);
+                   right[1], right[2], is_black ? " Did any thread write it?" : "");
         for (int channel = 0; channel < 3; channel++)
             got[channel] = is_wrong ? (unsigned char)((right[channel] + 2 * magenta[channel]) / 3)
                                     : right[1] / 2;
@@ -146,11 +156,6 @@ static bool judge(const Lesson *lesson, Attempt *theirs, const Attempt *ours, Er
     const Scene *scene = &lesson->scene;
     char picture[48];
     snprintf(picture, sizeof picture, "lesson-%d-wrong.png", lesson->number);
-    double ratio = theirs->profile.summary.seconds / ours->profile.summary.seconds;
-    profile_print_launches(&theirs->profile);
-    printf("At %dx%d yours takes %.3f ms, and par is %.3f ms: %.2f times par.\n", scene->width,
-           scene->height, theirs->profile.summary.seconds * 1e3,
-           ours->profile.summary.seconds * 1e3, ratio);
     int wrong = mark_wrong_pixels(theirs, ours, scene);
     fflush(stdout);
     if (wrong > 0)
@@ -158,11 +163,17 @@ static bool judge(const Lesson *lesson, Attempt *theirs, const Attempt *ours, Er
                         theirs->pixels, error) &&
                FAIL(error, "not yet: %d of %zu pixels are wrong; %s shows them in magenta", wrong,
                     pixel_count(scene), picture);
+    remove(picture);
+    double ratio = theirs->profile.summary.seconds / ours->profile.summary.seconds;
+    profile_print_launches(&theirs->profile);
+    printf("Yours takes %.3f ms, and par is %.3f ms: %.2f times par.\n",
+           theirs->profile.summary.seconds * 1e3, ours->profile.summary.seconds * 1e3, ratio);
+    fflush(stdout);
     if (ratio > MAX_RATIO)
         return FAIL(error,
                     "not yet: every pixel is right, but it must take at most %.1f times par; "
                     "`juliascope bench --kernel %s "
-                    "--size %dx%d` shows where the time goes",
+                    "--size %dx%d` shows each line's executions and live lanes",
                     MAX_RATIO, lesson->path, scene->width, scene->height);
     Preset next;
     if (preset_at(LESSONS, lesson->number, &next))
@@ -174,20 +185,38 @@ static bool judge(const Lesson *lesson, Attempt *theirs, const Attempt *ours, Er
     return true;
 }
 
+/* It comes before the run, since it explains most faults. */
+static bool print_threads(const Scene *scene, Error *error)
+{
+    if (!user_source_is_whole(scene->kernel))
+        return true;
+    LaunchPlan *plan = xmalloc(sizeof *plan);
+    bool ok = kernel_plan(plan, scene, error);
+    for (int index = 0; ok && index < plan->launch_count; index++) {
+        const unsigned *grid = plan->launches[index].grid, *block = plan->launches[index].block;
+        printf(
+            "For %dx%d pixels, %s gets %ux%u blocks of %ux%u threads: %.0fx%.0f threads in all.\n",
+            scene->width, scene->height, plan->launches[index].kernel, grid[0], grid[1], block[0],
+            block[1], (double)grid[0] * block[0], (double)grid[1] * block[1]);
+    }
+    fflush(stdout);
+    free(plan);
+    return ok;
+}
+
 static bool check(Lesson *lesson, DeviceChoice device, Error *error)
 {
     Scene *scene = &lesson->scene;
     device.kind = DEVICE_CUDA;
     if (!device_check_user_kernels(device, error))
-        return FAIL(error, "the lessons need an NVIDIA card and NVRTC; `juliascope doctor` says "
-                           "what is missing. With no card, "
-                           "`juliascope kernel -o my.cu` writes a function that OpenCL runs");
+        return FAIL(error, "%s", NEEDS_CARD);
     Renderer *renderer = renderer_open((RendererConfig){.device = device}, error);
     WorkerLink link = {0};
     Attempt attempts[2] = {{0}};
     Text solution = {0};
     add_version(&solution, lesson, true);
     bool ok = renderer && kernel_file_load(scene, lesson->path, error) &&
+              print_threads(scene, error) &&
               attempt_run(&attempts[0], scene, renderer, &link, WANT_TIMES, error);
     scene_set_kernel(scene, solution.chars);
     ok = ok && attempt_run(&attempts[1], scene, renderer, &link, WANT_TIMES, error) &&

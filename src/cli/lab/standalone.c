@@ -86,7 +86,7 @@ static void add_declarations(Text *text, const LaunchPlan *plan, const char *sou
 {
     const PlanName *end = plan->names + plan->name_count;
     for (const PlanName *name = plan->names + 1; name < end; name++) {
-        if (is_named(name, "frame"))
+        if (is_named(name, "frame") && name->value.parts[0] > 0)
             text_add(text, "    int frame = 0;\n");
         else if (name->value.kind == VALUE_BUFFER)
             declare_buffer(text, name, name->type);
@@ -100,16 +100,17 @@ static void add_declarations(Text *text, const LaunchPlan *plan, const char *sou
 
 static void add_launches(Text *text, const LaunchPlan *plan, int last_frame)
 {
-    text_add(text,
-             "    for (; frame <= %d; frame++) {\n        check(cudaMemset(pixels, 0, 4ULL * width "
-             "* height));\n"
-             "        check(cudaEventRecord(started));\n",
-             last_frame);
+    int indent = last_frame > 0 ? 8 : 4;
+    if (last_frame > 0)
+        text_add(text, "    for (; frame <= %d; frame++) {\n", last_frame);
+    text_add(text, "%*scheck(cudaMemset(pixels, 0, 4ULL * width * height));\n", indent, "");
+    text_add(text, "%*scheck(cudaEventRecord(started));\n", indent, "");
     for (const PlannedLaunch *launch = plan->launches; launch < plan->launches + plan->launch_count;
          launch++)
-        text_add(text, "        %.*s\n        check(cudaGetLastError());\n", launch->text.length,
-                 launch->text.chars);
-    text_add(text, "        check(cudaEventRecord(ended));\n    }\n");
+        text_add(text, "%*s%.*s\n%*scheck(cudaGetLastError());\n", indent, "", launch->text.length,
+                 launch->text.chars, indent, "");
+    text_add(text, "%*scheck(cudaEventRecord(ended));\n%s", indent, "",
+             last_frame > 0 ? "    }\n" : "");
 }
 
 static void add_frees(Text *text, const LaunchPlan *plan)

@@ -255,8 +255,9 @@ static void *cuda_map(Device *device, void *link, Error *error)
     void *memory = NULL;
     size_t size = 0;
     CuResult result = cuda->driver->cuGraphicsMapResources(1, &link, cuda->stream);
-    result =
-        result ? result : cuda->driver->cuGraphicsResourceGetMappedPointer_v2(&memory, &size, link);
+    if (!result &&
+        (result = cuda->driver->cuGraphicsResourceGetMappedPointer_v2(&memory, &size, link)))
+        cuda->driver->cuGraphicsUnmapResources(1, &link, cuda->stream);
     return driver_check(result, "map the pixel buffer", error) ? memory : NULL;
 }
 

@@ -89,14 +89,6 @@ static bool run_probed(UserLauncher *launcher, const UserModule *module, void *r
     return ok;
 }
 
-static int count_lines(const char *source)
-{
-    int count = 1;
-    for (; *source; source++)
-        count += *source == '\n' || (*source == '\r' && source[1] != '\n');
-    return count;
-}
-
 static bool add_listing(UserLauncher *launcher, int line_count, Error *error)
 {
     WorkerReply *reply = &launcher->job->reply;
@@ -159,7 +151,7 @@ bool user_profile_measure(UserLauncher *launcher, Error *error)
                              &job->reply.summary.launches[index], error);
     if (ok && job->order.wants & WANT_MAP)
         ok = map_pixels(launcher, error) || do_without(&job->reply, "The maps", error);
-    int line_count = count_lines(job->source) + 1;
+    int line_count = string_line_of(job->source, strchr(job->source, 0)) + 1;
     if (ok && job->order.wants & WANT_LINES)
         ok = add_listing(launcher, line_count, error) &&
              (count_executions(launcher, line_count, error) ||

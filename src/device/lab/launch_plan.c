@@ -46,6 +46,7 @@ typedef struct {
     const FrameInputs *inputs;
     const char *at;
     int nesting;
+    bool varies; /* the statement has named something that changes from frame to frame */
     Error *error;
 } Reader;
 
@@ -71,6 +72,9 @@ static bool take(Reader *reader, const char *token)
 
 static bool missing(const Reader *reader, const char *what)
 {
+    if (*reader->at && strchr("%?!&|", *reader->at))
+        return REFUSE(reader->error,
+                      "these lines have only + - * / and brackets; round up by (width + 15) / 16");
     int length = (int)fmin((double)strcspn(reader->at, "\r\n"), 24);
     return length > 0
                ? REFUSE(reader->error, "%s is missing before '%.*s'", what, length, reader->at)
@@ -144,9 +148,11 @@ static bool read_named(Reader *reader, PlanValue *value)
         return REFUSE(
             reader->error,
             "no //: line above declares %s, and it is none of pixels, width, height, limit, "
-            "origin, across, down, c, time, frame and pointer",
+            "origin, across, down, c, time, frame and pointer. These lines have no macros and no "
+            "functions: write `//: int n = 16;`, and round up by (width + 15) / 16",
             name);
     reader->plan->names[index].is_used = true;
+    reader->varies |= reader->plan->names[index].varies;
     *value = reader->plan->names[index].value;
     bool is_dim3 = value->kind == VALUE_DIM3;
     if (!(is_dim3 || value->kind == VALUE_FLOAT2) || !take(reader, "."))
@@ -295,6 +301,9 @@ static bool read_initial(Reader *reader, PlanName *declared, int element_bytes)
     if (take(reader, "[")) {
         double count = 0;
         return read_integer(reader, &count) && expect(reader, "]") &&
+               (!reader->varies ||
+                REFUSE(reader->error, "a buffer lasts from frame to frame, so its size cannot "
+                                      "follow the time, the frame or the pointer")) &&
                add_buffer(reader, value, count * element_bytes);
     }
     if (has_type(declared, "dim3"))
@@ -321,8 +330,10 @@ static bool read_declaration(Reader *reader, const char *start, int element_byte
         return REFUSE(reader->error, "%s is declared already", declared.name);
     if (plan->name_count == MAX_PLAN_NAMES)
         return REFUSE(reader->error, "there are more than %d names", MAX_PLAN_NAMES);
+    reader->varies = false;
     if (!read_initial(reader, &declared, element_bytes) || !expect(reader, ";"))
         return false;
+    declared.varies = reader->varies;
     declared.text = (PlanText){start, (int)(reader->at - start)};
     plan->names[plan->name_count++] = declared;
     return true;
@@ -355,7 +366,8 @@ static bool read_configuration(Reader *reader, PlannedLaunch *launch)
     double threads = (double)launch->block[0] * launch->block[1] * launch->block[2];
     if (threads > MAX_BLOCK_THREADS || launch->block[2] > MAX_BLOCK_DEPTH)
         return REFUSE(reader->error,
-                      "the block has %.0f threads, and CUDA allows %d, with at most %d in z",
+                      "the block has %.0f threads, and CUDA allows %d, with at most %d in z; in "
+                      "<<< >>> the grid comes first",
                       threads, MAX_BLOCK_THREADS, MAX_BLOCK_DEPTH);
     if (launch->grid[1] > MAX_GRID_ROWS || launch->grid[2] > MAX_GRID_ROWS)
         return REFUSE(reader->error, "CUDA allows a grid at most %d blocks in y and in z",
@@ -414,9 +426,9 @@ static bool give_names(Reader *reader)
         {"across", .value = pair(still->across)},
         {"down", .value = pair(still->down)},
         {"c", .value = pair(still->c)},
-        {"time", .value = {VALUE_FLOAT, {inputs->time}}},
-        {"frame", .value = integer(inputs->frame)},
-        {"pointer", .value = pair(inputs->pointer)},
+        {"time", .value = {VALUE_FLOAT, {inputs->time}}, .varies = true},
+        {"frame", .value = integer(inputs->frame), .varies = true},
+        {"pointer", .value = pair(inputs->pointer), .varies = true},
     };
     bool ok = add_buffer(reader, &given->value, 4.0 * still->width * still->height);
     memcpy(reader->plan->names, given, sizeof given);

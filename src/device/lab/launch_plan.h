@@ -40,6 +40,7 @@ typedef struct {
     bool is_slider;
     double min, max;     /* of a slider */
     PlanText type, text; /* of the statement that declares it; empty for those that are given */
+    bool varies;         /* from frame to frame */
 } PlanName;
 
 typedef struct {

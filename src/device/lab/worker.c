@@ -54,8 +54,11 @@ static const WorkerReply *serve(Worker *worker)
     if (work == WORK_BUSY) {
         error_set(&stopped.error, ERROR_WORK,
                   "the kernel was stopped after %d s; look for a loop that never ends or a bad "
-                  "pointer, or lower the limit of %d",
-                  MAX_KERNEL_SECONDS, (int)job->order.slice.limit);
+                  "pointer, or lower the limit of %d%s",
+                  MAX_KERNEL_SECONDS, (int)job->order.slice.limit,
+                  strstr(job->source, "printf")
+                      ? ". If every thread runs its printf, put an `if` before that"
+                      : "");
         return &stopped;
     }
     job->reply.ok = work == WORK_DONE;

@@ -3,6 +3,7 @@
 #include "device/opencl/programs.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "base/hash.h"
 #include "base/log.h"
 #include "base/system.h"
@@ -27,7 +28,6 @@ static int build(const ClTarget *target, ClHandle program)
 
 static bool name_in_cache(Text *path, const ClTarget *target, const char *source)
 {
-    char folder[4096];
     char identity[2][256] = {{0}};
     target->cl->clGetDeviceInfo(target->device, CL_DEVICE_NAME, sizeof *identity, identity[0],
                                 NULL);
@@ -36,9 +36,10 @@ static bool name_in_cache(Text *path, const ClTarget *target, const char *source
     uint64_t hash =
         hash_bytes(hash_bytes(HASH_START, identity, sizeof identity), source, strlen(source));
     Error ignored; /* with no cache, each start compiles */
-    if (!system_cache_folder(folder, sizeof folder, &ignored))
+    if (!system_add_user_folder(path, USER_CACHE, &ignored) ||
+        !folder_make_all(path->chars, &ignored))
         return false;
-    text_add(path, "%s/opencl-%016" PRIx64 ".bin", folder, hash);
+    text_add(path, "opencl-%016" PRIx64 ".bin", hash);
     return true;
 }
 

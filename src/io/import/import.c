@@ -274,11 +274,3 @@ bool import_equals(const char *text, double value)
     Error other;
     return parse_double(&read, text, value, value, &other);
 }
-
-int import_line_of(const char *text, const char *position)
-{
-    int line = 1;
-    for (; text < position; text++)
-        line += *text == '\n' || (*text == '\r' && text[1] != '\n');
-    return line;
-}

@@ -13,7 +13,7 @@ typedef struct {
     bool mirrored;     /* see import_set_axes */
 } Import;
 
-/* A reader may cut its text up in position. */
+/* A reader may cut its text up in place. */
 typedef bool Reader(Import *import, char *text, Error *error);
 
 void import_ignore(Import *import, const char *name);
@@ -74,9 +74,6 @@ int import_split(char *list, const char **parts, int max);
 
 /* Whether the text is a number with this value. */
 bool import_equals(const char *text, double value);
-
-/* The line of `position`, from 1. */
-int import_line_of(const char *text, const char *position);
 
 #define LACKS_FORMULA(error, format, ...)                                                \
     REFUSE(error, "the formula is " format ", which Juliascope cannot take from a file", \

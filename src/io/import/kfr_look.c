@@ -81,6 +81,29 @@ static void add_slopes(Text *layers, const Scene *scene, const KfrSettings *sett
     text_add_rounded(layers, settings->slope_ratio / 100, DIGITS);
 }
 
+static unsigned char mix_level(int from, int to, double weight)
+{
+    return (unsigned char)lround(from + weight * (to - from));
+}
+
+/* It goes from one colour to the next along a cosine, in sRGB. Short straight lines follow that. */
+static void ease_colours(Palette *palette)
+{
+    const int max_pieces = 8;
+    const Palette given = *palette;
+    int pieces = int_min(KFR_RING_ENTRIES / given.stop_count, max_pieces);
+    palette->linear = true;
+    palette->stop_count *= pieces;
+    for (int index = 0; index < palette->stop_count; index++) {
+        Stop from = given.stops[index / pieces];
+        Stop to = given.stops[(index / pieces + 1) % given.stop_count];
+        double weight = (1 - cos(PI * (index % pieces) / pieces)) / 2;
+        palette->stops[index] = (Stop){.r = mix_level(from.r, to.r, weight),
+                                       .g = mix_level(from.g, to.g, weight),
+                                       .b = mix_level(from.b, to.b, weight)};
+    }
+}
+
 bool kfr_set_look(Import *import, const KfrSettings *settings, Error *error)
 {
     const double min_divisor = 1e-12, max_cycle = 1e6;
@@ -96,6 +119,7 @@ bool kfr_set_look(Import *import, const KfrSettings *settings, Error *error)
     else
         text_add(&layers, "smooth");
     if (settings->has_colours) {
+        ease_colours(&scene->look.palette);
         scene->look.cycle_length = is_cycle ? (i64)round(cycle) : AUTOMATIC;
         scene->look.offset = fmod(settings->color_offset / KFR_RING_ENTRIES, 1);
     }

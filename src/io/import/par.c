@@ -74,7 +74,7 @@ static bool read_settings(Import *import, ParSettings *settings, const ParEntry 
     int line = entry->line;
     for (char *cursor = entry->body; *cursor;) {
         char *word = cursor + strspn(cursor, BLANKS);
-        line += import_line_of(cursor, word) - 1;
+        line += string_line_of(cursor, word) - 1;
         char *end = word + strcspn(word, BLANKS);
         char *value = word + strcspn(word, "= \t\r\n\v\f");
         if (*value != '=' && end[strspn(end, " \t")] == '=')

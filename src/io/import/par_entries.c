@@ -60,7 +60,7 @@ bool par_entries_read(ParEntries *entries, char *text, bool are_formulas, Error 
     tidy(text);
     int line = 1;
     for (char *brace = NULL; (brace = strchr(text, '{'));) {
-        line += import_line_of(text, brace) - 1;
+        line += string_line_of(text, brace) - 1;
         char *end = strchr(brace, '}');
         char *name = name_before(text, brace);
         if (!end)
@@ -71,7 +71,7 @@ bool par_entries_read(ParEntries *entries, char *text, bool are_formulas, Error 
             name[strcspn(name, "([ \t")] = '\0';
         if (!strchr(name, ':') && !ascii_case_equal(name, "comment") && (*name || !are_formulas))
             add_entry(entries, (ParEntry){name, brace + 1, line, are_formulas || has_prefix});
-        line += import_line_of(brace + 1, end) - 1;
+        line += string_line_of(brace + 1, end) - 1;
         *end = '\0';
         text = end + 1;
     }

@@ -13,7 +13,7 @@ typedef struct {
 
 static void advance(Cursor *cursor, size_t length)
 {
-    cursor->line += import_line_of(cursor->at, cursor->at + length) - 1;
+    cursor->line += string_line_of(cursor->at, cursor->at + length) - 1;
     cursor->at += length;
 }
 

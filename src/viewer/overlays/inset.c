@@ -70,6 +70,7 @@ void inset_update(Inset *inset, const LiveScene *live, const Pointer *pointer, T
     }
     inset->scene.width = (int)inset->box.width;
     inset->scene.height = (int)inset->box.height;
+    inset->scene.escape_radius = live->shown.escape_radius;
     inset->scene.look = live->shown.look;
     inset->scene.look.lock.state = LOCK_OFF; /* its ranges are those of another set */
     choose_view(inset, live, pointer);

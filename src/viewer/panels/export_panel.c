@@ -5,6 +5,7 @@
 #include "base/util.h"
 #include "cli/settings.h"
 #include "scene/parse.h"
+#include "viewer/file_names.h"
 #include "viewer/ui/format.h"
 
 #include <math.h>
@@ -26,21 +27,25 @@ static Scene sized(const ExportPanel *panel, const Scene *scene)
     const int *size = panel->sizes[panel->kind];
     if (size[0] > 0)
         scene_resize(&result, size[0], size[1]);
-    else if (KINDS[panel->kind] == SAVE_POSTER)
-        export_queue_size_poster(panel->queue, &result);
+    else
+        export_queue_size(panel->queue, KINDS[panel->kind], &result);
     return result;
 }
 
-/* Above 1 if the export is the wider in shape. */
-static double widening(const Scene *export, const Scene *window)
+/* Above 1 if the export is wider in shape than the picture. In the window's own shape it is no
+ * crop: it has what the panels have put out of sight. */
+static double widening(const ExportPanel *panel, const Scene *export, const Scene *picture)
 {
-    return (double)export->width * window->height / ((double)export->height * window->width);
+    double width = (double)export->width * picture->height / export->height;
+    return panel->sizes[panel->kind][0] == 0 && width == panel->queue->window_width
+               ? 1
+               : width / picture->width;
 }
 
 void export_panel_draw_crop(const ExportPanel *panel, const Scene *scene, const Draw2d *draw)
 {
     Scene export = sized(panel, scene);
-    double ratio = widening(&export, scene);
+    double ratio = widening(panel, &export, scene);
     float across = roundf(draw->width * (float)fmax(1 - ratio, 0) / 2);
     float down = roundf(draw->height * (float)fmax(1 - 1 / ratio, 0) / 2);
     if (across + down == 0)
@@ -60,17 +65,13 @@ static void start_export(const ExportPanel *panel, Form *form)
     Scene *scene = form_draft(form);
     RenderStatus status = viewport_status(split_view_front(panel->devices->split));
     Scene export = sized(panel, scene);
-    double ratio = widening(&export, scene);
-    if (ratio > 1) {
-        view_set_depth(&scene->view, view_depth(&scene->view) + log2(ratio));
-        export.view = scene->view;
-    }
+    double ratio = widening(panel, &export, scene);
     if (ratio != 1 && KINDS[panel->kind] != SAVE_FILM && export.look.lock.state == LOCK_OFF &&
-        status.stats && status.phase > RENDER_PREPASS &&
+        status.phase > RENDER_PREPASS &&
         view_equal(&status.scene->view, &form->live->camera.target))
         export.look.lock = (ColourLock){LOCK_HELD, *status.stats};
-    export_queue_add(panel->queue, KINDS[panel->kind], &export,
-                     device_switch_in_use(panel->devices), NULL);
+    export_queue_add_crop(panel->queue, KINDS[panel->kind], &export,
+                          device_switch_in_use(panel->devices), log2(ratio));
 }
 
 static void show_size(ExportPanel *panel, Form *form, const Scene *export)
@@ -105,7 +106,9 @@ static void show_film_settings(ExportQueue *queue, Form *form)
     ExportSettings *settings = &queue->settings;
     static const char *const names[] = {"seconds", "fps"};
     CliArgs args = {.seconds = settings->seconds, .fps = settings->fps};
-    /* Key scenes have their own seconds. */
+    if (queue->timeline.count > 1)
+        gui_label(form_label(form, "seconds", "Each key scene has its own"),
+                  format_duration(export_queue_film_seconds(queue)).text, RGBA_TEXT, 0);
     for (int index = queue->timeline.count > 1; index < LENGTH(names); index++) {
         const Option *option = option_find(SETTINGS, names[index]);
         const char *value = form_row(form, option, &args);
@@ -124,8 +127,11 @@ static void show_folder(ExportSettings *settings, Form *form)
         form->chosen = action_find(form->actions, 'W');
     const char *typed = form_name_field(form, "folder", box, settings->folder, "the current one");
     Error error;
-    if (typed && !export_settings_set_folder(settings, typed, &error))
+    Text path = {0};
+    add_typed_path(&path, "", typed ? typed : "");
+    if (typed && !export_settings_set_folder(settings, text_string(&path), &error))
         form_refuse(form, &error);
+    text_free(&path);
     form_show_error(form, "folder");
 }
 
@@ -165,6 +171,13 @@ static void show_queue(ExportQueue *queue, Form *form)
     }
 }
 
+void export_panel_take_timeline(ExportPanel *panel, const Timeline *timeline)
+{
+    export_queue_set_timeline(panel->queue, timeline);
+    panel->key_scenes = (KeyScenes){0};
+    panel->kind = EXPORT_KINDS - 1;
+}
+
 void export_panel_show(ExportPanel *panel, Form *form)
 {
     static const char *const labels[] = {"Picture", "Poster", "Film", NULL};
@@ -184,7 +197,8 @@ void export_panel_show(ExportPanel *panel, Form *form)
     show_folder(&panel->queue->settings, form);
     gui_label(form_label(form, "time", "An estimate, from the last frame's"),
               format_duration(estimate_seconds(panel, &export)).text, RGBA_TEXT, 0);
-    if (control_button(buttons[panel->kind], NULL, gui_take(gui_size(32)), true).clicked)
+    if (control_button(buttons[panel->kind], NULL, gui_take(gui_size(32)), true).clicked &&
+        !form_has_refused(form, "folder") && !form_has_refused(form, "size"))
         start_export(panel, form);
     show_queue(panel->queue, form);
     if (KINDS[panel->kind] == SAVE_FILM)

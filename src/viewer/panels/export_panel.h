@@ -24,4 +24,6 @@ void export_panel_show(ExportPanel *panel, Form *form);
 /* Dims what the export would leave out of the picture. */
 void export_panel_draw_crop(const ExportPanel *panel, const Scene *scene, const Draw2d *draw);
 
+void export_panel_take_timeline(ExportPanel *panel, const Timeline *timeline);
+
 #endif

@@ -30,12 +30,6 @@ static bool is(const ControlId *id, const char *text)
     return strcmp(id->text, text) == 0;
 }
 
-static void set_text(Text *text, const char *value)
-{
-    text_free(text);
-    text_add(text, "%s", value);
-}
-
 void form_init(Form *form, LiveScene *live, Thumbnails *thumbnails, const Action *actions)
 {
     *form = (Form){live, thumbnails, actions, .chosen = NULL};
@@ -59,6 +53,7 @@ void form_begin_frame(Form *form)
 void form_forget(Form *form)
 {
     form->typing = form->refused = id_of("");
+    form->wants_focus = false;
 }
 
 Scene *form_draft(Form *form)
@@ -86,7 +81,8 @@ void form_refuse(Form *form, const Error *error)
     if (!form->result_was_typed)
         return;
     form->typing = form->last;
-    set_text(&form->typed, text_string(&form->result));
+    form->wants_focus = form->result_was_entered; /* or the correction would act as keys */
+    text_set(&form->typed, text_string(&form->result));
 }
 
 void form_conclude(Form *form, bool ok, const Error *error)
@@ -107,7 +103,7 @@ void form_blame(Form *form, const char *id)
 static const char *give(Form *form, const char *id, const char *text)
 {
     form_blame(form, id);
-    set_text(&form->result, text);
+    text_set(&form->result, text);
     return text_string(&form->result);
 }
 
@@ -135,13 +131,14 @@ Box form_label(Form *form, const char *label, const char *help)
 static const char *edit_field(Form *form, const char *id, Box box, const char *value,
                               const char *hint, bool *active)
 {
-    GuiEdit edit =
-        gui_field(id, box, is(&form->typing, id) ? text_string(&form->typed) : value, hint, false);
+    GuiEdit edit = gui_field(id, box, is(&form->typing, id) ? text_string(&form->typed) : value,
+                             hint, form->wants_focus && is(&form->refused, id));
+    form->wants_focus &= !edit.active;
     *active |= edit.active;
     form->over_field = edit.hovered || edit.active;
     if (edit.text) {
         form->typing = id_of(id);
-        set_text(&form->typed, edit.text);
+        text_set(&form->typed, edit.text);
     }
     if (is(&form->refused, id))
         gui_outline(box, RGBA_WARNING, gui_size(4));
@@ -149,6 +146,7 @@ static const char *edit_field(Form *form, const char *id, Box box, const char *v
         return NULL;
     const char *result = give(form, id, text_string(&form->typed));
     form->result_was_typed = true;
+    form->result_was_entered = edit.entered;
     return strcmp(result, value) == 0 ? NULL : result;
 }
 
@@ -163,9 +161,14 @@ const char *form_name_field(Form *form, const char *id, Box box, const char *val
     return edit_field(form, id, box, value, hint, &form->wants_unicode);
 }
 
+bool form_has_refused(const Form *form, const char *id)
+{
+    return is(&form->refused, id);
+}
+
 void form_show_error(Form *form, const char *id)
 {
-    if (is(&form->refused, id))
+    if (form_has_refused(form, id))
         control_text(form->error.message, RGBA_WARNING);
 }
 

@@ -32,7 +32,8 @@ typedef struct {
     Text typed, result;
     bool result_was_typed;
     Error error;
-    float levels[4]; /* of the colour picker, which are finer than a Stop's */
+    float levels[4];                      /* of the colour picker, which are finer than a Stop's */
+    bool result_was_entered, wants_focus; /* the refused field keeps the keyboard after Enter */
 } Form;
 
 void form_init(Form *form, LiveScene *live, Thumbnails *thumbnails, const Action *actions);
@@ -89,5 +90,7 @@ void form_picture(Form *form, Box box, ThumbnailKind kind, const char *text);
 
 /* A picture with a caption, in a grid of control_tile_box. */
 GuiArea form_tile(Form *form, Box tile, ThumbnailKind kind, const char *name, bool current);
+
+bool form_has_refused(const Form *form, const char *id);
 
 #endif

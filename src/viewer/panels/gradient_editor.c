@@ -86,8 +86,14 @@ static bool show_bar(GradientEditor *editor, Form *form, Palette *gradient)
         changed = true;
     }
     gradient_draw(bar, gradient);
-    for (int index = 0; index < gradient->stop_count; index++)
+    /* A handle for each of a thousand stops would pass ImGui's limit on vertices. */
+    float drawn_at = -INFINITY;
+    for (int index = 0; index < gradient->stop_count; index++) {
+        if (place_of(bar, gradient->stops[index]) - drawn_at < gui_size(2))
+            continue;
+        drawn_at = place_of(bar, gradient->stops[index]);
         draw_handle(bar, gradient->stops[index], false);
+    }
     draw_handle(bar, gradient->stops[editor->selected], true);
     return changed;
 }

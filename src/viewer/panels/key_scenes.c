@@ -77,10 +77,6 @@ void key_scenes_show(KeyScenes *panel, ExportQueue *queue, Form *form)
 {
     Timeline *timeline = &queue->timeline;
     control_heading("Key scenes");
-    for (int index = 0; index < timeline->count; index++)
-        show_key(panel, timeline, index, form);
-    if (timeline->count > 0)
-        show_move(&timeline->keys[panel->selected], panel->selected == 0, form);
     Box row = control_row();
     GuiArea area = control_button("Add this scene", NULL,
                                   timeline->count > 0 ? box_column(row, 0, 2) : row, false);
@@ -96,4 +92,8 @@ void key_scenes_show(KeyScenes *panel, ExportQueue *queue, Form *form)
             .held)
         show_moment(timeline, timeline_moment(timeline, panel->scrubbed), form);
     form_show_error(form, "scrub");
+    for (int index = 0; index < timeline->count; index++)
+        show_key(panel, timeline, index, form);
+    if (timeline->count > 0)
+        show_move(&timeline->keys[panel->selected], panel->selected == 0, form);
 }

@@ -53,6 +53,9 @@ static void show_palette(LookPanel *panel, Form *form)
 {
     const Look *look = &form->live->shown.look;
     form->shows_keys = true;
+    if (!look_uses_palette(look))
+        control_text("This look has colours of its own. Each layer's gradient is under Layers.",
+                     RGBA_WARNING);
     show_swatches(form);
     form_option(form, "density");
     form_option(form, "offset");

@@ -5,7 +5,10 @@
 #include "base/util.h"
 
 #include <GL/glx.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 bool clipboard_write(const char *text, Error *error)
 {
@@ -23,10 +26,21 @@ bool clipboard_read(Text *text, Error *error)
     Process xclip;
     if (!process_start(&xclip, command, PROCESS_READ, error))
         return false;
+    /* The window waits, and the clipboard's owner may never answer. */
+    const int patience_milliseconds = 2000;
+    struct pollfd answer = {.fd = fileno(xclip.pipe), .events = POLLIN};
+    bool answers = true;
     char piece[4096];
-    while (text->length <= MAX_TEXT_FILE_BYTES && fgets(piece, sizeof piece, xclip.pipe))
-        text_add(text, "%s", piece);
+    for (ssize_t size = 1; size > 0 && text->length <= MAX_TEXT_FILE_BYTES;) {
+        answers = poll(&answer, 1, patience_milliseconds) > 0;
+        size = answers ? read(answer.fd, piece, sizeof piece) : 0;
+        text_add(text, "%.*s", size > 0 ? (int)size : 0, piece);
+    }
+    if (!answers)
+        kill((pid_t)xclip.id, SIGKILL);
     bool ok = process_finish(&xclip, error);
+    if (!answers)
+        return FAIL(error, "the program that has the clipboard does not answer");
     if (text->length > MAX_TEXT_FILE_BYTES)
         return REFUSE(error, "the clipboard holds more than %d MB", MAX_TEXT_FILE_BYTES >> 20);
     return (ok && text->length > 0) || FAIL(error, "the clipboard holds no text");

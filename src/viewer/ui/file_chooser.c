@@ -1,8 +1,10 @@
 #include "viewer/ui/file_chooser.h"
 
 #include "base/disk.h"
+#include "base/memory.h"
 #include "viewer/ui/controls.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,26 +13,19 @@ static const struct {
     const char *title, *verb;
     const char *const *endings;
 } PURPOSES[] = {
-    [CHOOSE_TO_OPEN] = {"Open a scene, a gradient or a look", "Open",
+    [CHOOSE_TO_OPEN] = {"Open a scene, a gradient, a look or key scenes", "Open",
                         (const char *const[]){".json", ".png", ".kfr", ".toml", ".par", ".frm",
                                               ".xpf", ".ugr", ".ggr", ".map", ".kfp", ".look",
-                                              NULL}},
-    [CHOOSE_TO_SAVE] = {"Save as .json, .png, .kfr or .f3.toml", "Save",
-                        (const char *const[]){".json", ".png", ".kfr", ".toml", NULL}},
+                                              ".timeline", NULL}},
+    [CHOOSE_TO_SAVE] = {"Save as .json, .png, .jpg, .exr, .kfr or .f3.toml", "Save",
+                        (const char *const[]){".json", ".png", ".jpg", ".jpeg", ".exr", ".kfr",
+                                              ".toml", NULL}},
     [CHOOSE_FOLDER] = {"The folder for exports", "Choose", (const char *const[]){NULL}},
 };
 
-static void set_text(Text *text, const char *value)
-{
-    Text copy = {0};
-    text_add(&copy, "%s", value);
-    text_free(text);
-    *text = copy;
-}
-
 static void set_name(FileChooser *chooser, const char *name)
 {
-    set_text(&chooser->name, name);
+    text_set(&chooser->name, name);
     chooser->may_replace = false;
     chooser->error.message[0] = '\0';
 }
@@ -38,7 +33,7 @@ static void set_name(FileChooser *chooser, const char *name)
 static void enter(FileChooser *chooser, const char *path)
 {
     char *whole = disk_whole_path(path);
-    set_text(&chooser->folder, whole ? whole : path);
+    text_set(&chooser->folder, whole ? whole : path);
     free(whole);
     if (*disk_last_part(chooser->folder.chars))
         text_add(&chooser->folder, "/");
@@ -67,17 +62,10 @@ void file_chooser_destroy(FileChooser *chooser)
     recent_files_destroy(&chooser->recent);
 }
 
-/* A typed name may be a whole path. */
-static void add_path(Text *path, const FileChooser *chooser, const char *name)
-{
-    bool is_whole = name[0] == '/' || name[0] == '\\' || (name[0] && name[1] == ':');
-    text_add(path, "%s%s", is_whole ? "" : chooser->folder.chars, name);
-}
-
 static void enter_named(FileChooser *chooser, const char *name)
 {
     Text path = {0};
-    add_path(&path, chooser, name);
+    add_typed_path(&path, chooser->folder.chars, name);
     enter(chooser, path.chars);
     text_free(&path);
 }
@@ -129,7 +117,7 @@ static bool has_known_ending(const FileChooser *chooser, const char *path)
 
 static bool conclude(FileChooser *chooser, Text *path)
 {
-    add_path(path, chooser, text_string(&chooser->name));
+    add_typed_path(path, chooser->folder.chars, text_string(&chooser->name));
     if (chooser->purpose == CHOOSE_FOLDER)
         return true;
     chooser->wants_focus = true;
@@ -142,6 +130,13 @@ static bool conclude(FileChooser *chooser, Text *path)
         return true;
     if (!has_known_ending(chooser, path->chars))
         text_add(path, ".json");
+    char *folder = xstrdup(path->chars);
+    folder[disk_last_part(folder) - folder] = '\0';
+    bool has_folder =
+        folder_exists(folder) || REFUSE(&chooser->error, "there is no folder %s", folder);
+    free(folder);
+    if (!has_folder)
+        return false;
     if (chooser->may_replace || access(path->chars, F_OK) != 0)
         return true;
     chooser->may_replace = true;
@@ -179,7 +174,7 @@ static bool show_name(FileChooser *chooser, Box row)
         GuiEdit edit = gui_field("entry", box_cut_right(&row, 130), text_string(&chooser->entry),
                                  "entry", false);
         if (edit.text)
-            set_text(&chooser->entry, edit.text);
+            text_set(&chooser->entry, edit.text);
         confirmed |= edit.entered;
     }
     GuiEdit edit = gui_field("name", row, name, "a name, or a path", chooser->wants_focus);
@@ -197,7 +192,9 @@ bool file_chooser_show(FileChooser *chooser, Box window, Text *path)
     show_place(chooser);
     Box list = gui_rest();
     Box name = box_cut_bottom(&list, 25);
-    gui_paragraph(box_cut_bottom(&list, 36), chooser->error.message, RGBA_WARNING);
+    float error_height = gui_paragraph_height(chooser->error.message, list.width) / gui_size(1);
+    gui_paragraph(box_cut_bottom(&list, fmaxf(error_height, 36)), chooser->error.message,
+                  RGBA_WARNING);
     gui_fill(list, RGBA_MENU, gui_size(4));
     gui_begin_list(chooser->shows_recent ? "recent" : chooser->folder.chars, list);
     bool confirmed = chooser->shows_recent ? show_recent(chooser) : show_files(chooser);

@@ -107,11 +107,16 @@ static void add_status(TextBox *text, const Hud *hud, const char *look)
                  format_seconds(front->kernel_seconds).text);
     if (hud->live->animating || hud->live->cycling)
         text_add(&line, ", frame %s", format_seconds(hud->frame_seconds).text);
-    char details[2][128];
+    char details[3][128] = {""};
     snprintf(details[0], sizeof *details, "%szoom %s", dot, format_zoom(&scene->view).text);
-    snprintf(details[1], sizeof *details, "%s%s%s%.12s", dot, *look ? look : "own look",
-             *scene->look.palette.name ? ", " : "", disk_last_part(scene->look.palette.name));
-    for (int index = 0; index < 2 && line.length + strlen(details[index]) <= (size_t)text->wrap;
+    if (scene->iterations != AUTOMATIC) /* zooming in on such a scene ends in black */
+        snprintf(details[1], sizeof *details, "%slimit %lld (a: auto)", dot,
+                 (long long)scene->iterations);
+    const char *palette = disk_last_part(scene->look.palette.name);
+    snprintf(details[2], sizeof *details, "%s%s%s%.*s", dot, *look ? look : "own look",
+             *palette ? ", " : "", int_min((int)strcspn(palette, "."), 24), palette);
+    for (int index = 0;
+         index < LENGTH(details) && line.length + strlen(details[index]) <= (size_t)text->wrap;
          index++)
         text_add(&line, "%s", details[index]);
     text_box_add(text, RGBA_TEXT, "%s", line.chars);

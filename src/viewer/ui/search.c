@@ -35,9 +35,11 @@ static bool has_words(const char *label, const char *detail, const char *words)
 
 static void consider(const Search *search, const Match *match)
 {
+    const char *keywords = match->action && match->action->keywords ? match->action->keywords : "";
     bool by_label = has_words(match->label, "", search->words);
     if (search->matches->count < MAX_MATCHES && by_label == search->by_label &&
-        has_words(match->label, match->detail, search->words))
+        (has_words(match->label, match->detail, search->words) ||
+         has_words(match->label, keywords, search->words)))
         search->matches->items[search->matches->count++] = *match;
 }
 
