@@ -123,6 +123,16 @@ static bool find_canonical(Formula *formula, const Program *program)
     return false;
 }
 
+/* The first symbol is pi, and the others are parameters and decimals. */
+static bool has_parameter(const ParsedFormula *parsed)
+{
+    for (int index = 1; index < parsed->symbol_count; index++) {
+        if (ascii_is_alpha(*parsed->symbols[index]))
+            return true;
+    }
+    return false;
+}
+
 bool formula_parse(Formula *formula, const char *text, Error *error)
 {
     NamedFormula named;
@@ -130,7 +140,7 @@ bool formula_parse(Formula *formula, const char *text, Error *error)
     Program *program = compile(is_named ? named.expression : text, error);
     if (!program)
         return false;
-    bool ok = program->uses & (USES_Z | USES_C) || program->parsed.symbol_count == 1 ||
+    bool ok = program->uses & (USES_Z | USES_C) || !has_parameter(&program->parsed) ||
               REFUSE(error, "column 1: it is not a named formula, and has no z or c; %s",
                      ascii_case_equal(text, "mandelbrot") ? "that set is --mandelbrot"
                                                           : "see `juliascope list`");

@@ -236,6 +236,7 @@ static void test_what_equals_a_built_in_becomes_it(void **state)
         {"Ship 5", "ship-5"},
         {"magnet1", "magnet-1"},
         {"z^2+c+1e-29", NULL},
+        {"0.1", NULL},
         {"z^9+c", NULL},
         {"z^3/z+c", NULL},
         {"z^2+conj(c)", NULL},
