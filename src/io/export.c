@@ -161,3 +161,13 @@ bool export_scene(Export *job, const Scene *scene, OfflineRenderer *offline, Err
     renderer_cancel(offline->renderer);
     return ok;
 }
+
+bool export_pixels(const char *path, const Scene *scene, const void *pixels, int width, int height,
+                   Error *error)
+{
+    char *json = scene_json_print(scene, NULL, error);
+    ImageFormat format = {width, height, 8, json, .threads = 1, .dpi = scene->dpi};
+    bool ok = json && png_save(path, &format, pixels, error);
+    free(json);
+    return ok;
+}

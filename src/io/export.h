@@ -22,4 +22,8 @@ bool export_check(const Export *job, const Scene *scene, Error *error);
 /* No file is replaced unless all are complete. */
 bool export_scene(Export *job, const Scene *scene, OfflineRenderer *offline, Error *error);
 
+/* Writes RGBA pixels that are ready as a PNG that carries the scene, whatever its size. */
+bool export_pixels(const char *path, const Scene *scene, const void *pixels, int width, int height,
+                   Error *error);
+
 #endif

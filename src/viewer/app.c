@@ -142,8 +142,9 @@ static void update_picture(App *app, Tick *tick)
         tick->dirty = true;
     }
     bool runs = runs_user_kernel(app) && !app->reload.halted;
-    kernel_lab_advance(&app->lab, &app->live, runs ? split_view_front(&app->split) : NULL,
-                       &app->pointer, tick);
+    const Viewport *front = runs ? split_view_front(&app->split) : NULL;
+    kernel_lab_advance(&app->lab, &app->live, front, &app->pointer, tick);
+    app->exports.unrepeatable = kernel_lab_unrepeatable_frame(&app->lab, front);
     Error error;
     if (app->reload.halted || split_view_update(&app->split, scene, tick, &error))
         return;

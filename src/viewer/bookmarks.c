@@ -1,8 +1,7 @@
 #include "viewer/bookmarks.h"
 
 #include "base/system.h"
-#include "io/image_writer.h"
-#include "io/scene_json.h"
+#include "io/export.h"
 #include "viewer/file_names.h"
 
 #include <errno.h>
@@ -69,23 +68,12 @@ static bool capture(unsigned char *thumbnail, const CachedFrame *frame, Error *e
 {
     if (frame->serial == 0)
         return true;
-    unsigned char *pixels = calloc((size_t)frame->columns * (size_t)frame->rows, CHANNELS);
+    unsigned char *pixels = cached_frame_read(frame, error);
     if (!pixels)
-        return OUT_OF_MEMORY(error);
-    glBindTexture(GL_TEXTURE_2D, frame->texture);
-    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        return false;
     shrink(thumbnail, pixels, frame->columns, frame->rows);
     free(pixels);
     return true;
-}
-
-static bool write_png(const char *path, const Scene *scene, const void *pixels, Error *error)
-{
-    char *json = scene_json_print(scene, NULL, error);
-    bool ok =
-        json && png_save(path, &(ImageFormat){WIDTH, HEIGHT, 8, json, .threads = 1}, pixels, error);
-    free(json);
-    return ok;
 }
 
 bool bookmarks_add(Bookmarks *bookmarks, const Scene *scene, const CachedFrame *frame, Error *error)
@@ -97,7 +85,7 @@ bool bookmarks_add(Bookmarks *bookmarks, const Scene *scene, const CachedFrame *
     bool ok = find_folder(bookmarks, error) && folder_make_all(bookmarks->folder.chars, error) &&
               capture(thumbnail, frame, error) &&
               claim_dated_name(&path, bookmarks->folder.chars, "", "png", error);
-    ok = ok && write_png(path.chars, &kept, thumbnail, error);
+    ok = ok && export_pixels(path.chars, &kept, thumbnail, WIDTH, HEIGHT, error);
     if (!ok && path.length > 0)
         remove(path.chars);
     text_free(&path);

@@ -137,6 +137,21 @@ static void save_scene(ExportQueue *queue, QueuedExport *job)
     conclude(queue, job, saved);
 }
 
+static void save_frame(ExportQueue *queue, QueuedExport *job, const CachedFrame *frame)
+{
+    Error error;
+    job->scene.width = frame->columns;
+    job->scene.height = frame->rows;
+    unsigned char *pixels = cached_frame_read(frame, &error);
+    bool saved =
+        pixels && claim_name(job, &error) &&
+        export_pixels(job->path.chars, &job->scene, pixels, frame->columns, frame->rows, &error);
+    free(pixels);
+    if (!saved)
+        notice_warn(queue->notice, &error);
+    conclude(queue, job, saved);
+}
+
 static uint64_t hash_of(const Timeline *timeline)
 {
     Text text = {0};
@@ -220,7 +235,7 @@ static void deepen(View *view, double octaves)
 }
 
 static void add_job(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device,
-                    const char *path, double octaves)
+                    const char *path, double octaves, const CachedFrame *frame)
 {
     QueuedExport *job = malloc(sizeof *job);
     if (!job) {
@@ -245,6 +260,10 @@ static void add_job(ExportQueue *queue, ExportKind kind, const Scene *scene, Dev
         save_scene(queue, job);
         return;
     }
+    if (kind == SAVE_SCREENSHOT && frame && (!path || export_is_png(path))) {
+        save_frame(queue, job, frame);
+        return;
+    }
     QueuedExport **last = &queue->first;
     while (*last)
         last = &(*last)->next;
@@ -254,13 +273,13 @@ static void add_job(ExportQueue *queue, ExportKind kind, const Scene *scene, Dev
 void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device,
                       const char *path)
 {
-    add_job(queue, kind, scene, device, path, 0);
+    add_job(queue, kind, scene, device, path, 0, queue->unrepeatable);
 }
 
 void export_queue_add_crop(ExportQueue *queue, ExportKind kind, const Scene *scene,
                            DeviceChoice device, double octaves)
 {
-    add_job(queue, kind, scene, device, NULL, octaves);
+    add_job(queue, kind, scene, device, NULL, octaves, NULL);
 }
 
 static void drop_first(ExportQueue *queue, bool saved)

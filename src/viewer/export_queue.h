@@ -6,6 +6,7 @@
 #include "device/choice.h"
 #include "scene/scene.h"
 #include "video/timeline.h"
+#include "viewer/frame_cache.h"
 #include "viewer/notice.h"
 
 typedef enum {
@@ -25,6 +26,8 @@ typedef struct {
     Notice *notice;
     ExportSettings settings;
     int window_width;
+    /* The picture that shows, if drawing its scene again would not give it; else NULL. */
+    const CachedFrame *unrepeatable;
     Timeline timeline;       /* a film goes through these key scenes, if there are two or more */
     uint64_t saved_timeline; /* the hash of the last that a file has */
     Task task;

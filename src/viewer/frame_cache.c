@@ -61,6 +61,18 @@ const CachedFrame *frame_cache_newest(const FrameCache *frames)
     return &frames->frames[frames->frames[FRAME_DRAFT].serial ? FRAME_DRAFT : FRAME_SHARP];
 }
 
+unsigned char *cached_frame_read(const CachedFrame *frame, Error *error)
+{
+    unsigned char *pixels = calloc((size_t)frame->columns * (size_t)frame->rows, sizeof(uint32_t));
+    if (!pixels) {
+        (void)OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    glBindTexture(GL_TEXTURE_2D, frame->texture);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    return pixels;
+}
+
 void frame_cache_outdate(FrameCache *frames)
 {
     frames->first_current = frames->serial + 1;

@@ -38,6 +38,9 @@ void frame_cache_complete(FrameCache *frames);
 /* Of the complete frames. */
 const CachedFrame *frame_cache_newest(const FrameCache *frames);
 
+/* Its RGBA pixels, to be freed by the caller. */
+unsigned char *cached_frame_read(const CachedFrame *frame, Error *error);
+
 /* What is held now shows only until something newer covers it. */
 void frame_cache_outdate(FrameCache *frames);
 

@@ -34,11 +34,21 @@ static void set_input(LiveScene *live, const char *name, double re, double im)
         camera_set_parameter(&live->camera, name, view_parameter(view, name));
 }
 
+static bool remembers_inputs(const LaunchPlan *plan)
+{
+    return plan->buffer_count > 1 &&
+           (launch_plan_uses(plan, "time") || launch_plan_uses(plan, "pointer"));
+}
+
 static bool counts_frames(const LaunchPlan *plan)
 {
-    return launch_plan_uses(plan, "frame") ||
-           (plan->buffer_count > 1 &&
-            (launch_plan_uses(plan, "time") || launch_plan_uses(plan, "pointer")));
+    return launch_plan_uses(plan, "frame") || remembers_inputs(plan);
+}
+
+const CachedFrame *kernel_lab_unrepeatable_frame(const KernelLab *lab, const Viewport *front)
+{
+    const CachedFrame *frame = front ? &front->frames.frames[FRAME_SHARP] : NULL;
+    return frame && frame->serial > 0 && lab->plan && remembers_inputs(lab->plan) ? frame : NULL;
 }
 
 /* The buffers start afresh when anything changes but the time and the pointer. */

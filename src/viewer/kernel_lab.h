@@ -38,6 +38,10 @@ void kernel_lab_destroy(KernelLab *lab);
 void kernel_lab_advance(KernelLab *lab, LiveScene *live, const Viewport *front,
                         const Pointer *pointer, Tick *tick);
 
+/* The last full frame of a kernel whose buffers may remember earlier times and pointers, which no
+ * scene holds. Else NULL. `front` is as above. */
+const CachedFrame *kernel_lab_unrepeatable_frame(const KernelLab *lab, const Viewport *front);
+
 /* Its time and how that has changed, in a few words. */
 void kernel_lab_describe_time(const KernelLab *lab, Text *text);
 

@@ -12,6 +12,10 @@ from window import WindowTest
 
 LESSONS = range(1, 11)
 WHOLE = "__global__ void draw(uchar4 *pixels, int width, float gain) { pixels[width].x = gain; }\n"
+PAINT = """__global__ void mark(int *trail, int width, float2 pointer) { trail[int(pointer.y) * width + int(pointer.x)] = -1; }
+__global__ void show(int *pixels, const int *trail) { pixels[blockIdx.x] = trail[blockIdx.x]; }
+//: int trail[width * height]; mark<<<1, 1>>>(trail, width, pointer); show<<<width * height, 1>>>(pixels, trail);
+"""
 
 # Lane k of each warp goes round k times, so the counts are known.
 LOOP = """__device__ float twice(float value)
@@ -210,6 +214,18 @@ class Window(WindowTest, NeedsCompiler):
         self.settle()
         self.quit()
         self.assertIn("--param=frame=0,0", " ".join(self.words))
+
+    def test_a_screenshot_has_what_the_buffers_remember(self):
+        self.kernel.write_text(PAINT)
+        self.open("--kernel", self.kernel.name, size="160x120", environment={} if self.shares_display else driver(), settle=False)
+        self.wait_until(lambda: "a frame" in self.title())
+        self.xdotool(*(word for x in range(20, 140, 20) for word in ("mousemove", x, 60, "sleep", 0.2)))
+        self.keys("space")
+        window = self.bare_picture()
+        self.keys("s")
+        self.wait_until(lambda: "Saved" in self.errors_so_far())
+        self.assertGreater(len(window.colours()), 1)
+        self.assert_same_picture(Picture(next(self.folder.glob("juliascope-*.png"))), window)
 
 
 class OnACard(LabTest):
