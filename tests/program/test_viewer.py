@@ -351,10 +351,12 @@ class Controls(WindowTest):
             self.skipTest("needs xclip")
         (self.folder / "copied").write_text(text)
         owner = subprocess.Popen(["xclip", "-quiet", "-selection", "clipboard", self.folder / "copied"], env=self.environment,
-                                 stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-        self.addCleanup(owner.communicate)
+                                 stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self.addCleanup(owner.wait)
         self.addCleanup(owner.kill)
-        owner.stderr.readline()
+        # It says that it is waiting before the server has heard of it.
+        self.wait_until(lambda: subprocess.run(["xclip", "-selection", "clipboard", "-out"], env=self.environment,
+                                               capture_output=True).stdout == text.encode())
         return owner
 
     def test_a_pasted_view_keeps_nothing_of_the_last(self):
