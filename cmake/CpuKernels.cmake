@@ -8,7 +8,7 @@ function(add_cpu_object target name source definitions options)
         add_dependencies(${name} precompiled)
         target_include_directories(${name} SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/precompiled)
     endif()
-    target_compile_definitions(${name} PRIVATE ${definitions})
+    target_compile_definitions(${name} PRIVATE CPU_ROUTINE ${definitions})
     target_compile_options(${name} PRIVATE -fno-trapping-math ${options})
     if(JULIASCOPE_SANITIZE)
         # On code that is inlined and unrolled this much, these take six times as long to compile.

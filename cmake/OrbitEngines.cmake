@@ -4,6 +4,7 @@ function(add_orbit_engine target name source)
     add_library(${name} OBJECT ${PROJECT_SOURCE_DIR}/src/deep/engines/routines/${source})
     target_include_directories(${name} PRIVATE $<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>)
     target_include_directories(${name} SYSTEM PRIVATE ${GMP_INCLUDE_DIRS})
+    target_compile_definitions(${name} PRIVATE CPU_ROUTINE)
     # Their results are whole numbers, so fusing changes none.
     target_compile_options(${name} PRIVATE -ffp-contract=fast ${ARGN})
     if(JULIASCOPE_SANITIZE)

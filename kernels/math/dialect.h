@@ -78,13 +78,17 @@ typedef ulong stored_double; /* keeps the layouts; never read */
 typedef int64_t i64;
 typedef uint64_t u64;
 typedef double stored_double;
-/* Software FMA is a hundred times slower, so code built without the instruction rounds twice. */
 #if defined(__FMA__) || defined(__ARM_FEATURE_FMA) || defined(__FP_FAST_FMA)
 #define HOST_HAS_FMA true
+#else
+#define HOST_HAS_FMA false
+#endif
+/* Software FMA is a hundred times slower, so a routine built without the instruction rounds twice.
+ * So does all other code, on every processor: the tables that it makes must be the same on each. */
+#if HOST_HAS_FMA && defined(CPU_ROUTINE)
 #define fused_f32 __builtin_fmaf
 #define fused_f64 __builtin_fma
 #else
-#define HOST_HAS_FMA false
 #define fused_f32(a, b, c) ((a) * (b) + (c))
 #define fused_f64(a, b, c) ((a) * (b) + (c))
 #endif

@@ -53,6 +53,16 @@ class SameResults:
     def test_a_deep_typed_formula_with_a_layered_look(self):
         self.assert_same_image(*DEEP_AND_LAYERED)
 
+    def test_deep_orbits_end_on_the_same_z(self):
+        """The last z shows a difference in a table's last bit, which a colour seldom does."""
+        for view in (DEEP_AND_LAYERED, ["--gallery=relic", "--look=silk"], ["--gallery=frost"], ["--gallery=wreck"],
+                     ["--mandelbrot", "--formula=nova", "--zoom=4e23", "--iterations=5000",
+                      "--center=-0.357233946976669184610526852652,0.287771004418288721590852037313"]):
+            with self.subTest(view):
+                for name, program in ("ours", {}), ("theirs", {"program": self.headless}):
+                    self.run_program("render", *view, "--size=48x32", "--device=cpu", f"--channels={name}.npy", **program)
+                self.assertTrue((self.folder / "ours.npy").read_bytes() == (self.folder / "theirs.npy").read_bytes())
+
     def test_images_equal_this_machines(self):
         for colouring in "smooth", "histogram", "distance", "relief":
             for precision in "f32", "f64":
