@@ -63,7 +63,7 @@ const CachedFrame *frame_cache_newest(const FrameCache *frames)
 
 unsigned char *cached_frame_read(const CachedFrame *frame, Error *error)
 {
-    unsigned char *pixels = calloc((size_t)frame->columns * (size_t)frame->rows, sizeof(uint32_t));
+    unsigned char *pixels = calloc((size_t)frame->columns * (size_t)frame->rows, 4);
     if (!pixels) {
         (void)OUT_OF_MEMORY(error);
         return NULL;

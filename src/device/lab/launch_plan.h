@@ -38,9 +38,9 @@ typedef struct {
     PlanValue value;
     bool is_used;
     bool is_slider;
+    bool varies;         /* from frame to frame */
     double min, max;     /* of a slider */
     PlanText type, text; /* of the statement that declares it; empty for those that are given */
-    bool varies;         /* from frame to frame */
 } PlanName;
 
 typedef struct {
