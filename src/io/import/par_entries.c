@@ -122,29 +122,30 @@ static bool is_named(const char *file, const char *name, const char *ending)
            (ascii_case_starts_with(file, name) && ascii_case_equal(file + strlen(name), ending));
 }
 
-bool par_search_files(const Import *import, const char *name, const char *ending,
-                      const char *sibling, bool (*found)(void *context, const char *path),
-                      void *context)
+SearchResult par_search_files(const Import *import, const char *name, const char *ending,
+                              const char *sibling, bool (*found)(void *context, const char *path),
+                              void *context, Error *error)
 {
     const char *const endings[] = {ending, NULL};
-    bool done = false;
-    for (int place = 0; place < 2 && import->path && !done; place++) {
+    SearchResult result = SEARCH_MISSED;
+    for (int place = 0; place < 2 && import->path && result == SEARCH_MISSED; place++) {
         Text folder = {0};
         text_add(&folder, "%.*s", (int)(disk_last_part(import->path) - import->path), import->path);
         if (place == 1)
             text_add(&folder, "../%s/", sibling);
         FolderListing listing = {0};
-        Error missing;
-        folder_list(&listing, folder.length > 0 ? folder.chars : ".", endings, false, &missing);
-        for (int index = 0; index < listing.count && !done; index++) {
+        const char *listed = folder.length > 0 ? folder.chars : ".";
+        if (folder_exists(listed) && !folder_list(&listing, listed, endings, false, error))
+            result = SEARCH_FAILED;
+        for (int index = 0; index < listing.count && result == SEARCH_MISSED; index++) {
             Text path = {0};
             text_add(&path, "%s%s", text_string(&folder), listing.entries[index].name);
-            done =
-                is_named(listing.entries[index].name, name, ending) && found(context, path.chars);
+            if (is_named(listing.entries[index].name, name, ending) && found(context, path.chars))
+                result = SEARCH_FOUND;
             text_free(&path);
         }
         folder_listing_destroy(&listing);
         text_free(&folder);
     }
-    return done;
+    return result;
 }

@@ -28,11 +28,17 @@ const ParEntry *par_entries_find(const ParEntries *entries, const char *name, bo
 const ParEntry *par_entries_choose(const ParEntries *entries, const char *name, bool is_formula,
                                    Error *error);
 
+typedef enum {
+    SEARCH_FAILED, /* a folder is there, and cannot be read */
+    SEARCH_MISSED,
+    SEARCH_FOUND,
+} SearchResult;
+
 /* Gives `found` the paths of the files with this ending, beside the one being read and in the
  * folder `sibling` beside that one's, until it returns true. If `name` is given, only of that file,
  * in any letter case and with or without its ending. */
-bool par_search_files(const Import *import, const char *name, const char *ending,
-                      const char *sibling, bool (*found)(void *context, const char *path),
-                      void *context);
+SearchResult par_search_files(const Import *import, const char *name, const char *ending,
+                              const char *sibling, bool (*found)(void *context, const char *path),
+                              void *context, Error *error);
 
 #endif

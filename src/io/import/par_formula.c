@@ -45,11 +45,15 @@ bool par_find_formula(const Import *import, const ParSettings *settings, const P
         return true;
     if (!search.name)
         return REFUSE(error, "type=formula needs a formulaname");
-    return take_formula(own, &search) ||
-           (file && par_search_files(import, file, ".frm", "formula", search_file, &search)) ||
-           par_search_files(import, NULL, ".frm", "formula", search_file, &search) ||
-           REFUSE(error, "the formula %.80s is not in the file; put %.80s beside it", search.name,
-                  file ? file : "a .frm file that has it");
+    SearchResult result = take_formula(own, &search) ? SEARCH_FOUND : SEARCH_MISSED;
+    if (result == SEARCH_MISSED && file)
+        result = par_search_files(import, file, ".frm", "formula", search_file, &search, error);
+    if (result == SEARCH_MISSED)
+        result = par_search_files(import, NULL, ".frm", "formula", search_file, &search, error);
+    if (result == SEARCH_MISSED)
+        return REFUSE(error, "the formula %.80s is not in the file; put %.80s beside it",
+                      search.name, file ? file : "a .frm file that has it");
+    return result == SEARCH_FOUND;
 }
 
 /* The Julia constant keeps all its digits. */

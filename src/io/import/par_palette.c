@@ -74,10 +74,12 @@ static bool keep_path(void *context, const char *path)
 static bool load_map(Import *import, Palette *palette, const char *name, Error *error)
 {
     Text path = {0};
-    bool found = par_search_files(import, name, ".map", "map", keep_path, &path);
-    bool ok = !found || palette_load(palette, path.chars, error) || LOCATE(error, "%s", path.chars);
+    SearchResult result = par_search_files(import, name, ".map", "map", keep_path, &path, error);
+    bool ok = result == SEARCH_FOUND
+                  ? palette_load(palette, path.chars, error) || LOCATE(error, "%s", path.chars)
+                  : result == SEARCH_MISSED;
     text_free(&path);
-    if (!found) {
+    if (result == SEARCH_MISSED) {
         char setting[64];
         snprintf(setting, sizeof setting, "the map %.24s (not beside the file)", name);
         import_ignore(import, setting);
