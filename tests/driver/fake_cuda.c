@@ -305,24 +305,44 @@ static CuHandle orbit_function(const char *name)
                                    : &orbit_results;
 }
 
-/* Any other function's handle is a launch, with what its name tells. Code that was compiled at run
- * time, and the ladder's, is replaced by the plain kernel. */
-CuResult cuModuleGetFunction(CuHandle *function, CuHandle module, const char *name)
+/* Any other function's handle is one of these, whose index holds what its name tells. Code that was
+ * compiled at run time, and the ladder's, is replaced by the plain kernel. */
+enum {
+    IS_64_BITS = 1,
+    HAS_DERIVATIVES = 2,
+    IS_PER_PIXEL = 4,
+    VARIANTS = 8,
+};
+static char functions[(KERNEL_PAINT + 1) * VARIANTS];
+
+static CuHandle function_named(const char *name)
 {
     static const char *const kernels[] = {"plain", "tuned", "perturbed", "peak", "paint"};
-    static Launch functions[256];
-    static atomic_uint count;
-    Launch *launch = &functions[count++ % LENGTH(functions)];
-    *launch = (Launch){.kernel = KERNEL_PAINT,
-                       .bits = strstr(name, "_64") ? 64 : 32,
-                       .with_derivatives = strstr(name, "_1"),
-                       .rung = strstr(name, "per_pixel") ? RUNG_THREAD_PER_PIXEL : RUNG_NONE};
-    while (launch->kernel > KERNEL_PLAIN && !strstr(name, kernels[launch->kernel]))
-        launch->kernel--;
+    int kernel = KERNEL_PAINT;
+    while (kernel > KERNEL_PLAIN && !strstr(name, kernels[kernel]))
+        kernel--;
+    return &functions[kernel * VARIANTS + (strstr(name, "_64") ? IS_64_BITS : 0) +
+                      (strstr(name, "_1") ? HAS_DERIVATIVES : 0) +
+                      (strstr(name, "per_pixel") ? IS_PER_PIXEL : 0)];
+}
+
+static Launch launch_of(CuHandle function)
+{
+    unsigned index = (unsigned)((char *)function - functions);
+    return (Launch){.kernel = index / VARIANTS,
+                    .bits = index & IS_64_BITS ? 64 : 32,
+                    .with_derivatives = index & HAS_DERIVATIVES,
+                    .rung = index & IS_PER_PIXEL ? RUNG_THREAD_PER_PIXEL : RUNG_NONE};
+}
+
+CuResult cuModuleGetFunction(CuHandle *function, CuHandle module, const char *name)
+{
     bool is_whole = strncmp(name, "_Z", 2) == 0;
     if (is_whole || strstr(name, "user"))
         has_user_kernel = true;
-    *function = is_whole ? &whole_kernel : strstr(name, "orbit") ? orbit_function(name) : launch;
+    *function = is_whole                ? &whole_kernel
+                : strstr(name, "orbit") ? orbit_function(name)
+                                        : function_named(name);
     return OUTCOME;
 }
 
@@ -352,7 +372,7 @@ CuResult cuLaunchKernel(CuHandle function, unsigned grid_x, unsigned grid_y, uns
             arguments[0], arguments[1], (int)grid_x);
         return CU_SUCCESS;
     }
-    Launch launch = *(const Launch *)function;
+    Launch launch = launch_of(function);
     bool is_users = has_user_kernel;
     memcpy(&launch.params, arguments[0], is_users ? sizeof(SliceParams) : sizeof launch.params);
     memcpy(&launch.buffers, arguments[1], is_users ? sizeof(SliceBuffers) : sizeof launch.buffers);
