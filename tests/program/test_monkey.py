@@ -5,7 +5,6 @@ JULIASCOPE_MONKEY="20000 7" sets their number and the seed.
 
 import os
 import random
-import subprocess
 import time
 
 from harness import is_sanitized
@@ -55,12 +54,9 @@ class Monkey(WindowTest):
         return ["sleep", choice((0.01, 0.05))]
 
     def send_burst(self):
-        try:
-            self.xdotool(*(word for _ in range(BURST) for word in self.event()))
-            self.type_line(self.random.choice(LINES))
-        except subprocess.CalledProcessError:
-            self.viewer.wait(timeout=60)  # its window has gone
-        self.assertIsNone(self.viewer.poll(), self.errors_so_far()[-2000:])
+        self.xdotool(*(word for _ in range(BURST) for word in self.event()))
+        self.type_line(self.random.choice(LINES))
+        self.assertIsNone(self.viewer.poll(), self.errors_so_far()[-6000:])
 
     def title_after(self, *keys):
         self.keys(*keys)

@@ -45,7 +45,11 @@ class WindowTest(ProgramTest):
                               stdout=subprocess.PIPE, timeout=120, **options).stdout
 
     def xdotool(self, *arguments):
-        return self.tool("xdotool", *arguments).decode().strip()
+        try:
+            return self.tool("xdotool", *arguments).decode().strip()
+        except subprocess.CalledProcessError:
+            # The window has gone, and the viewer knows why.
+            self.fail(f"the viewer ended with status {self.viewer.wait(timeout=120)}:\n{self.errors_so_far()[-6000:]}")
 
     def open(self, *arguments, size="400x300", settle=True, environment=None):
         self.errors = tempfile.NamedTemporaryFile("a")
@@ -80,7 +84,7 @@ class WindowTest(ProgramTest):
     def wait_until(self, condition, seconds=120):
         deadline = time.monotonic() + seconds
         while not condition():
-            self.assertIsNone(self.viewer.poll(), "the viewer has ended")
+            self.assertIsNone(self.viewer.poll(), self.errors_so_far()[-6000:])
             self.assertLess(time.monotonic(), deadline, self.title())
             time.sleep(0.02)
 
