@@ -87,15 +87,17 @@ class Monkey(WindowTest):
         self.folder.mkdir(parents=True)
         self.open("--poster-size=200x150", "--seconds=0.1")
         memory = []
-        for half in range(2):
-            for _ in range(EVENTS // 2 // BURST):
+        rests = 8 if EVENTS > 10000 else 2
+        for _ in range(rests):
+            for _ in range(EVENTS // rests // BURST):
                 self.send_burst()
             self.calm_down()
             time.sleep(1)  # at rest, it gives freed memory back
             memory.append(self.resident_megabytes())
-        print(f"resident MB, halfway and at the end: {memory}")
+        print(f"resident MB at each rest: {memory}")
         if EVENTS > 10000 and not is_sanitized():
-            self.assertLess(memory[1], memory[0] + 100)
+            # What is open at a rest comes and goes by 100 MB or more, so a leak shows in the least.
+            self.assertLess(min(memory[rests // 2:]), min(memory[:rests // 2]) + 50)
         # The monkey may have left the display hidden or shown.
         pictures = [self.grab().bytes, self.bare_picture().bytes]
         # On the same device, since the fake has one kernel for all typed formulas.
