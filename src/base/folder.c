@@ -40,8 +40,13 @@ bool folder_make_last(const char *path, Error *error)
 
 bool folder_exists(const char *path)
 {
+    /* Windows finds no name that ends with a separator. */
+    Text name = {0};
+    text_add(&name, "%s%s", path, *path && !*disk_last_part(path) ? "." : "");
     struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    bool exists = stat(text_string(&name), &status) == 0 && S_ISDIR(status.st_mode);
+    text_free(&name);
+    return exists;
 }
 
 void folder_listing_destroy(FolderListing *listing)
