@@ -88,6 +88,15 @@ class WindowTest(ProgramTest):
             self.assertLess(time.monotonic(), deadline, self.title())
             time.sleep(0.02)
 
+    def is_behind(self):
+        """Whether the window's thread, or one that draws for it, is at work or waiting for a processor."""
+        threads = pathlib.Path(f"/proc/{self.viewer.pid}/task")
+        try:
+            states = [(thread / "stat").read_text() for thread in threads.iterdir()]
+        except OSError:  # a thread has just ended
+            return True
+        return any(") R " in state for state in states if state.startswith(f"{self.viewer.pid} ") or "(llvmpipe" in state)
+
     def settle(self):
         """Waits until the title has said for a while that nothing is being drawn."""
         calm = [time.monotonic()]
@@ -95,7 +104,8 @@ class WindowTest(ProgramTest):
         def has_rested():
             if self.title().endswith("drawing"):
                 calm[0] = time.monotonic()
-            return time.monotonic() - calm[0] > 0.3
+            # On a busy machine the title may be quiet only because the last key has not been read.
+            return time.monotonic() - calm[0] > 0.3 and not self.is_behind() and not self.title().endswith("drawing")
 
         self.wait_until(has_rested)
 
