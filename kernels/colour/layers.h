@@ -36,6 +36,7 @@ KERNEL_FN Colour gradient_colour(GLOBAL const PaintTables *tables, GLOBAL const 
                   : layer->wrap == WRAP_MIRROR
                       ? 1 - math_f32(fabs)(2 * fraction_f32(shifted * 0.5F) - 1)
                       : fraction_f32(shifted);
+    along = float_max(along, 0); /* a NaN would index outside the table */
     return layer->gradient == GRADIENT_GREY
                ? colour_grey(along)
                : table_colour(tables->gradients[layer->gradient], along);
