@@ -28,6 +28,7 @@ KERNEL_FN float transfer(GLOBAL const PaintLayer *layer, float value)
     return scaled;
 }
 
+/* `turns` must be finite, since it gives an index. */
 KERNEL_FN Colour gradient_colour(GLOBAL const PaintTables *tables, GLOBAL const PaintLayer *layer,
                                  float turns)
 {
@@ -36,7 +37,6 @@ KERNEL_FN Colour gradient_colour(GLOBAL const PaintTables *tables, GLOBAL const 
                   : layer->wrap == WRAP_MIRROR
                       ? 1 - math_f32(fabs)(2 * fraction_f32(shifted * 0.5F) - 1)
                       : fraction_f32(shifted);
-    along = float_max(along, 0); /* a NaN would index outside the table */
     return layer->gradient == GRADIENT_GREY
                ? colour_grey(along)
                : table_colour(tables->gradients[layer->gradient], along);
@@ -65,8 +65,9 @@ KERNEL_FN Colour layer_colour(const PaintParams *paint, const PaintBuffers *buff
         turns = count_turns(paint, layer->scale, buffers->tables, at->sample.count,
                             layer->source.steps[0].kind == SOURCE_BANDS ? 0.5F : at->fraction);
     bool darkens = layer->by_root && at->escaped && layer->scale.cycle_length == 0;
-    float root =
-        layer->by_root ? source_value(paint, &buffers->samples, layer, at, SOURCE_ROOT) : 0;
+    float root = layer->by_root
+                     ? bounded_value(source_value(paint, &buffers->samples, layer, at, SOURCE_ROOT))
+                     : 0;
     Colour colour =
         gradient_colour(buffers->tables, layer, root + (darkens ? 0.25F * turns : turns));
     return darkens ? darken_by_count(colour, turns) : colour;

@@ -26,6 +26,9 @@ static void gpu_iterate_pixel(const Launch *single, int *queued, int column, int
     static atomic_bool never_cancelled;
     *queued = row * single->params.slice.columns + column;
     int index = single->params.slice.steps_done > 0 ? 0 : *queued;
+    if (single->params.slice.traits.converges) /* z^2 + c stands in for it, and finds no root */
+        channel_store(&single->params.slice.format, &single->buffers.slice.samples, *queued,
+                      CHANNEL_ROOT, 0);
     cpu_routine(single, SIMD_NONE)(single, index, index + 1, &never_cancelled);
 }
 

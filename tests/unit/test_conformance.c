@@ -1,7 +1,10 @@
 /* One suite for every back end: each must give the counts and bytes of the CPU's plain kernel. */
 #include "support/truth.h"
 
+#include "base/memory.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 static const char *const SCENES[] = {
     "--iterations=500",
@@ -176,10 +179,29 @@ static void check_against_long_arithmetic(Device *device)
     scene_destroy(&scene);
 }
 
+static const DeviceOps *real_ops;
+
+/* New memory is mostly zero, which would hide a read of what no kernel wrote. */
+static void *allocate_poisoned(Device *device, MemoryKind kind, size_t size, Error *error)
+{
+    void *memory = real_ops->allocate(device, kind, size, error);
+    if (!memory || kind != MEMORY_DEVICE)
+        return memory;
+    void *poison = memset(xmalloc(size), 0x41, size);
+    require(real_ops->upload(device, memory, poison, size, error), error, __FILE__, __LINE__);
+    free(poison);
+    return memory;
+}
+
 static void test_device(void **state)
 {
     Device *device = open_or_skip(*(const DeviceChoice *)*state);
     Device *standard = open_or_skip((DeviceChoice){.kind = DEVICE_CPU, .simd = SIMD_NONE});
+    static DeviceOps poisoning;
+    real_ops = device->ops;
+    poisoning = *real_ops;
+    poisoning.allocate = allocate_poisoned;
+    device->ops = &poisoning;
     check_against_long_arithmetic(device);
     check_listed_scenes(device, standard);
     check_layered_looks(device, standard);

@@ -2,6 +2,8 @@
 #include "support/device_fixture.h"
 
 #include "io/scene_json.h"
+#include "kernels/colour/layers.h"
+#include "render/style.h"
 #include "scene/gradient_edits.h"
 #include "scene/gradient_files.h"
 #include "scene/palette_table.h"
@@ -9,6 +11,7 @@
 #include "scene/scene_args.h"
 #include "scene/scene_diff.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -377,6 +380,55 @@ static void test_splicing_layers(void **state)
     text_free(&text);
 }
 
+/* Half are the values that arithmetic stumbles on. */
+static float random_bits(uint64_t *seed)
+{
+    static const float extremes[] = {NAN, -NAN, INFINITY, -INFINITY, FLT_MAX, -FLT_MAX, FLT_MIN, 0};
+    FloatBits any = {.bits = (int)(random_fraction(seed) * 0x1p32 - 0x1p31)};
+    int index = (int)(random_fraction(seed) * 2 * LENGTH(extremes));
+    return index < LENGTH(extremes) ? extremes[index] : any.value;
+}
+
+static void paint_random_samples(const Scene *scene, uint64_t *seed)
+{
+    static StyleTables style;
+    const IterationStats stats = {.spread = 1};
+    style_tables(&style, scene, &stats);
+    PaintParams paint = style_params(scene, &stats);
+    paint.format = sample_format(style_channels(scene, &scene->look), MAX_ITERATIONS);
+    float channels[CHANNEL_COUNT];
+    PaintBuffers buffers = {.samples.channels = channels, .tables = &style.tables};
+    for (int round = 0; round < 2000; round++) {
+        for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+            channels[channel] = random_bits(seed);
+        Sample sample = {round % 4 ? SAMPLE_ESCAPED : SAMPLE_CYCLE, fabsf(random_bits(seed)),
+                         (i64)pow(MAX_ITERATIONS, random_fraction(seed))};
+        float turns = count_turns(&paint, paint.scale, buffers.tables, sample.count,
+                                  smooth_fraction(sample.norm, paint.escape_level));
+        Colour colour = sample_colour(&paint, &buffers, 0, sample, turns);
+        assert_near(colour.r, 0.5, 0.501);
+        assert_near(colour.g, 0.5, 0.501);
+        assert_near(colour.b, 0.5, 0.501);
+    }
+}
+
+/* A NaN would index outside a gradient. */
+static void test_any_numbers_in_a_sample_give_a_colour(void **state)
+{
+    (void)state;
+    static const char *const options[] = {"", "--density=100 --interior=shaded", "--formula=newton",
+                                          "--formula=nova --cycle-length=7"};
+    uint64_t seed = 5;
+    Preset look;
+    for (int index = 0; preset_at(NAMED_LOOKS, index, &look); index++) {
+        for (int variant = 0; variant < LENGTH(options); variant++) {
+            Scene scene = scene_of("--look=%s %s", look.name, options[variant]);
+            paint_random_samples(&scene, &seed);
+            scene_destroy(&scene);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -384,6 +436,7 @@ int main(void)
         cmocka_unit_test(test_splicing_layers),
         cmocka_unit_test(test_blend_modes),
         cmocka_unit_test(test_expressions_transfers_and_wraps),
+        cmocka_unit_test(test_any_numbers_in_a_sample_give_a_colour),
         cmocka_unit_test(test_a_bad_look_is_refused_with_its_cause),
         cmocka_unit_test(test_every_named_look_is_saved_and_lively_at_depth),
         cmocka_unit_test(test_a_look_with_no_new_channel_iterates_nothing),
