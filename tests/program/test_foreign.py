@@ -247,6 +247,31 @@ class Xaos(ForeignTest):
         (self.folder / "a.xpf").write_text("(formula 'mandel)(plane 1)(maxiter 50)(view 1.2 0.1 4 4)")
         self.assert_shows(["a.xpf"], lambda at: 1 / (1.2 + 0.1j + 4 * at.conjugate()), 50, 2)
 
+    def test_an_orbit_that_its_own_test_never_ends_is_inside(self):
+        for formula in "hornflake", "koch":
+            (self.folder / "a.xpf").write_text(f"(formula '{formula})(view 9 9 1 1)")
+            self.run_program("render", "a.xpf", "--size=4x3", "--counts=c.npy")
+            self.assertEqual(read_counts(self.folder / "c.npy"), [[-1] * 4] * 3)
+
+    def test_newtons_method_comes_back_from_beside_its_pole(self):
+        (self.folder / "a.xpf").write_text("(formula 'newton)(view 0 0 1e-6 1e-6)")
+        self.run_program("render", "a.xpf", "--size=4x4", "--counts=c.npy")
+        self.assertGreater(min(map(min, read_counts(self.folder / "c.npy"))), 70)
+
+    def test_the_smooth_count_lies_above_the_whole_one(self):
+        """The second default key, 7877ee, is eight colours on from black. A point that starts outside has the second of those."""
+        (self.folder / "a.xpf").write_text("(formula 'mandel)(outcoloring 9)(view 3 0 1e-6 1e-6)")
+        self.assertEqual(self.render("a.xpf", "--size=1x1").at(0, 0), (30, 30, 60))
+
+    def test_a_negative_number_takes_the_palettes_last_ramp(self):
+        """Which fades from the eighth default key, a pale yellow, to the first, black."""
+        colours = []
+        for shift in -6, -2:
+            (self.folder / "a.xpf").write_text(f"(formula 'mandel)(defaultpalette {shift})(outcoloring 2)(view 3 0 1e-6 1e-6)")
+            colours.append(self.render("a.xpf", "--size=1x1").at(0, 0))
+        for colour, left in zip(colours, (8 / 8, 4 / 8)):
+            self.assertLessEqual(max(abs(level - left * key) for level, key in zip(colour, (0xf1, 0xe6, 0x80))), 2, colours)
+
     def test_it_opens_from_inside_a_png(self):
         (self.folder / "x.png").write_bytes(with_chunk(self.plain_png(), b"iTXt", b"Metadata\0\0\0\0\0" + XPF.encode()))
         self.assertEqual(self.scene_of("x.png"), self.scene_of(FIXTURES / "turned.xpf"))

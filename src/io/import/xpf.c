@@ -250,14 +250,14 @@ static bool apply_formula(Parser *parser, Translation *translation, Error *error
                                     : "z=z+pixel, c=pixel");
     text_add(&script, "%s%s", fields[FIELD_FORMULA],
              string_ends_with(fields[FIELD_FORMULA], ",") ? "|z|<bailout" : "");
-    bool is_users = strcmp(fields[0], "user") == 0;
-    text_add(&name, "%s", is_users ? parser->user : fields[0]);
+    parser->colours.is_users = strcmp(fields[0], "user") == 0;
+    text_add(&name, "%s", parser->colours.is_users ? parser->user : fields[0]);
     TranslationSource source = {{prologue.chars, script.chars, .user = parser->user,
                                  .user_start = *parser->user_start ? parser->user_start : "z"},
                                 .tests_start = true,
                                 .keeps_last_z = xpf_needs_last_z(&parser->colours)};
     bool ok = import_translate(parser->import, source, name.chars, translation, error);
-    translation->count_offset -= *fields[FIELD_UNCOUNTED] != '\0';
+    parser->colours.uncounted = *fields[FIELD_UNCOUNTED] != '\0';
     text_free(&prologue);
     text_free(&script);
     text_free(&name);

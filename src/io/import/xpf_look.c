@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* By mode; NULL where no layer can follow it. N stands for XaoS's count, F for the fraction of our
- * smooth one, X and Y for the last z, and L for the limit. */
+/* By mode; NULL where no layer can follow it. N stands for XaoS's count, X and Y for the last z,
+ * and L for the limit. */
 static const char *const OUTSIDE_RULES[] = {
     "N",
     "N+X",
@@ -18,7 +18,7 @@ static const char *const OUTSIDE_RULES[] = {
     "N+step(2-min(abs(X),abs(Y)))*(L-2*N)",
     "16*sqrt(log(X*X+Y*Y)/N)",
     "(atan2(X,Y)/(2pi)+0.75)*78.125",
-    "N+F",
+    "N+max(min(count-n,1),step(0.5-N))",
 };
 
 static const char *const INSIDE_RULES[] = {
@@ -66,8 +66,6 @@ static void add_rule(Text *source, const Side *side, const char *rule)
             import_add_count(source, side->count_offset);
         else if (*rule == 'X' || *rule == 'Y')
             import_add_last(source, side->import, *rule == 'X' ? "re" : "im", side->scale);
-        else if (*rule == 'F')
-            text_add(source, "count-n-1");
         else if (*rule == 'L')
             text_add(source, "%lld", (long long)side->import->scene->iterations);
         else
@@ -114,16 +112,20 @@ bool xpf_set_look(Import *import, const XpfColours *colours, const Translation *
     Scene *scene = import->scene;
     const char *outside = rule_of(OUTSIDE_RULES, LENGTH(OUTSIDE_RULES), colours->outside);
     const char *inside = rule_of(INSIDE_RULES, LENGTH(INSIDE_RULES), colours->inside);
-    if (!outside)
+    bool is_smooth = colours->outside == MODE_SMOOTH;
+    if (!outside || (is_smooth && translation->has_own_test))
         import_ignore(import, "outcoloring");
     if (!inside && colours->inside > 0)
         import_ignore(import, "incoloring");
-    /* Only the smooth mode needs the last step, and some formulas have none. */
-    bool lacks_smooth = translation->tolerance > 0 || translation->has_own_test;
-    outside = !outside || (colours->outside == MODE_SMOOTH && lacks_smooth) ? "N" : outside;
+    /* XaoS smooths neither a user's formula nor Newton's, and we cannot smooth a test of its own.
+     */
+    bool lacks_smooth =
+        colours->is_users || translation->tolerance > 0 || translation->has_own_test;
+    outside = !outside || (is_smooth && lacks_smooth) ? "N" : outside;
     double reach = (double)scene->iterations * (inside ? 2 : 1) + 300 + colours->shift;
     int turn = xpf_set_palette(&scene->look, colours, reach);
-    Side side = {import, colours, translation->count_offset, translation->last_z_scale};
+    Side side = {import, colours, translation->count_offset - colours->uncounted,
+                 translation->last_z_scale};
     Text layers = {0}, rule = {0};
     if (colours->is_magnet)
         add_for_magnet(&rule, outside);

@@ -5,13 +5,15 @@
 #include "base/util.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     RANDOM_MAX = 0xffffff,
     MAX_KEYS = 4096,
     DEFAULT_RAMP = 8,
     DARK_LEVELS = 35,
-    WRAPPED_KEYS = 8,
+    MIN_STOPS = 16,
+    WRAPPED_COLOURS = 256,
 };
 
 static const int DEFAULT_KEYS[] = {
@@ -83,7 +85,18 @@ static Stop stop_of(int rgb)
     return (Stop){(unsigned char)(rgb >> 16), (unsigned char)(rgb >> 8), .b = (unsigned char)rgb};
 }
 
-static int draw_keys(Palette *palette, const XpfColours *colours, double reach)
+/* The ramps go through the keys in a cycle, and the last one ends on the first key. */
+typedef struct {
+    int keys[MAX_KEYS];
+    int key_count, length;
+} Ramps;
+
+static int ramp_count(const Ramps *ramps)
+{
+    return (XPF_PALETTE_COLOURS + ramps->length - 2) / ramps->length;
+}
+
+static void draw_ramps(Ramps *ramps, const XpfColours *colours)
 {
     unsigned state = (unsigned)colours->seed;
     unsigned second_seed = (unsigned)next_random(&state);
@@ -91,32 +104,52 @@ static int draw_keys(Palette *palette, const XpfColours *colours, double reach)
     int sum = 0;
     for (int draw = 0; draw < 4; draw++)
         sum += (int)(next_random(&state) / (double)RANDOM_MAX * 89);
-    int ramp = int_max(abs(sum / 2 - 82), DEFAULT_RAMP);
-    /* With a power of two, each key falls on an entry of our table. */
-    palette->stop_count = 2 * WRAPPED_KEYS;
-    while (palette->stop_count < MAX_PALETTE_STOPS &&
-           (palette->stop_count - WRAPPED_KEYS) * ramp < reach)
-        palette->stop_count *= 2;
-    int last = int_min((XPF_PALETTE_COLOURS + ramp - 2) / ramp, MAX_KEYS) - 1;
-    for (int index = 0; index <= last; index++) {
-        Stop key = stop_of(draw_key(&second_seed, colours->algorithm, white, index));
-        key = index == last ? palette->stops[0] : key;
-        /* A negative number wraps round to the last keys. */
-        if (index < palette->stop_count ||
-            (index > last - WRAPPED_KEYS && index % palette->stop_count * ramp > reach))
-            palette->stops[index % palette->stop_count] = key;
-    }
-    return ramp;
+    ramps->length = int_max(abs(sum / 2 - 82), DEFAULT_RAMP);
+    ramps->key_count = int_min(ramp_count(ramps), MAX_KEYS);
+    for (int index = 0; index < ramps->key_count; index++)
+        ramps->keys[index] = draw_key(&second_seed, colours->algorithm, white, index);
+    ramps->keys[ramps->key_count - 1] = ramps->keys[0];
+}
+
+/* A negative number wraps round to the last ramps. Returns the first of those. */
+static int first_wrapped(const Ramps *ramps)
+{
+    return ramp_count(ramps) - WRAPPED_COLOURS / ramps->length - 2;
+}
+
+/* Whether our table, going round after so many stops, has room for the wrapped ramps too. */
+static bool has_room(const Ramps *ramps, int stops, double reach)
+{
+    int first = first_wrapped(ramps) % stops;
+    return first * ramps->length > reach &&
+           first + ramp_count(ramps) - first_wrapped(ramps) <= stops;
+}
+
+/* With a power of two, each key falls on an entry of our table. The default keys need go round only
+ * once, unless numbers can be negative. */
+static int count_stops(const Ramps *ramps, const XpfColours *colours, double reach)
+{
+    int stops = MIN_STOPS;
+    while (stops < MAX_PALETTE_STOPS && !has_room(ramps, stops, reach))
+        stops *= 2;
+    bool wraps = (xpf_needs_last_z(colours) || colours->shift < 0) && has_room(ramps, stops, reach);
+    return colours->algorithm == 0 && !wraps ? ramps->key_count : stops;
 }
 
 int xpf_set_palette(Look *look, const XpfColours *colours, double reach)
 {
-    Palette *palette = &look->palette;
-    *palette = (Palette){.linear = true};
-    for (; colours->algorithm == 0 && palette->stop_count < LENGTH(DEFAULT_KEYS);
-         palette->stop_count++)
-        palette->stops[palette->stop_count] = stop_of(DEFAULT_KEYS[palette->stop_count]);
-    int ramp = colours->algorithm == 0 ? DEFAULT_RAMP : draw_keys(palette, colours, reach);
-    look->interior_rgb = palette->stops->r << 16 | palette->stops->g << 8 | palette->stops->b;
-    return ramp * palette->stop_count;
+    Ramps ramps = {.key_count = LENGTH(DEFAULT_KEYS), .length = DEFAULT_RAMP};
+    memcpy(ramps.keys, DEFAULT_KEYS, sizeof DEFAULT_KEYS);
+    if (colours->algorithm > 0)
+        draw_ramps(&ramps, colours);
+    int stops = count_stops(&ramps, colours, reach);
+    look->palette = (Palette){.stop_count = stops, .linear = true};
+    for (int index = 0; index <= ramp_count(&ramps); index++) {
+        bool wrapped = index >= first_wrapped(&ramps) && index % stops * ramps.length > reach;
+        if (index < stops || wrapped)
+            look->palette.stops[index % stops] =
+                stop_of(ramps.keys[index % ramp_count(&ramps) % ramps.key_count]);
+    }
+    look->interior_rgb = ramps.keys[0];
+    return ramps.length * stops;
 }

@@ -12,7 +12,9 @@ typedef struct {
     int outside, inside; /* the modes of outcoloring and incoloring */
     int algorithm;       /* of the palette: 0 is the default one, and 1 to 3 are random */
     int seed, shift;
+    bool is_users;
     bool is_magnet; /* whose escapes count down from the limit */
+    int uncounted;  /* steps of ours that only find that the test has failed */
 } XpfColours;
 
 /* Sets the palette, which must be right up to `reach`, and the inside's colour. Returns how many of
