@@ -65,6 +65,14 @@ void timeline_destroy(Timeline *timeline)
     timeline->keys = NULL;
 }
 
+void timeline_copy(Timeline *to, const Timeline *from)
+{
+    timeline_destroy(to);
+    to->starts_anywhere = from->starts_anywhere;
+    for (int key = 0; key < from->count; key++)
+        append(to, &from->keys[key].scene, from->keys[key].move);
+}
+
 /* The scene's centre stays in the middle. The film makes the whole turns of its rotation. */
 static void frame_whole_set(View *start, const Scene *scene)
 {

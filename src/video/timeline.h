@@ -48,6 +48,9 @@ Move move_usual(void);
 /* Copies the scene. Refuses one past MAX_KEY_SCENES. */
 bool timeline_add(Timeline *timeline, const Scene *scene, Move move, Error *error);
 void timeline_remove(Timeline *timeline, int index);
+
+/* In place of the keys that `to` has. */
+void timeline_copy(Timeline *to, const Timeline *from);
 void timeline_destroy(Timeline *timeline);
 
 /* The two keys of a flight to the scene. With no `from`, it starts at the whole set, unless c is to

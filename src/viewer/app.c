@@ -53,7 +53,7 @@ bool app_open(App *app, const CliArgs *args, const Action *actions, Error *error
     ExportSettings settings = {args->poster_width, args->poster_height, args->seconds, args->fps,
                                ""};
     export_queue_init(&app->exports, settings, notice);
-    export_queue_set_timeline(&app->exports, &args->timeline);
+    storyboard_set(&app->exports.storyboard, &args->timeline);
     autosave_init(&app->autosave, &args->scene, notice);
     autopilot_init(&app->autopilot, notice);
     interface_init(&app->ui, &app->live, actions, notice);

@@ -2,14 +2,12 @@
 
 #include "base/disk.h"
 #include "base/folder.h"
-#include "base/hash.h"
 #include "base/log.h"
 #include "base/system.h"
 #include "io/export.h"
 #include "io/scene_file.h"
 #include "video/encoder.h"
 #include "video/film.h"
-#include "video/timeline_file.h"
 #include "viewer/file_names.h"
 
 #include <stdio.h>
@@ -54,7 +52,7 @@ bool export_settings_set_folder(ExportSettings *settings, const char *path, Erro
 
 void export_queue_init(ExportQueue *queue, ExportSettings settings, Notice *notice)
 {
-    *queue = (ExportQueue){.notice = notice, .settings = settings};
+    *queue = (ExportQueue){.notice = notice, .settings = settings, .storyboard.notice = notice};
 }
 
 static const char *choose_extension(ExportKind kind)
@@ -94,7 +92,6 @@ static bool save(void *context, Progress *progress, Error *error)
     OfflineRenderer offline = offline_renderer(renderer, progress);
     bool ok = draw_export(job, &offline, error);
     renderer_close(renderer);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* it would outlive this thread */
     return ok;
 }
 
@@ -126,92 +123,28 @@ static void conclude(ExportQueue *queue, QueuedExport *job, bool saved)
     free(job);
 }
 
-static void save_scene(ExportQueue *queue, QueuedExport *job)
+static bool write_scene(QueuedExport *job, Error *error)
 {
-    Error error;
-    bool saved = claim_name(job, &error) &&
-                 scene_file_check(&job->scene, job->path.chars, &error) &&
-                 scene_file_save(&job->scene, job->scene.iterations, job->path.chars, &error);
-    if (!saved)
-        notice_warn(queue->notice, &error);
-    conclude(queue, job, saved);
+    return claim_name(job, error) &&
+           scene_file_save(&job->scene, job->scene.iterations, job->path.chars, error);
 }
 
-static void save_frame(ExportQueue *queue, QueuedExport *job, const CachedFrame *frame)
+static bool write_frame(QueuedExport *job, const CachedFrame *frame, Error *error)
 {
-    Error error;
     job->scene.width = frame->columns;
     job->scene.height = frame->rows;
-    unsigned char *pixels = cached_frame_read(frame, &error);
+    unsigned char *pixels = cached_frame_read(frame, error);
     bool saved =
-        pixels && claim_name(job, &error) &&
-        export_pixels(job->path.chars, &job->scene, pixels, frame->columns, frame->rows, &error);
+        pixels && claim_name(job, error) &&
+        export_pixels(job->path.chars, &job->scene, pixels, frame->columns, frame->rows, error);
     free(pixels);
-    if (!saved)
-        notice_warn(queue->notice, &error);
-    conclude(queue, job, saved);
-}
-
-static uint64_t hash_of(const Timeline *timeline)
-{
-    Text text = {0};
-    timeline_print(&text, timeline);
-    uint64_t hash = hash_bytes(HASH_START, text.chars, text.length);
-    text_free(&text);
-    return hash;
-}
-
-static void save_timeline_in(ExportQueue *queue, const char *folder)
-{
-    Text path = {0};
-    Error error;
-    if (claim_dated_name(&path, folder, "juliascope-", "timeline", &error) &&
-        timeline_save(&queue->timeline, path.chars, &error)) {
-        queue->saved_timeline = hash_of(&queue->timeline);
-        fprintf(stderr, "Saved %s\n", path.chars);
-        notice_say(queue->notice, "Saved %s", path.chars);
-    } else {
-        notice_warn(queue->notice, &error);
-        if (path.chars)
-            remove(path.chars);
-    }
-    text_free(&path);
-}
-
-void export_queue_save_timeline(ExportQueue *queue)
-{
-    save_timeline_in(queue, queue->settings.folder);
-}
-
-/* Quitting asks no question, so it must lose none. */
-static void keep_unsaved_keys(ExportQueue *queue)
-{
-    if (queue->timeline.count == 0 || hash_of(&queue->timeline) == queue->saved_timeline)
-        return;
-    Text folder = {0};
-    Error error;
-    if (system_add_user_folder(&folder, USER_STATE, &error) &&
-        folder_make_all(folder.chars, &error))
-        save_timeline_in(queue, folder.chars);
-    else
-        notice_warn(queue->notice, &error);
-    text_free(&folder);
-}
-
-void export_queue_set_timeline(ExportQueue *queue, const Timeline *timeline)
-{
-    keep_unsaved_keys(queue);
-    timeline_destroy(&queue->timeline);
-    queue->timeline = (Timeline){0};
-    Error none; /* they are as many as before */
-    for (int key = 0; key < timeline->count; key++)
-        timeline_add(&queue->timeline, &timeline->keys[key].scene, timeline->keys[key].move, &none);
-    queue->saved_timeline = hash_of(timeline);
+    return saved;
 }
 
 double export_queue_film_seconds(const ExportQueue *queue)
 {
-    return queue->timeline.count > 1 ? timeline_seconds(&queue->timeline) : queue->settings.seconds;
+    const Timeline *keys = &queue->storyboard.timeline;
+    return keys->count > 1 ? timeline_seconds(keys) : queue->settings.seconds;
 }
 
 /* With no key scenes it is a flight to the scene, which it then holds for a part of its length. */
@@ -221,47 +154,40 @@ static void plan_film(QueuedExport *job, const Timeline *keys)
     Move move = move_usual();
     move.hold = fmin(held_part * job->settings.seconds, max_hold);
     move.seconds = job->settings.seconds - move.hold;
-    if (keys->count < 2)
+    if (keys->count > 1)
+        timeline_copy(&job->timeline, keys);
+    else
         timeline_of_flight(&job->timeline, NULL, &job->scene, move);
-    Error none; /* they are as many as before */
-    for (int key = 0; keys->count > 1 && key < keys->count; key++)
-        timeline_add(&job->timeline, &keys->keys[key].scene, keys->keys[key].move, &none);
 }
 
-static void deepen(View *view, double octaves)
-{
-    if (octaves > 0)
-        view_set_depth(view, view_depth(view) + octaves);
-}
-
-static void add_job(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device,
-                    const char *path, double octaves, const CachedFrame *frame)
+/* NULL if there is no memory, which has then been told. */
+static QueuedExport *new_job(ExportQueue *queue, ExportKind kind, const Scene *scene,
+                             DeviceChoice device)
 {
     QueuedExport *job = malloc(sizeof *job);
     if (!job) {
         Error error;
         (void)OUT_OF_MEMORY(&error);
         notice_warn(queue->notice, &error);
-        return;
+        return NULL;
     }
     *job = (QueuedExport){.kind = kind, .device = device, .settings = queue->settings};
     scene_init(&job->scene);
     scene_copy(&job->scene, scene);
-    deepen(&job->scene.view, octaves);
     if (device.kind == DEVICE_CPU && kind != SAVE_SCENE) /* it shows the formula in its place */
         scene_set_kernel(&job->scene, NULL);
-    if (path)
-        text_add(&job->path, "%s", path);
-    if (kind == SAVE_FILM)
-        plan_film(job, &queue->timeline);
-    for (int key = 0; queue->timeline.count > 1 && key < job->timeline.count; key++)
-        deepen(&job->timeline.keys[key].scene.view, octaves);
-    if (kind == SAVE_SCENE) {
-        save_scene(queue, job);
-        return;
-    }
-    if (kind == SAVE_SCREENSHOT && frame && (!path || export_is_png(path))) {
-        save_frame(queue, job, frame);
+    return job;
+}
+
+/* What needs no drawing is saved at once: a scene, or a screenshot that is given its frame. */
+static void submit(ExportQueue *queue, QueuedExport *job, const CachedFrame *frame)
+{
+    if (job->kind == SAVE_SCENE || frame) {
+        Error error;
+        bool saved = frame ? write_frame(job, frame, &error) : write_scene(job, &error);
+        if (!saved)
+            notice_warn(queue->notice, &error);
+        conclude(queue, job, saved);
         return;
     }
     QueuedExport **last = &queue->first;
@@ -273,13 +199,36 @@ static void add_job(ExportQueue *queue, ExportKind kind, const Scene *scene, Dev
 void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, DeviceChoice device,
                       const char *path)
 {
-    add_job(queue, kind, scene, device, path, 0, queue->unrepeatable);
+    QueuedExport *job = new_job(queue, kind, scene, device);
+    if (!job)
+        return;
+    if (path)
+        text_add(&job->path, "%s", path);
+    if (kind == SAVE_FILM)
+        plan_film(job, &queue->storyboard.timeline);
+    bool is_png_screenshot = kind == SAVE_SCREENSHOT && (!path || export_is_png(path));
+    submit(queue, job, is_png_screenshot ? queue->unrepeatable : NULL);
+}
+
+static void deepen(View *view, double octaves)
+{
+    if (octaves > 0)
+        view_set_depth(view, view_depth(view) + octaves);
 }
 
 void export_queue_add_crop(ExportQueue *queue, ExportKind kind, const Scene *scene,
                            DeviceChoice device, double octaves)
 {
-    add_job(queue, kind, scene, device, NULL, octaves, NULL);
+    QueuedExport *job = new_job(queue, kind, scene, device);
+    if (!job)
+        return;
+    const Timeline *keys = &queue->storyboard.timeline;
+    deepen(&job->scene.view, octaves);
+    if (kind == SAVE_FILM)
+        plan_film(job, keys);
+    for (int key = 0; keys->count > 1 && key < job->timeline.count; key++)
+        deepen(&job->timeline.keys[key].scene.view, octaves);
+    submit(queue, job, NULL);
 }
 
 static void drop_first(ExportQueue *queue, bool saved)
@@ -341,7 +290,7 @@ void export_queue_cancel(ExportQueue *queue, int index)
 void export_queue_finish(ExportQueue *queue)
 {
     const double report_seconds = 2;
-    keep_unsaved_keys(queue);
+    storyboard_finish(&queue->storyboard);
     while (queue->first) {
         work_on_first(queue, report_seconds);
         if (queue->task.running && queue->first)
@@ -349,5 +298,4 @@ void export_queue_finish(ExportQueue *queue)
                     queue->task.progress.fraction * 100.0);
     }
     task_close(&queue->task);
-    timeline_destroy(&queue->timeline);
 }

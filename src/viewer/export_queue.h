@@ -5,9 +5,9 @@
 #include "base/task.h"
 #include "device/choice.h"
 #include "scene/scene.h"
-#include "video/timeline.h"
 #include "viewer/frame_cache.h"
 #include "viewer/notice.h"
+#include "viewer/storyboard.h"
 
 typedef enum {
     SAVE_SCREENSHOT,
@@ -28,8 +28,7 @@ typedef struct {
     int window_width;
     /* The picture that shows, if drawing its scene again would not give it; else NULL. */
     const CachedFrame *unrepeatable;
-    Timeline timeline;       /* a film goes through these key scenes, if there are two or more */
-    uint64_t saved_timeline; /* the hash of the last that a file has */
+    Storyboard storyboard; /* a film goes through its key scenes, if there are two or more */
     Task task;
     struct QueuedExport *first;
 } ExportQueue;
@@ -38,9 +37,6 @@ typedef struct {
 bool export_settings_set_folder(ExportSettings *settings, const char *path, Error *error);
 
 void export_queue_init(ExportQueue *queue, ExportSettings settings, Notice *notice);
-
-/* Copies a file's key scenes, in place of any others, which are saved if they have changed. */
-void export_queue_set_timeline(ExportQueue *queue, const Timeline *timeline);
 
 /* Waits for all that was asked for, and saves changed key scenes in the user's folder. */
 void export_queue_finish(ExportQueue *queue);
@@ -55,9 +51,6 @@ void export_queue_add(ExportQueue *queue, ExportKind kind, const Scene *scene, D
 /* The same, but so many octaves deeper, as are a film's key scenes. */
 void export_queue_add_crop(ExportQueue *queue, ExportKind kind, const Scene *scene,
                            DeviceChoice device, double octaves);
-
-/* At once, under a new name in the settings' folder. */
-void export_queue_save_timeline(ExportQueue *queue);
 
 /* Of the film that would be made now. */
 double export_queue_film_seconds(const ExportQueue *queue);

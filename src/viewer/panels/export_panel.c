@@ -106,10 +106,10 @@ static void show_film_settings(ExportQueue *queue, Form *form)
     ExportSettings *settings = &queue->settings;
     static const char *const names[] = {"seconds", "fps"};
     CliArgs args = {.seconds = settings->seconds, .fps = settings->fps};
-    if (queue->timeline.count > 1)
+    if (queue->storyboard.timeline.count > 1)
         gui_label(form_label(form, "seconds", "Each key scene has its own"),
                   format_duration(export_queue_film_seconds(queue)).text, RGBA_TEXT, 0);
-    for (int index = queue->timeline.count > 1; index < LENGTH(names); index++) {
+    for (int index = queue->storyboard.timeline.count > 1; index < LENGTH(names); index++) {
         const Option *option = option_find(SETTINGS, names[index]);
         const char *value = form_row(form, option, &args);
         Error error;
@@ -173,7 +173,7 @@ static void show_queue(ExportQueue *queue, Form *form)
 
 void export_panel_take_timeline(ExportPanel *panel, const Timeline *timeline)
 {
-    export_queue_set_timeline(panel->queue, timeline);
+    storyboard_set(&panel->queue->storyboard, timeline);
     panel->key_scenes = (KeyScenes){0};
     panel->kind = EXPORT_KINDS - 1;
 }

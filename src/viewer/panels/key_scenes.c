@@ -75,7 +75,7 @@ static void add_key(KeyScenes *panel, Timeline *timeline, Form *form)
 
 void key_scenes_show(KeyScenes *panel, ExportQueue *queue, Form *form)
 {
-    Timeline *timeline = &queue->timeline;
+    Timeline *timeline = &queue->storyboard.timeline;
     control_heading("Key scenes");
     Box row = control_row();
     GuiArea area = control_button("Add this scene", NULL,
@@ -83,7 +83,7 @@ void key_scenes_show(KeyScenes *panel, ExportQueue *queue, Form *form)
     form_explain(form, area.hovered, "With two or more, the film goes through them in turn");
     if (timeline->count > 0 &&
         control_button("Save them", NULL, box_column(row, 1, 2), false).clicked)
-        export_queue_save_timeline(queue);
+        storyboard_save(&queue->storyboard, queue->settings.folder);
     if (area.clicked)
         add_key(panel, timeline, form);
     if (timeline->count > 1 &&
