@@ -19,7 +19,7 @@ void pipeline_init(Pipeline *pipeline, Device *device, ReferenceCache *reference
         .scheduler = {.device = device, .watched = watched},
     };
     scene_init(&pipeline->scene);
-    view_init(&pipeline->orbit_layout.spec.view);
+    device_reference_init(&pipeline->reference, device);
 }
 
 static void release_pixels(Pipeline *pipeline)
@@ -37,38 +37,33 @@ void pipeline_destroy(Pipeline *pipeline)
     device->ops->cancel(device);
     release_pixels(pipeline); /* which waits for the device */
     sample_store_release(&pipeline->map, device);
-    for (int index = 0; index < REFERENCE_ARRAYS; index++)
-        buffer_release(&pipeline->reference[index], device);
-    buffer_release(&pipeline->bla_statistics, device);
-    bla_statistics_end(pipeline->bla_walk);
+    device_reference_destroy(&pipeline->reference);
     buffer_release(&pipeline->uniforms, device);
     dynamics_close(&pipeline->dynamics);
     buffer_release(&pipeline->tables, device);
     prepass_close(&pipeline->prepass, device);
     scene_destroy(&pipeline->scene);
-    view_destroy(&pipeline->orbit_layout.spec.view);
 }
 
-void pipeline_shrink(Pipeline *pipeline, const Scene *scene)
+void pipeline_shrink(Pipeline *pipeline, const Scene *scene, bool needs_orbit)
 {
     size_t enough = (size_t)scene->width * (size_t)scene->height * sizeof(PackedSample);
+    bool has_spare_pixels = pipeline->samples[0].packed.size > 2 * enough;
+    bool has_spare_orbit = !needs_orbit && device_reference_is_large(&pipeline->reference);
     Error ignored; /* it will come up again with the next launch */
-    if (pipeline->samples[0].packed.size > 2 * enough &&
-        pipeline->device->ops->wait(pipeline->device, 0, &ignored) == WORK_DONE)
+    if (!(has_spare_pixels || has_spare_orbit) ||
+        pipeline->device->ops->wait(pipeline->device, 0, &ignored) != WORK_DONE)
+        return;
+    if (has_spare_pixels)
         release_pixels(pipeline);
+    if (has_spare_orbit)
+        device_reference_release(&pipeline->reference);
 }
 
 static void drop_slices(Pipeline *pipeline)
 {
     pipeline->device->ops->cancel(pipeline->device);
     pipeline->scheduler.in_flight = false;
-}
-
-static void drop_bla_statistics(Pipeline *pipeline)
-{
-    bla_statistics_end(pipeline->bla_walk);
-    pipeline->bla_walk = NULL;
-    pipeline->has_bla_statistics = false;
 }
 
 /* Those that this look is given in place of the view's own, or NULL. */
@@ -117,7 +112,7 @@ void pipeline_prepare(Pipeline *pipeline, const Scene *scene, RenderOptions opti
     StatisticsSpec statistics = style_statistics(scene, &scene->look);
     if (statistics.kinds != pipeline->statistics.kinds ||
         !style_statistics_serve(&pipeline->statistics, &statistics))
-        drop_bla_statistics(pipeline);
+        device_reference_drop_statistics(&pipeline->reference);
     pipeline->statistics = statistics;
     pipeline->exact_orbit = true;
     pipeline->styled = false;
@@ -183,7 +178,6 @@ static Launch launch_for(const Pipeline *pipeline, const SampleGrid *grid)
     bool plain =
         pipeline->options.plain || pipeline->channels & CHANNELS_AT_LIMIT ||
         (pipeline->scene.escape_radius < 2 && (!program || program->traits.escape_is_final));
-    const Buffer *reference = pipeline->reference;
     Launch launch = {
         .kernel = precision.perturbed ? KERNEL_PERTURBED
                   : plain             ? KERNEL_PLAIN
@@ -197,38 +191,15 @@ static Launch launch_for(const Pipeline *pipeline, const SampleGrid *grid)
         .user_name = pipeline->scene.kernel_name,
         .user_inputs = &pipeline->user_inputs,
         .params.slice = sample_grid_params(grid, &pipeline->scene, precision, &pipeline->dynamics,
-                                           &pipeline->orbit_layout),
+                                           &pipeline->reference.layout),
         .buffers.slice = {.parameters = pipeline->uniforms.memory,
-                          .reference = {reference[0].memory, reference[1].memory,
-                                        reference[2].memory, reference[3].memory,
-                                        reference[4].memory, reference[5].memory,
-                                        reference[6].memory, reference[7].memory},
-                          .bla_statistics = pipeline->bla_statistics.memory},
+                          .reference = device_reference_buffers(&pipeline->reference),
+                          .bla_statistics = pipeline->reference.statistics.memory},
     };
     launch.params.slice.limit = pipeline->limit;
     launch.params.slice.statistics = pipeline->statistics;
     launch.params.slice.angle_gradient = pipeline->options.angle_gradient;
     return launch;
-}
-
-static bool upload_reference(Pipeline *pipeline, Error *error)
-{
-    const ReferenceCache *cache = pipeline->references;
-    const Reference *reference = &cache->newest;
-    if (pipeline->orbit_serial == cache->serial)
-        return true;
-    pipeline->orbit_serial = 0;
-    drop_bla_statistics(pipeline);
-    for (int index = 0; index < REFERENCE_ARRAYS; index++) {
-        size_t size = 0;
-        const void *array = reference_array(reference, index, &size);
-        if (size > 0 &&
-            !buffer_fill(&pipeline->reference[index], pipeline->device, array, size, error))
-            return false;
-    }
-    reference_copy_layout(&pipeline->orbit_layout, reference);
-    pipeline->orbit_serial = cache->serial;
-    return true;
 }
 
 static bool upload_uniforms(Pipeline *pipeline, Error *error)
@@ -279,24 +250,12 @@ static bool use_graded_orbit(const Scene *scene, ReferenceSpec *spec)
 
 static Work upload_bla_statistics(Pipeline *pipeline, double deadline, Error *error)
 {
-    const Reference *reference = &pipeline->references->newest;
-    if (pipeline->has_bla_statistics || !(pipeline->statistics.kinds & STATISTICS_OF_ORBIT))
+    if (pipeline->reference.has_statistics || !(pipeline->statistics.kinds & STATISTICS_OF_ORBIT))
         return WORK_DONE;
-    if (!pipeline->bla_walk) {
-        SampleGrid grid = sample_grid_across_view(&pipeline->scene, PREPASS_SIDE);
-        Launch launch = launch_for(pipeline, &grid);
-        pipeline->bla_walk = bla_statistics_begin(reference, &launch.params.slice);
-    }
-    if (!pipeline->bla_walk && !OUT_OF_MEMORY(error))
-        return WORK_FAILED;
-    const BlaStatistics *table = bla_statistics_advance(pipeline->bla_walk, reference, deadline);
-    if (!table)
-        return WORK_BUSY;
-    bool ok = buffer_fill(&pipeline->bla_statistics, pipeline->device, table,
-                          (size_t)reference->bla_table.count * sizeof *table, error);
-    drop_bla_statistics(pipeline);
-    pipeline->has_bla_statistics = ok;
-    return ok ? WORK_DONE : WORK_FAILED;
+    SampleGrid grid = sample_grid_across_view(&pipeline->scene, PREPASS_SIDE);
+    Launch launch = launch_for(pipeline, &grid);
+    return device_reference_add_statistics(&pipeline->reference, &pipeline->references->newest,
+                                           &launch.params.slice, deadline, error);
 }
 
 static Work obtain_reference(Pipeline *pipeline, double deadline, Error *error)
@@ -315,7 +274,8 @@ static Work obtain_reference(Pipeline *pipeline, double deadline, Error *error)
         return work;
     precision->bits = pipeline->references->newest.bits;
     pipeline->exact_orbit = reference_spec_equal(&pipeline->references->newest.spec, &spec);
-    return upload_uniforms(pipeline, error) && upload_reference(pipeline, error)
+    return upload_uniforms(pipeline, error) &&
+                   device_reference_upload(&pipeline->reference, pipeline->references, error)
                ? upload_bla_statistics(pipeline, deadline, error)
                : WORK_FAILED;
 }
@@ -323,7 +283,7 @@ static Work obtain_reference(Pipeline *pipeline, double deadline, Error *error)
 /* The reference knows more of a long c than fp64 does. Few pixels escape before it ends. */
 static LimitHint prepass_limit_hint(Pipeline *pipeline)
 {
-    const Reference *orbit = &pipeline->orbit_layout;
+    const Reference *orbit = &pipeline->reference.layout;
     if (!pipeline->knows_limit_hint)
         pipeline->limit_hint = limit_hint_of_set(&pipeline->scene, &pipeline->dynamics);
     pipeline->knows_limit_hint = true;
@@ -342,7 +302,7 @@ static LimitHint prepass_limit_hint(Pipeline *pipeline)
 static bool begin_prepass(Pipeline *pipeline, Error *error)
 {
     const Scene *scene = &pipeline->scene;
-    const Reference *orbit = pipeline->precision.perturbed ? &pipeline->orbit_layout : NULL;
+    const Reference *orbit = pipeline->precision.perturbed ? &pipeline->reference.layout : NULL;
     if (scene->iterations != AUTOMATIC)
         pipeline->limit = scene->iterations;
     if (!pipeline->has_prepass)
@@ -495,7 +455,7 @@ static bool begin_pass(Pipeline *pipeline, Error *error)
     Device *device = pipeline->device;
     int pixels = pipeline_pixels(pipeline);
     if (pipeline->samples_done == 0 && pipeline->region.map.use == MAP_NONE)
-        pipeline_shrink(pipeline, &pipeline->scene);
+        pipeline_shrink(pipeline, &pipeline->scene, pipeline->precision.perturbed);
     SampleGrid grid = pipeline_sample_grid(pipeline);
     Launch launch = launch_for(pipeline, &grid);
     if (pipeline->region.column_stride > 1 && pipeline->has_prepass)

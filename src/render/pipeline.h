@@ -8,8 +8,7 @@
 #ifndef RENDER_PIPELINE_H
 #define RENDER_PIPELINE_H
 
-#include "deep/bla_statistics.h"
-#include "deep/reference_cache.h"
+#include "render/device_reference.h"
 #include "render/prepass.h"
 #include "render/sample_grid.h"
 #include "render/style.h"
@@ -40,8 +39,7 @@ typedef struct {
     bool knows_limit_hint;
     Region region;
     int samples_wanted, samples_done;
-    Reference orbit_layout; /* of the reference on the device, without its arrays */
-    unsigned orbit_serial;
+    DeviceReference reference;
     bool styled;       /* the tables on the device are those of the look */
     bool painted;      /* by the iteration kernel, into `picture` */
     void *picture;     /* where 8-bit pixels are wanted after the next advance; may be NULL */
@@ -51,10 +49,6 @@ typedef struct {
     Scheduler scheduler;
     Prepass prepass;
     Buffer uniforms;
-    Buffer reference[REFERENCE_ARRAYS];
-    Buffer bla_statistics;
-    BlaStatisticsWalk *bla_walk; /* while that table is being made */
-    bool has_bla_statistics;     /* of this orbit and these statistics */
     IterationStats stats; /* that the colours follow: the lock's, the grade's or the prepass's */
     StyleTables style;
     Buffer tables, sums;
@@ -67,8 +61,8 @@ void pipeline_init(Pipeline *pipeline, Device *device, ReferenceCache *reference
 void pipeline_destroy(Pipeline *pipeline);
 
 /* If the buffers are far larger than this scene needs and the device is idle, frees them, and the
- * samples with them. Drawing does so by itself. */
-void pipeline_shrink(Pipeline *pipeline, const Scene *scene);
+ * samples with them; likewise a long orbit that is not needed. Drawing does so by itself. */
+void pipeline_shrink(Pipeline *pipeline, const Scene *scene, bool needs_orbit);
 
 /* These two drop the work under way. */
 void pipeline_prepare(Pipeline *pipeline, const Scene *scene, RenderOptions options);

@@ -236,7 +236,7 @@ bool renderer_cancel_orbit(Renderer *renderer)
 void renderer_trim(Renderer *renderer, const Scene *scene)
 {
     if (renderer->phase == RENDER_IDLE)
-        pipeline_shrink(&renderer->pipeline, scene);
+        pipeline_shrink(&renderer->pipeline, scene, false);
 }
 
 /* ---- Fallback ---- */
@@ -409,8 +409,8 @@ RenderStatus renderer_status(const Renderer *renderer)
         .compile_seconds = renderer->device->compile_seconds,
         .orbit.count = renderer->orbits->cache.serial,
         .orbit.exact = pipeline->exact_orbit,
-        .orbit.seconds = pipeline->orbit_layout.orbit_seconds,
-        .orbit.bla_seconds = pipeline->orbit_layout.table_seconds,
+        .orbit.seconds = pipeline->reference.layout.orbit_seconds,
+        .orbit.bla_seconds = pipeline->reference.layout.table_seconds,
         .orbit.running = orbit->running,
         .orbit.progress = orbit->progress.fraction,
         .orbit.busy_seconds = orbit->running ? task_seconds(orbit) : 0,

@@ -161,6 +161,22 @@ class Navigation(WindowTest):
             self.wait_until(lambda: self.resident_megabytes() < on_the_cpu - megabytes_of_samples / 2, seconds=30)
             self.quit()
 
+    def test_each_device_gives_back_a_long_orbit_that_has_been_left(self):
+        skip_if_sanitized(self)
+        self.open("--device=cpu", size="40x30", environment=driver())
+        self.keys("g")
+        self.wait_until(lambda: "CUDA" in self.title())
+        self.settle()
+        before = self.resident_megabytes()
+        self.type_line("--julia=-0.390540870218,-0.586787907347 --center=0.1,0.1 --zoom=1e40 --iterations=1000000")
+        self.settle()
+        self.keys("g")
+        self.settle()
+        taken = self.resident_megabytes() - before
+        self.assertGreater(taken, 100)
+        self.type_line("--mandelbrot --center=0,1 --zoom=1e40 --iterations=500")
+        self.wait_until(lambda: self.resident_megabytes() < before + taken / 4, seconds=30)
+
 
 class Undo(WindowTest):
     def view_after(self, *keys):
@@ -334,6 +350,11 @@ class Controls(WindowTest):
         self.assertEqual([view[name] for name in ("center", "zoom", "julia", "iterations")],
                          ["-0.5,0.1", "1000", "0.285,0.01", "321"])
         self.assertIn("--zoom 'quick'", self.messages)
+
+    def test_a_name_in_a_formula_is_no_option(self):
+        self.open("--zoom=1e6", size="80x60")
+        self.type_line("formula z^3+c*zoom --param zoom=1")
+        self.assertLess(float(self.quit()["zoom"]), 10)
 
     def test_copy_and_paste(self):
         if not shutil.which("xclip"):
