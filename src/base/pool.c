@@ -3,6 +3,7 @@
 #include "base/system.h"
 
 #include <math.h>
+#include <mpfr.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,7 @@ static void *serve(void *argument)
         }
     }
     pthread_mutex_unlock(&pool->lock);
+    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* it would outlive this thread */
     return NULL;
 }
 

@@ -20,9 +20,7 @@ static bool do_work(void *context, Progress *progress, Error *error)
 {
     const Job *job = context;
     OfflineRenderer offline = offline_renderer(job->renderer, progress);
-    bool ok = job->work(job->args, &offline, error);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* it would outlive this thread */
-    return ok;
+    return job->work(job->args, &offline, error);
 }
 
 /* With spaces, since not every Windows console knows escape sequences. */

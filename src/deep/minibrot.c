@@ -279,6 +279,5 @@ bool minibrot_find(View *view, Offset near, double fraction, int *period, Progre
     view_destroy(&best);
     *period = search.best_period;
     dynamics_close(&search.dynamics);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     return ok;
 }

@@ -112,7 +112,6 @@ static bool probe(void *context, Progress *progress, Error *error)
               offline_read_samples(&offline, samples, error);
     if (ok)
         choose_heading(autopilot, samples);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* it would outlive this thread */
     return ok;
 }
 

@@ -97,10 +97,8 @@ static bool measure(void *context, Progress *progress, Error *error)
 {
     (void)progress;
     KernelLab *lab = context;
-    bool ok = kernel_profile_measure(&lab->coming, &lab->link, &lab->asked, &lab->device,
-                                     lab->limit, WANT_TIMES | WANT_LINES | WANT_MAP, error);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* it would outlive this thread */
-    return ok;
+    return kernel_profile_measure(&lab->coming, &lab->link, &lab->asked, &lab->device, lab->limit,
+                                  WANT_TIMES | WANT_LINES | WANT_MAP, error);
 }
 
 /* But for the kernel's text, the time, the frame and the pointer. */

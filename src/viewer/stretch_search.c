@@ -19,9 +19,7 @@ void stretch_search_destroy(StretchSearch *search)
 static bool find(void *context, Progress *progress, Error *error)
 {
     StretchSearch *search = context;
-    bool ok = auto_stretch_find(&search->scene, search->device, progress, error);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* it would outlive this thread */
-    return ok;
+    return auto_stretch_find(&search->scene, search->device, progress, error);
 }
 
 static void start(StretchSearch *search, const LiveScene *live)

@@ -126,7 +126,6 @@ static bool draw(void *context, Progress *progress, Error *error)
         memcpy(thumbnails->pixels, pixels,
                (size_t)scene.width * (size_t)scene.height * PIXEL_BYTES);
     scene_destroy(&scene);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* it would outlive this thread */
     return ok;
 }
 

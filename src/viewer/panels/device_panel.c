@@ -21,7 +21,6 @@ static bool examine(void *report, Progress *progress, Error *error)
     (void)progress;
     bool ok = doctor_examine_devices(report, error);
     interrupt_catch();
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* it would outlive this thread */
     return ok;
 }
 
