@@ -74,7 +74,36 @@ static void print_number(Text *text, const char *key, double number)
     text_add(text, "\r\n");
 }
 
-void kfr_print(Text *text, const Scene *scene, i64 limit)
+static void print_rounded(Text *text, const char *key, double number)
+{
+    const int digits = 6; /* a layer has one more */
+    text_add(text, "%s: ", key);
+    text_add_rounded(text, number, digits);
+    text_add(text, "\r\n");
+}
+
+/* Returns false if the file gets the plain look in place of the scene's. */
+static bool print_layers(Text *text, const Scene *scene)
+{
+    const Look *look = &scene->look;
+    double cycle = look->cycle_length == AUTOMATIC ? 256 : (double)look->cycle_length;
+    KfrSettings settings = {.smooth = 1, .iter_div = cycle / look->density / KFR_RING_ENTRIES};
+    bool found = kfr_find_look(scene, &settings);
+    print_number(text, "ColorMethod", settings.color_method);
+    print_number(text, "Differences", settings.differences);
+    print_number(text, "Smooth", settings.smooth);
+    print_number(text, "Flat", settings.flat);
+    print_number(text, "IterDiv", settings.iter_div);
+    print_number(text, "Slopes", settings.slopes);
+    if (settings.slopes > 0) {
+        print_rounded(text, "SlopePower", settings.slope_power);
+        print_rounded(text, "SlopeRatio", settings.slope_ratio);
+        print_rounded(text, "SlopeAngle", settings.slope_angle);
+    }
+    return found;
+}
+
+bool kfr_print(Text *text, const Scene *scene, i64 limit)
 {
     const Look *look = &scene->look;
     View view;
@@ -98,14 +127,12 @@ void kfr_print(Text *text, const Scene *scene, i64 limit)
     print_number(text, "ImagPointsUp", type.imag_points_up);
     print_number(text, "FractalType", type.fractal_type);
     print_number(text, "Power", type.power);
-    print_number(text, "Smooth", 1);
     print_number(text, "BailoutRadiusPreset",
                  scene->escape_radius == 10000 ? KFR_RADIUS_HIGH
                  : scene->escape_radius == 2   ? KFR_RADIUS_TWO
                                                : KFR_RADIUS_CUSTOM);
     print_number(text, "BailoutRadiusCustom", scene->escape_radius);
-    double cycle = look->cycle_length == AUTOMATIC ? 256 : (double)look->cycle_length;
-    print_number(text, "IterDiv", cycle / look->density / KFR_RING_ENTRIES);
+    bool has_layers = print_layers(text, scene);
     print_number(text, "ColorOffset",
                  fmod(round((look->offset + 1) * KFR_RING_ENTRIES), KFR_RING_ENTRIES));
     text_add(text, "Colors: ");
@@ -118,4 +145,5 @@ void kfr_print(Text *text, const Scene *scene, i64 limit)
     }
     text_add(text, "\r\nInteriorColor: %d,%d,%d,\r\n", look->interior_rgb & 255,
              look->interior_rgb >> 8 & 255, look->interior_rgb >> 16);
+    return has_layers;
 }

@@ -7,7 +7,8 @@
 /* Refuses a scene that the format cannot hold. */
 bool kfr_check(const Scene *scene, Error *error);
 
-/* The format has no automatic limit, so `limit` is the one to write. */
-void kfr_print(Text *text, const Scene *scene, i64 limit);
+/* The format has no automatic limit, so `limit` is the one to write. Returns whether the file
+ * holds the look's layers. */
+bool kfr_print(Text *text, const Scene *scene, i64 limit);
 
 #endif

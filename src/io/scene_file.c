@@ -180,9 +180,13 @@ bool scene_file_save(const Scene *scene, i64 limit, const char *path, Error *err
     if (!scene_file_check(scene, path, error))
         return false;
     Text text = {0};
-    if (scene_file_is_foreign(path)) {
-        (is_kfr(path) ? kfr_print : f3_print)(
-            &text, scene, scene->iterations == AUTOMATIC ? limit : scene->iterations);
+    bool has_layers = true;
+    limit = scene->iterations == AUTOMATIC ? limit : scene->iterations;
+    if (is_kfr(path)) {
+        has_layers = kfr_print(&text, scene, limit);
+    } else if (is_f3(path)) {
+        f3_print(&text, scene, limit);
+        has_layers = look_index(&scene->look, 1) >= 0;
     } else {
         char *json = scene_json_print(scene, NULL, error);
         if (!json)
@@ -192,8 +196,7 @@ bool scene_file_save(const Scene *scene, i64 limit, const char *path, Error *err
     }
     bool ok = file_write(path, text.chars, text.length, error);
     text_free(&text);
-    if (ok && scene_file_is_foreign(path) && look_index(&scene->look, 1) < 0)
-        log_message(LOG_WARNING,
-                    "%s does not hold this look's layers or slopes; a .json scene does", path);
+    if (ok && !has_layers)
+        log_message(LOG_WARNING, "%s does not hold this look's layers; a .json scene does", path);
     return ok;
 }

@@ -129,10 +129,18 @@ class KallesFraktaler(ForeignTest):
             self.run_program("render", "a.kfr", "--save-scene=b.kfr")
             self.assertEqual(*(self.scene_of(name, "--palette=ember", "--cycle-length=9") for name in ("a.kfr", "b.kfr")), keys)
 
-    def test_slopes_are_not_lost_in_silence(self):
-        (self.folder / "a.kfr").write_text("Zoom: 1\nSlopes: 1\n")
+    def test_a_location_is_written_back_with_its_colour_method_and_slopes(self):
+        for keys in ("Slopes: 1", "Slopes: 1\nSlopePower: 7\nSlopeRatio: 61\nSlopeAngle: -100\nDifferences: 7\nColorMethod: 5",
+                     "ColorMethod: 1\nIterDiv: 0.013", "ColorMethod: 4\nIterDiv: 0.5", "ColorMethod: 7\nDifferences: 3",
+                     "Smooth: 0\nIterDiv: 0.1", "Flat: 1\nColorMethod: 3\nSlopes: 1"):
+            (self.folder / "a.kfr").write_text("Zoom: 1.6\nColors: 0,0,0,0,0,200,\n" + keys)
+            self.assertEqual(self.run_program("render", "a.kfr", "--save-scene=b.kfr").stderr, "", keys)
+            self.assertEqual(*(self.scene_of(name, "--palette=ember") for name in ("a.kfr", "b.kfr")), keys)
+
+    def test_layers_are_not_lost_in_silence(self):
+        (self.folder / "a.kfr").write_text("Zoom: 1\n")
         self.assertIn("would replace", self.run_program("render", "a.kfr", "--save-scene=a.kfr", status=2).stderr)
-        self.assertIn("slopes", self.run_program("render", "a.kfr", "--save-scene=b.kfr").stderr)
+        self.assertIn("layers", self.run_program("render", "a.kfr", "--look=silk", "--save-scene=b.kfr").stderr)
 
     def test_each_built_in_formula_reads_back_as_the_same_picture(self):
         for formula in ("z^3+c", "z^8+c", "tricorn", "upright-ship", "celtic", "ship-3"):
@@ -210,6 +218,16 @@ class Fractint(ForeignTest):
                     offsets[ours - theirs] += 1
         self.assertEqual(len(offsets), 1)
         self.assertGreater(offsets.total(), 500)
+
+    def test_no_other_formula_stands_in_for_that_of_an_unreadable_file(self):
+        (self.folder / "a.par").write_text("a { type=formula formulafile=own.frm formulaname=f }")
+        (self.folder / "own.frm").write_text("f { z=0: z=z*z+pixel, |z|<4 }", encoding="utf-16")
+        (self.folder / "other.frm").write_text("f { z=0: z=z*z*z+pixel, |z|<4 }")
+        self.assertRegex(self.run_program("render", "a.par", "--save-scene=-", status=2).stderr, "own.frm.*UTF-8")
+        (self.folder / "own.frm").rename(self.folder / "any.frm")
+        self.assertEqual(self.scene_of("a.par")["formula"], "z^3+c")
+        (self.folder / "other.frm").unlink()
+        self.assertRegex(self.run_program("render", "a.par", "--save-scene=-", status=2).stderr, "not in the file.*any.frm.*UTF-8")
 
     def test_a_count_picks_its_colour_as_logmap_says(self):
         (self.folder / "grey.map").write_text("".join(f"{index} {index} {index}\n" for index in range(256)))

@@ -2,9 +2,11 @@
  * pixels, and we from the distance estimate. */
 #include "io/import/kfr_parts.h"
 
+#include "base/ascii.h"
 #include "base/util.h"
 
 #include <math.h>
+#include <string.h>
 
 enum {
     METHOD_STANDARD = 0,
@@ -70,9 +72,11 @@ static void add_method(Text *layers, const Scene *scene, const KfrSettings *sett
                      DIGITS);
 }
 
+static const char SLOPES_START[] = "atan2(cos(2pi*(slope+";
+
 static void add_slopes(Text *layers, const Scene *scene, const KfrSettings *settings)
 {
-    text_add(layers, "; atan2(cos(2pi*(slope+");
+    text_add(layers, "; %s", SLOPES_START);
     text_add_rounded(layers, fmod(settings->slope_angle, 360) / 360, DIGITS);
     text_add(layers, "))*");
     text_add_rounded(layers, settings->slope_power * slope_factor(scene, settings), DIGITS);
@@ -128,4 +132,64 @@ bool kfr_set_look(Import *import, const KfrSettings *settings, Error *error)
     bool ok = import_set_layers(import, &layers, error);
     text_free(&layers);
     return ok;
+}
+
+/* The number after the last such character, or 0. */
+static double number_after(const char *text, char character)
+{
+    const char *at = strrchr(text, character);
+    return at ? ascii_strtod(at + 1, &at) : 0;
+}
+
+/* Takes the numbers from the layers, as if these settings had made them. */
+static void read_numbers(const Scene *scene, KfrSettings *settings)
+{
+    const Layers *layers = &scene->look.layers;
+    const Layer *first = layers->items, *last = first + layers->count - 1;
+    settings->iter_div = settings->color_method == METHOD_STRETCHED ? 1 / first->density
+                         : settings->smooth > 0 ? first->range[1] / KFR_RING_ENTRIES
+                                                : number_after(first->source, '/');
+    settings->slopes = strncmp(last->source, SLOPES_START, strlen(SLOPES_START)) == 0;
+    settings->slope_angle = 360 * number_after(last->source, '+');
+    settings->slope_power = number_after(last->source, '*') / slope_factor(scene, settings);
+    settings->slope_ratio = 100 * last->opacity;
+}
+
+static bool gives_layers(const Scene *scene, const KfrSettings *settings, bool is_cycle)
+{
+    Text text = {0};
+    if (is_cycle)
+        text_add(&text, "smooth");
+    else
+        add_method(&text, scene, settings, settings->iter_div);
+    if (settings->slopes > 0)
+        add_slopes(&text, scene, settings);
+    Look tried = scene->look;
+    Error other;
+    bool same = look_load(&tried, text.chars, false, &other) &&
+                layers_equal(&tried.layers, &scene->look.layers);
+    text_free(&text);
+    return same;
+}
+
+bool kfr_find_look(const Scene *scene, KfrSettings *settings)
+{
+    static const int differences[] = {DIFFERENCES_TRADITIONAL, 1, DIFFERENCES_ANALYTIC};
+    const Look *look = &scene->look;
+    KfrSettings tried = *settings;
+    for (int index = 0; index < LENGTH(METHODS) * LENGTH(differences) * 4; index++) {
+        int method = index / 4 / LENGTH(differences);
+        tried.color_method = method;
+        tried.differences = differences[index / 4 % LENGTH(differences)];
+        tried.smooth = !(index & 2);
+        tried.flat = index & 1;
+        read_numbers(scene, &tried);
+        bool is_cycle = index == 0 && gives_layers(scene, &tried, true);
+        if (is_cycle || (tried.iter_div > 0 && gives_layers(scene, &tried, false))) {
+            tried.iter_div = is_cycle ? settings->iter_div : tried.iter_div / look->density;
+            *settings = tried;
+            return true;
+        }
+    }
+    return false;
 }

@@ -29,4 +29,8 @@ bool kfr_set_formula(Import *import, const KfrSettings *settings, Error *error);
 /* It comes after the formula. */
 bool kfr_set_look(Import *import, const KfrSettings *settings, Error *error);
 
+/* The reverse: sets the colour method and the slopes that give the scene's layers, if any do. For
+ * the plain look, iter_div stays. */
+bool kfr_find_look(const Scene *scene, KfrSettings *settings);
+
 #endif

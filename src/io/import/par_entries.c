@@ -123,8 +123,7 @@ static bool is_named(const char *file, const char *name, const char *ending)
 }
 
 SearchResult par_search_files(const Import *import, const char *name, const char *ending,
-                              const char *sibling, bool (*found)(void *context, const char *path),
-                              void *context, Error *error)
+                              const char *sibling, FileVisitor *visit, void *context, Error *error)
 {
     const char *const endings[] = {ending, NULL};
     SearchResult result = SEARCH_MISSED;
@@ -140,8 +139,8 @@ SearchResult par_search_files(const Import *import, const char *name, const char
         for (int index = 0; index < listing.count && result == SEARCH_MISSED; index++) {
             Text path = {0};
             text_add(&path, "%s%s", text_string(&folder), listing.entries[index].name);
-            if (is_named(listing.entries[index].name, name, ending) && found(context, path.chars))
-                result = SEARCH_FOUND;
+            if (is_named(listing.entries[index].name, name, ending))
+                result = visit(context, path.chars, error);
             text_free(&path);
         }
         folder_listing_destroy(&listing);

@@ -29,16 +29,17 @@ const ParEntry *par_entries_choose(const ParEntries *entries, const char *name, 
                                    Error *error);
 
 typedef enum {
-    SEARCH_FAILED, /* a folder is there, and cannot be read */
+    SEARCH_FAILED, /* a folder or a file is there, and cannot be read */
     SEARCH_MISSED,
     SEARCH_FOUND,
 } SearchResult;
 
-/* Gives `found` the paths of the files with this ending, beside the one being read and in the
- * folder `sibling` beside that one's, until it returns true. If `name` is given, only of that file,
+typedef SearchResult FileVisitor(void *context, const char *path, Error *error);
+
+/* Gives `visit` the paths of the files with this ending, beside the one being read and in the
+ * folder `sibling` beside that one's, while it misses. If `name` is given, only of that file,
  * in any letter case and with or without its ending. */
 SearchResult par_search_files(const Import *import, const char *name, const char *ending,
-                              const char *sibling, bool (*found)(void *context, const char *path),
-                              void *context, Error *error);
+                              const char *sibling, FileVisitor *visit, void *context, Error *error);
 
 #endif

@@ -11,6 +11,8 @@
 typedef struct {
     const char *name;
     Text *script;
+    bool is_named; /* the file, by the entry */
+    Error unread;  /* why another could not be read; empty if all could */
 } Search;
 
 static bool take_formula(const ParEntries *entries, const Search *search)
@@ -21,17 +23,23 @@ static bool take_formula(const ParEntries *entries, const Search *search)
     return entry != NULL;
 }
 
-static bool search_file(void *context, const char *path)
+/* Another file's formula of that name must not stand in for that of the named one. */
+static SearchResult search_file(void *context, const char *path, Error *error)
 {
-    Error ignored; /* another file may have it */
-    char *text = file_read_text(path, &ignored);
+    Search *search = context;
+    Error cause;
+    char *text = file_read_text(path, &cause);
+    if (!text) {
+        bool fails = search->is_named || cause.kind != ERROR_INPUT;
+        *(fails ? error : &search->unread) = cause;
+        return fails ? SEARCH_FAILED : SEARCH_MISSED;
+    }
     ParEntries entries = {0};
-    if (text)
-        par_entries_read(&entries, text, true, &ignored);
-    bool found = take_formula(&entries, context);
+    par_entries_read(&entries, text, true, &cause); /* those before a fault are of use */
+    bool found = take_formula(&entries, search);
     par_entries_destroy(&entries);
     free(text);
-    return found;
+    return found ? SEARCH_FOUND : SEARCH_MISSED;
 }
 
 /* Like Fractint, it tries every formula file if the one that is named lacks it. */
@@ -39,7 +47,7 @@ bool par_find_formula(const Import *import, const ParSettings *settings, const P
                       Text *script, Error *error)
 {
     text_add(script, "%s", settings->type.fields[TYPE_FORMULA]);
-    Search search = {settings->values[KEY_FORMULANAME], script};
+    Search search = {settings->values[KEY_FORMULANAME], script, .is_named = true};
     const char *file = settings->values[KEY_FORMULAFILE];
     if (script->length > 0)
         return true;
@@ -48,11 +56,14 @@ bool par_find_formula(const Import *import, const ParSettings *settings, const P
     SearchResult result = take_formula(own, &search) ? SEARCH_FOUND : SEARCH_MISSED;
     if (result == SEARCH_MISSED && file)
         result = par_search_files(import, file, ".frm", "formula", search_file, &search, error);
+    search.is_named = false;
     if (result == SEARCH_MISSED)
         result = par_search_files(import, NULL, ".frm", "formula", search_file, &search, error);
     if (result == SEARCH_MISSED)
-        return REFUSE(error, "the formula %.80s is not in the file; put %.80s beside it",
-                      search.name, file ? file : "a .frm file that has it");
+        return REFUSE(error, "the formula %.80s is not in the file; put %.80s beside it%s%.400s",
+                      search.name, file ? file : "a .frm file that has it",
+                      search.unread.message[0] ? ". It may be in one that failed: " : "",
+                      search.unread.message);
     return result == SEARCH_FOUND;
 }
 

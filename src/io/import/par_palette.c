@@ -64,10 +64,11 @@ static bool decode(Palette *palette, const char *cursor, Error *error)
     return palette->stop_count >= 2 || REFUSE(error, "a palette needs two colours or more");
 }
 
-static bool keep_path(void *context, const char *path)
+static SearchResult keep_path(void *context, const char *path, Error *error)
 {
+    (void)error;
     text_add(context, "%s", path);
-    return true;
+    return SEARCH_FOUND;
 }
 
 /* Leaves the palette empty if there is no such map. */
