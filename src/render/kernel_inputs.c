@@ -22,17 +22,35 @@ SliceParams kernel_whole_picture(const Scene *scene, Precision precision)
     return slice;
 }
 
+/* The parameters that change from frame to frame. Any other is a slider's setting. */
+enum {
+    LIVE_TIME,
+    LIVE_FRAME,
+    LIVE_POINTER,
+    NOT_LIVE,
+};
+
+static int live_input_named(const char *name)
+{
+    static const char *const names[] = {"time", "frame", "pointer"};
+    int input = 0;
+    while (input < NOT_LIVE && strcmp(name, names[input]) != 0)
+        input++;
+    return input;
+}
+
 static void read_parameters(FrameInputs *inputs, const View *view)
 {
     StillInputs *still = &inputs->still;
     for (const FormulaParameter *parameter = view->parameters;
          parameter < view->parameters + view->parameter_count; parameter++) {
         double value = decimal_to_double(&parameter->value.re);
-        if (strcmp(parameter->name, "time") == 0) {
+        int input = live_input_named(parameter->name);
+        if (input == LIVE_TIME) {
             inputs->time = value;
-        } else if (strcmp(parameter->name, "frame") == 0) {
+        } else if (input == LIVE_FRAME) {
             inputs->frame = floor(fmax(value, 0));
-        } else if (strcmp(parameter->name, "pointer") == 0) {
+        } else if (input == LIVE_POINTER) {
             inputs->pointer[0] = value * still->width;
             inputs->pointer[1] = decimal_to_double(&parameter->value.im) * still->height;
         } else {
@@ -116,8 +134,7 @@ View kernel_still_view(const View *view)
     View still = *view;
     still.parameter_count = 0;
     for (int index = 0; index < view->parameter_count; index++) {
-        const char *name = view->parameters[index].name;
-        if (strcmp(name, "time") != 0 && strcmp(name, "frame") != 0 && strcmp(name, "pointer") != 0)
+        if (live_input_named(view->parameters[index].name) == NOT_LIVE)
             still.parameters[still.parameter_count++] = view->parameters[index];
     }
     return still;

@@ -103,6 +103,21 @@ bool scene_args_each(char *line, OptionVisitor *visit, void *context, Error *err
     return true;
 }
 
+static bool is_another(void *wanted, const char *name, const char *value, Error *error)
+{
+    (void)value, (void)error;
+    return find_option(name) != *(const Option **)wanted;
+}
+
+bool scene_args_have(const char *line, const char *option)
+{
+    char *copy = xstrdup(line);
+    const Option *wanted = option_find(SCENE_OPTIONS, option);
+    bool has = !scene_args_each(string_trim(copy), is_another, &wanted, NULL);
+    free(copy);
+    return has;
+}
+
 bool scene_args_apply(Scene *scene, const char *line, Error *error)
 {
     char *copy = xstrdup(line);

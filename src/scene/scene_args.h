@@ -11,6 +11,9 @@ void scene_args_add(Text *text, const char *name, const char *value);
  * spaces. The first option needs no dashes: "zoom 1e9". */
 bool scene_args_apply(Scene *scene, const char *line, Error *error);
 
+/* Whether the line names this option, by any of its names. */
+bool scene_args_have(const char *line, const char *option);
+
 /* The two halves of that: one that cuts a line up in place, and one that applies an option. */
 typedef bool OptionVisitor(void *context, const char *name, const char *value, Error *error);
 bool scene_args_each(char *line, OptionVisitor *visit, void *context, Error *error);

@@ -18,15 +18,15 @@
 static void frame_new_formula(Scene *scene, const View *before, const char *line)
 {
     View *view = &scene->view;
-    if (!ascii_case_contains(line, "radius"))
+    if (!scene_args_have(line, "escape-radius"))
         scene_suit_formula(scene, &before->formula);
-    if (formula_equal(&view->formula, &before->formula) || ascii_case_contains(line, "cent") ||
-        ascii_case_contains(line, "zoom"))
+    if (formula_equal(&view->formula, &before->formula) || scene_args_have(line, "center") ||
+        scene_args_have(line, "zoom"))
         return;
-    if (!ascii_case_contains(line, "start"))
+    if (!scene_args_have(line, "start"))
         view->start[0] = '\0';
     bool plane_is_free = view->julia == before->julia && point_equal(&view->c, &before->c) &&
-                         !ascii_case_contains(line, "--mandelbrot");
+                         !scene_args_have(line, "mandelbrot");
     if (plane_is_free)
         view_open_formula(view);
     view_go_home(view);
@@ -39,14 +39,14 @@ static void frame_new_formula(Scene *scene, const View *before, const char *line
 static void reset_omitted(Scene *scene, const char *line)
 {
     View *view = &scene->view;
-    if (!ascii_case_contains(line, "cent") || !ascii_case_contains(line, "zoom"))
+    if (!scene_args_have(line, "center") || !scene_args_have(line, "zoom"))
         return;
     view->stretch = 1;
     view->stretch_angle = 0;
-    if (!ascii_case_contains(line, "formula"))
+    if (!scene_args_have(line, "formula"))
         return;
     view_clear_parameters(view);
-    bool has_look = ascii_case_contains(line, "palette");
+    bool has_look = scene_args_have(line, "palette");
     Error none; /* a default is valid */
     for (const Option *option = SCENE_OPTIONS; option->name; option++) {
         if (option->omit_default && (has_look || option->group == GROUP_FRACTAL))
@@ -101,10 +101,10 @@ bool scene_line_apply(LiveScene *live, const char *line, Error *error)
     scene_init(&scene);
     Scene target = live_scene_target(live);
     scene_copy(&scene, &target);
-    reset_omitted(&scene, line);
-    bool ok = scene_args_apply(&scene, text_string(&words), error);
+    reset_omitted(&scene, words.chars);
+    bool ok = scene_args_apply(&scene, words.chars, error);
     if (ok)
-        frame_new_formula(&scene, &target.view, line);
+        frame_new_formula(&scene, &target.view, words.chars);
     ok = ok && dynamics_check(&scene.view, error);
     if (ok)
         live_scene_go_to(live, &scene);
