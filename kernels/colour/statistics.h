@@ -173,6 +173,7 @@ KERNEL_FN Complex statistics_point(ComplexExp z)
 {
     z = floatexp_normal(z);
     z.exponent = integer_max(z.exponent, integer_all(NATIVE_FLOOR));
+    z.exponent = integer_min(z.exponent, integer_all(EXPONENT_BIAS / 4));
     return floatexp_plain(z);
 }
 

@@ -53,6 +53,8 @@ KERNEL_FN SliceParams with_spliced_traits(SliceParams slice)
     GET_INT("trait_escape_is_final", slice.traits.escape_is_final);
     GET_INT("trait_centred", slice.traits.centred);
     GET_INT("trait_mirrors", slice.traits.mirrors);
+    GET_INT("trait_unbounded", slice.traits.unbounded);
+    GET_INT("trait_pole_at_zero", slice.traits.pole_at_zero);
     GET_INT("trait_statistics", slice.statistics.kinds);
     return slice;
 }
@@ -69,6 +71,7 @@ KERNEL_FN void splice_here(const TapeMemory *memory, TapeForm form, int phase)
     MARK(FORM_UNCHECKED);
     MARK(FORM_NATIVE);
     MARK(FORM_FLOATEXP);
+    MARK(FORM_FAR);
 }
 
 KERNEL_FN void tape_step(const SliceBuffers *buffers, const TapeMemory *memory, TapeForm form,
@@ -85,8 +88,8 @@ KERNEL_FN void tape_step(const SliceBuffers *buffers, const TapeMemory *memory, 
     FOR_EACH_NUMBER(GET_OUTPUT)
 }
 
-KERNEL_FN void tape_step_floatexp(const SliceBuffers *buffers, const TapeMemory *memory, int phase,
-                                  const RealExp *inputs, RealExp *outputs)
+KERNEL_FN void tape_step_floatexp(const SliceBuffers *buffers, const TapeMemory *memory,
+                                  TapeForm form, int phase, const RealExp *inputs, RealExp *outputs)
 {
 #define PUT_FLOATEXP_INPUT(number)                       \
     if (number < USED_INPUTS) {                          \
@@ -97,7 +100,7 @@ KERNEL_FN void tape_step_floatexp(const SliceBuffers *buffers, const TapeMemory 
         GET_FLOATEXP("tape_out" #number, outputs[number]); \
     }
     FOR_EACH_NUMBER(PUT_FLOATEXP_INPUT)
-    splice_here(memory, FORM_FLOATEXP, phase);
+    splice_here(memory, form, phase);
     FOR_EACH_NUMBER(GET_FLOATEXP_OUTPUT)
 }
 

@@ -74,6 +74,7 @@ typedef enum {
     FORM_UNCHECKED, /* the same, in blocks with no test, if escape is final */
     FORM_NATIVE,    /* perturbed, in plain floats */
     FORM_FLOATEXP,  /* perturbed, the start too */
+    FORM_FAR,       /* directly and in floatexp, for an unbounded orbit that plain floats lose */
 } TapeForm;
 
 /* A hybrid takes its formulas in turn, one in each phase. */
@@ -95,11 +96,15 @@ typedef struct {
      * there, and never goes on by direct iteration. */
     int centred;
     int mirrors; /* it is not holomorphic, so a BLA has terms in conj(delta) */
+    /* Infinity repels, as in Newton's method, and no orbit escapes. The slice's escape_norm then
+     * bounds the z of which plain floats can take a step. */
+    int unbounded;
+    int pole_at_zero; /* of an unbounded formula; a tiny z then keeps all its digits in a step */
 } FormulaTraits;
 
 KERNEL_FN FormulaTraits quadratic_traits(void)
 {
-    FormulaTraits traits = {1, false, false, false, true, true, false};
+    FormulaTraits traits = {1, false, false, false, true, true, false, false, false};
     return traits;
 }
 

@@ -168,12 +168,11 @@ KERNEL_FN Complex point_of_pixel(const SliceParams *slice, int pixel)
                       real_all((scalar)row));
 }
 
-/* With a w, a cycle would have four unknowns, and is not looked for. */
-KERNEL_FN void store_direct_cycle(const SliceParams *slice, const SliceBuffers *buffers, int pixel)
+/* `unit` is that of the slice's grid. With a w, a cycle would have four unknowns, and is not looked
+ * for. */
+KERNEL_FN void store_cycle_of_point(const SliceParams *slice, const SliceBuffers *buffers,
+                                    int pixel, Complex point, scalar unit)
 {
-    if (!statistics_wanted(slice, STATISTICS_OF_CYCLE))
-        return;
-    Complex point = point_of_pixel(slice, pixel);
     Orbit orbit = orbit_at(slice, point);
     Parameter parameter = parameter_at(slice, point);
     CycleSearch search = {slice, buffers, parameter.c, traits_of(slice).has_w ? 0 : MAX_CYCLE_WORK};
@@ -183,21 +182,27 @@ KERNEL_FN void store_direct_cycle(const SliceParams *slice, const SliceBuffers *
 #endif
     if (slice->julia)
         orbit = cycle_iterate(&search, orbit.z, whole_rounds(JULIA_WARM_UP, traits_of(slice)));
-    store_cycle_from(&search, pixel, orbit.z, parameter.derivatives[0], 1);
+    store_cycle_from(&search, pixel, orbit.z,
+                     complex_scale(parameter.derivatives[0], real_all(unit)), 1);
+}
+
+KERNEL_FN void store_direct_cycle(const SliceParams *slice, const SliceBuffers *buffers, int pixel)
+{
+    if (statistics_wanted(slice, STATISTICS_OF_CYCLE))
+        store_cycle_of_point(slice, buffers, pixel, point_of_pixel(slice, pixel), 1);
 }
 
 /* Each AT is tried as a plane of its own, the longest first, and then that of c itself. Where plain
  * numbers cannot tell the pixels apart there, they all take the reference's c. Only z^2 + c has
- * ATs.
- */
+ * ATs. An unbounded formula may be perturbed in a wide view too, which plain numbers resolve. */
 KERNEL_FN void store_perturbed_cycle(const SliceParams *slice, const SliceBuffers *buffers,
                                      int pixel)
 {
     if (!statistics_wanted(slice, STATISTICS_OF_CYCLE))
         return;
-    CycleSearch search = {slice, buffers, complex_zero(), MAX_CYCLE_WORK};
-#if FAMILY == FAMILY_QUADRATIC
     const int min_plain_scale = 16 - MANTISSA_BITS;
+#if FAMILY == FAMILY_QUADRATIC
+    CycleSearch search = {slice, buffers, complex_zero(), MAX_CYCLE_WORK};
     integer scale = integer_all(slice->julia ? FLOATEXP_ZERO : slice->scale);
     ComplexExp offset = floatexp_from(point_of_pixel(slice, pixel), scale);
     ComplexExp across = floatexp_from(complex_from(slice->across), scale);
@@ -221,8 +226,17 @@ KERNEL_FN void store_perturbed_cycle(const SliceParams *slice, const SliceBuffer
             return;
     }
 #else
-    (void)search;
-    channel_store(&slice->format, &buffers->samples, pixel, CHANNEL_PERIOD, 0);
+    if (!slice->traits.unbounded || slice->scale < min_plain_scale) {
+        channel_store(&slice->format, &buffers->samples, pixel, CHANNEL_PERIOD, 0);
+        return;
+    }
+    TapeMemory centre =
+        tape_memory(slice, buffers, FORM_NATIVE, integer_all(slice->reference.centre_start));
+    scalar unit = scalar_power_of_two(slice->scale);
+    Complex origin = slice->julia ? tape_load_pair(&centre, 0) : complex_from(slice->c);
+    store_cycle_of_point(slice, buffers, pixel,
+                         complex_scale_add(point_of_pixel(slice, pixel), real_all(unit), origin),
+                         unit);
 #endif
 }
 

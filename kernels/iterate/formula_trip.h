@@ -6,7 +6,6 @@
 #include "kernels/iterate/perturb_trip.h"
 
 enum {
-    DIRECT_RUN = 48,
     PAIR_OF_W = 1,
 };
 
@@ -100,10 +99,25 @@ KERNEL_FN void perturbed_go_direct(PerturbedState *state, const PerturbedPoint *
     perturbed_move_to(state, perturbed_phase(point, slice), point->z, lanes);
 }
 
-KERNEL_FN Mask is_far_from_reference(real delta_norm, real norm)
+/* Direct steps round to a fraction of |z|, or of 1, unless 0 is a pole. */
+KERNEL_FN Mask is_far_from_reference(real delta_norm, real norm, FormulaTraits traits)
 {
-    return real_below(real_max(norm, real_all(1)) * scalar_power_of_two(DIRECT_NORM_EXPONENT),
+    real least = real_all(traits.pole_at_zero ? 0 : 1);
+    return real_below(real_max(norm, least) * scalar_power_of_two(DIRECT_NORM_EXPONENT),
                       delta_norm);
+}
+
+/* The same for any pixel. An unbounded one's norms are in units of z, lest they overflow. */
+KERNEL_FN Mask perturbed_is_far_from_reference(const PerturbedState *state, ComplexExp z,
+                                               FormulaTraits traits)
+{
+    integer unit = traits.pole_at_zero ? z.exponent
+                   : traits.unbounded  ? integer_max(z.exponent, integer_all(0))
+                                       : integer_all(0);
+    real delta_norm = complex_norm(floatexp_in_units(state->delta, unit));
+    if (traits.has_w)
+        delta_norm += complex_norm(floatexp_plain(state->w));
+    return is_far_from_reference(delta_norm, complex_norm(floatexp_in_units(z, unit)), traits);
 }
 
 KERNEL_FN Mask is_near_critical_point(real norm)
@@ -127,11 +141,8 @@ KERNEL_FN void perturbed_settle(PerturbedState *state, PerturbedPoint *point,
     Mask leaves = mask_all(false);
     if (!traits.centred) {
         rebases &= is_near_critical_point(complex_norm(floatexp_plain(near)));
-        real delta_norm = complex_norm(floatexp_plain(state->delta));
-        if (traits.has_w)
-            delta_norm += complex_norm(floatexp_plain(state->w));
         leaves = lanes & mask_not(rebases | direct) & integer_at_most(0, point_phase(point)) &
-                 (last | is_far_from_reference(delta_norm, complex_norm(floatexp_plain(point->z))));
+                 (last | perturbed_is_far_from_reference(state, point->z, traits));
     }
     if (!mask_any(rebases | leaves))
         return;
@@ -190,7 +201,7 @@ KERNEL_FN NativeStep native_outputs(NativeRun *run, const SliceParams *slice, Ta
         step.ends |= real_below(complex_norm(near), step.delta_norm);
         if (traits.has_w)
             step.delta_norm += complex_norm(orbit->w);
-        step.ends |= is_far_from_reference(step.delta_norm, step.norm);
+        step.ends |= is_far_from_reference(step.delta_norm, step.norm, traits);
     }
     step.ends |= natural_below(real_top_word(step.delta_norm), threshold);
     return step;
@@ -234,135 +245,6 @@ KERNEL_FN void native_continue(NativeRun *run, NativeStep step, const SliceParam
 #if WITH_DERIVATIVES
     run->orbit.min_norm = real_min(step.norm, run->orbit.min_norm);
 #endif
-}
-
-KERNEL_FN void floatexp_inputs(const PerturbedPixel *pixel, const TapeMemory *memory,
-                               RealExp *inputs)
-{
-    const PerturbedState *state = &pixel->state;
-    inputs[INPUT_REFERENCE] = tape_load_floatexp(OP_POINT, memory, 0);
-    inputs[INPUT_REFERENCE + 1] = tape_load_floatexp(OP_POINT, memory, 1);
-    floatexp_to_parts(inputs + INPUT_Z, state->delta);
-    floatexp_to_parts(inputs + INPUT_W, state->w);
-    floatexp_to_parts(inputs + INPUT_C, pixel->offset);
-#if WITH_DERIVATIVES
-    UNROLL
-    for (int derivative = 0; derivative < DERIVATIVES; derivative++) {
-        inputs += VARIABLE_NUMBERS;
-        floatexp_to_parts(inputs + INPUT_Z, state->derivatives[derivative]);
-        floatexp_to_parts(inputs + INPUT_W, state->w_derivatives[derivative]);
-        floatexp_to_parts(inputs + INPUT_C, pixel->offset_derivatives[derivative]);
-    }
-#endif
-}
-
-KERNEL_FN void keep_parts(ComplexExp *to, const RealExp *parts, Mask lanes)
-{
-    *to = floatexp_choose(lanes, floatexp_normal(floatexp_of_parts(parts[0], parts[1])), *to);
-}
-
-KERNEL_FN void floatexp_outputs(PerturbedState *state, const RealExp *outputs, FormulaTraits traits,
-                                Mask lanes)
-{
-    keep_parts(&state->delta, outputs + OUTPUT_Z, lanes);
-    if (traits.has_w)
-        keep_parts(&state->w, outputs + OUTPUT_W, lanes);
-#if WITH_DERIVATIVES
-    UNROLL
-    for (int derivative = 0; derivative < DERIVATIVES; derivative++) {
-        outputs += STATE_NUMBERS;
-        keep_parts(&state->derivatives[derivative], outputs + OUTPUT_Z, lanes);
-        if (traits.has_w)
-            keep_parts(&state->w_derivatives[derivative], outputs + OUTPUT_W, lanes);
-    }
-#endif
-}
-
-/* A pixel that takes another branch than the reference takes no step. It goes to the point's
- * sibling, or else off the reference. */
-KERNEL_FN void perturbed_floatexp_step(PerturbedPixel *pixel, const SliceParams *slice,
-                                       const SliceBuffers *buffers, const PerturbedPoint *point,
-                                       int phase, Mask lanes)
-{
-    PerturbedState *state = &pixel->state;
-    RealExp inputs[USED_INPUTS], outputs[USED_OUTPUTS];
-    TapeMemory memory = tape_memory(slice, buffers, FORM_FLOATEXP, state->cursor.index);
-    floatexp_inputs(pixel, &memory, inputs);
-    tape_step_floatexp(buffers, &memory, phase, inputs, outputs);
-    Mask crosses = lanes & real_is_negative(outputs[OUTPUT_CROSSED].mantissa);
-    if (mask_any(crosses)) {
-        integer sibling = point->flags >> POINT_SIBLING_SHIFT;
-        Mask moves = crosses & integer_below(0, sibling);
-        Mask leaves = (crosses ^ moves) & mask_all(phase != PHASE_OF_START);
-        perturbed_go_direct(state, point, slice, buffers, leaves);
-        state->cursor.index = integer_choose(moves, sibling, state->cursor.index);
-        lanes ^= moves | leaves;
-    }
-    Orbit before = perturbed_last(state, floatexp_plain(point->z));
-    floatexp_outputs(state, outputs, slice->traits, lanes);
-    cursor_advance(&state->cursor, lanes);
-    if (phase == PHASE_OF_START)
-        return;
-    perturbed_add_point(pixel, slice, point->z, lanes);
-    perturbed_count_steps(state, integer_choose(lanes, 1, 0));
-    if (slice->traits.keeps_move) {
-        Orbit after =
-            perturbed_last(state, floatexp_plain(perturbed_locate(state, slice, buffers).z));
-        move_record(&after.move, slice->traits, before.z, after.z, &before, &after);
-        move_keep(&state->move, &after.move, lanes);
-    }
-}
-
-/* Steps of pixels that have left the reference. Returns their number. */
-KERNEL_FN integer perturbed_direct_run(PerturbedPixel *pixel, const SliceParams *slice,
-                                       const SliceBuffers *buffers, int phase, Mask lanes)
-{
-    FormulaTraits traits = slice->traits;
-    NativeRun run;
-    native_begin(&run, pixel, slice, floatexp_zero(), phase, lanes);
-    run.max_steps =
-        count_capped(pixel->state.steps_left, whole_rounds(DIRECT_RUN + phase, traits) - phase);
-    run.offset.c = complex_add(complex_from(slice->c), run.offset.c);
-    TapeMemory memory = tape_memory(slice, buffers, FORM_NATIVE, integer_all(0));
-    Complex from_critical = tape_load_pair(&memory, critical_pair(traits));
-    NO_UNROLL
-    for (Mask running = lanes; mask_any(running);) {
-        native_add_point(&run, slice, run.orbit.z, run.offset.c, running);
-        Orbit next;
-        orbit_copy(&next, &run.orbit);
-        formula_step(&next, &run.offset, slice, buffers, FORM_DIRECT, phase);
-        phase = next_phase(phase, traits);
-        orbit_keep(&run.orbit, &next, running, traits);
-        run.cursor.index = integer_choose(running, phase, run.cursor.index);
-        run.steps = integer_choose(running, run.steps + 1, run.steps);
-        running &=
-            mask_not(orbit_ends(&next, slice) | integer_equal(run.steps, run.max_steps) |
-                     is_near_critical_point(complex_norm(complex_add(next.z, from_critical))));
-    }
-    native_end(&run, pixel, slice, lanes);
-    return run.steps;
-}
-
-/* For pixels that cannot take a perturbed step in plain floats: one step in floatexp, or a run of
- * direct ones. Returns the work, beyond that of a trip. */
-KERNEL_FN integer perturbed_slow_run(PerturbedPixel *pixel, const SliceParams *slice,
-                                     const SliceBuffers *buffers, PerturbedPoint point, Mask lanes)
-{
-    integer phases = slice->traits.centred ? perturbed_phase(&point, slice) : point_phase(&point);
-    integer work = integer_all(0);
-    do {
-        int phase = integer_in_first(lanes, phases);
-        Mask same = lanes & integer_equal(phases, phase);
-        Mask perturbed = same & mask_not(perturbed_is_direct(&pixel->state, slice));
-        if (mask_any(perturbed))
-            perturbed_floatexp_step(pixel, slice, buffers, &point, phase, perturbed);
-        Mask direct = same & perturbed_is_direct(&pixel->state, slice);
-        if (mask_any(direct))
-            work += perturbed_direct_run(pixel, slice, buffers,
-                                         slice->traits.phases > 1 ? phase : 0, direct);
-        lanes ^= same;
-    } while (mask_any(lanes));
-    return work;
 }
 
 #endif

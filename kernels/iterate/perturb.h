@@ -11,7 +11,7 @@
 #include "kernels/iterate/direct.h"
 
 #if FAMILY == FAMILY_FORMULA
-#include "kernels/iterate/formula_trip.h"
+#include "kernels/iterate/formula_slow_run.h"
 #else
 #include "kernels/iterate/quadratic_trip.h"
 #endif

@@ -1,6 +1,6 @@
 /* The parts of a perturbed pixel's trip (see perturb.h) that all formulas share. quadratic_trip.h
- * and formula_trip.h have the rest. They serve SIMD vectors too: a function that is given `lanes`
- * changes only those. */
+ * and formula_trip.h, with formula_slow_run.h, have the rest. They serve SIMD vectors too: a
+ * function that is given `lanes` changes only those. */
 #ifndef KERNELS_ITERATE_PERTURB_TRIP_H
 #define KERNELS_ITERATE_PERTURB_TRIP_H
 
@@ -103,12 +103,12 @@ KERNEL_FN void perturbed_set_derivative(PerturbedState *state, int derivative, C
 }
 #endif
 
-#if WITH_DERIVATIVES
 KERNEL_FN Complex perturbed_c(const PerturbedPixel *pixel, const SliceParams *slice)
 {
     return complex_add(complex_from(slice->c), floatexp_plain(pixel->offset));
 }
 
+#if WITH_DERIVATIVES
 /* With the point at which it has escaped. */
 KERNEL_FN Statistics perturbed_last_statistics(const PerturbedPixel *pixel,
                                                const SliceParams *slice, Complex z)
@@ -179,8 +179,11 @@ KERNEL_FN void perturbed_apply_bla(PerturbedPixel *pixel, FormulaTraits traits,
 /* Whether it has escaped or converged. */
 KERNEL_FN Mask perturbed_ends(const PerturbedState *state, Complex z, const SliceParams *slice)
 {
-    Mask ends = norm_escapes(complex_norm(z), slice);
+    real norm = complex_norm(z);
+    Mask ends = norm_escapes(norm, slice);
 #if FAMILY == FAMILY_FORMULA
+    if (slice->traits.unbounded) /* only one that has hit a pole exactly, and is no number */
+        ends = mask_not(real_equal(norm, norm));
     ends |= move_converges(&state->move, slice);
 #else
     (void)state;

@@ -26,7 +26,7 @@ KERNEL_FN TapeMemory tape_memory(const SliceParams *slice, const SliceBuffers *b
 {
     const ReferenceBuffers *reference = &buffers->reference;
     GLOBAL const OrbitPoint *points =
-        (GLOBAL const OrbitPoint *)(form == FORM_FLOATEXP ? reference->mantissas
+        (GLOBAL const OrbitPoint *)(form >= FORM_FLOATEXP ? reference->mantissas
                                                           : reference->points);
     TapeMemory memory = {(GLOBAL const scalar *)buffers->parameters,
                          points,
@@ -71,7 +71,8 @@ KERNEL_FN RealExp tape_load_floatexp(int kind, const TapeMemory *memory, int ind
 /* The step of one phase, for all lanes. */
 KERNEL_FN void tape_step(const SliceBuffers *buffers, const TapeMemory *memory, TapeForm form,
                          int phase, const real *inputs, real *outputs);
-KERNEL_FN void tape_step_floatexp(const SliceBuffers *buffers, const TapeMemory *memory, int phase,
-                                  const RealExp *inputs, RealExp *outputs);
+KERNEL_FN void tape_step_floatexp(const SliceBuffers *buffers, const TapeMemory *memory,
+                                  TapeForm form, int phase, const RealExp *inputs,
+                                  RealExp *outputs);
 
 #endif

@@ -73,6 +73,9 @@ static bool take_value(CliArgs *args, int table, int row, const char *text, Erro
     if (!command_takes(args->command, option))
         return refuse_here(args, option->name, error);
     args->given[table][row] = text;
+    if (option->replaces)
+        args->given[table][option_find(OPTION_TABLES[table], option->replaces) -
+                           OPTION_TABLES[table]] = NULL;
     if (table == TABLE_SCENE && option->type->repeats) {
         Text *list = &args->lists[row];
         text_add(list, "%s%s", list->length > 0 ? option->type->separator : "", text);
@@ -237,8 +240,6 @@ static bool apply_early_options(CliArgs *args, Error *error)
         if (early && !apply_given(&args->scene, args, option, error))
             return false;
     }
-    if (cli_args_has(args, "colouring") && cli_args_has(args, "look"))
-        return REFUSE(error, "--colouring and --look each choose the layers; give one");
     Scene *scene = &args->scene;
     if (!cli_args_has(args, "julia") && view_open_formula(&scene->view))
         scene->view.julia &= !cli_args_has(args, "mandelbrot");

@@ -1,6 +1,7 @@
 #include "deep/dynamics.h"
 
 #include "base/ascii.h"
+#include "formula/infinity.h"
 #include "scene/parse.h"
 
 #include <string.h>
@@ -55,6 +56,9 @@ bool dynamics_compile(Dynamics *dynamics, const char *start, bool c_is_parameter
     program->traits.converges = view_converges(view);
     program->traits.keeps_move |= program->traits.converges;
     program->traits.escape_is_final &= !program->traits.converges;
+    program->traits.unbounded =
+        view->unbounded && program->traits.converges && infinity_repels(program);
+    program->traits.pole_at_zero = program->traits.unbounded && has_pole_at_zero(program);
     return true;
 }
 

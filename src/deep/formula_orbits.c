@@ -71,6 +71,11 @@ static double size_of(const Factor *pair)
     return real_max(factor_stretch(true, pair[0]), factor_stretch(true, pair[1]));
 }
 
+static double size_of_z(const Tracer *tracer)
+{
+    return floatexp_log2(long_state_value(&tracer->state, LONG_Z));
+}
+
 /* to = A from + added */
 static void propagate(const Tracer *tracer, const Factor *from, const Factor *added, Factor *to)
 {
@@ -123,8 +128,8 @@ static void extend_c(Tracer *tracer, long bits)
 static long bits_for(const Tracer *tracer, double spread, double size)
 {
     double below = -clamp(spread > NOTHING ? spread : 0, tracer->floor, 0);
-    return ((long)(below + clamp(size, 0, BIT_STEP)) + TRACE_GUARD_BITS + BIT_STEP - 1) / BIT_STEP *
-           BIT_STEP;
+    double above = fmax(clamp(size, 0, BIT_STEP), fmin(size - fmax(spread, 0), -tracer->floor));
+    return ((long)(below + above) + TRACE_GUARD_BITS + BIT_STEP - 1) / BIT_STEP * BIT_STEP;
 }
 
 /* An orbit of short numbers, such as 0, -2, 2, 2, would else take all the view's bits at each step.
@@ -142,7 +147,7 @@ static bool run_short_step(Tracer *tracer, const Job *job, long bits)
  * 0 for |z|, is first moved by far less than any pixel would notice. */
 static void run_step(Tracer *tracer, const Job *job, Factor *next)
 {
-    double size = floatexp_log2(long_state_value(&tracer->state, LONG_Z));
+    double size = size_of_z(tracer);
     double spread = size_of(job->spread);
     long bits = bits_for(tracer, spread > NOTHING ? spread : tracer->radius, size);
     for (bool nudged = false;;) {
@@ -169,8 +174,8 @@ static void note_bailout(const Tracer *tracer, FormulaPoint *point)
 {
     double radius = tracer->reference->spec.escape_radius;
     double norm = complex_norm(floatexp_plain(long_state_value(&tracer->state, LONG_Z)));
-    point->at_bailout =
-        !tracer->traits.centred && fabs(sqrt(norm) - radius) < ldexp(radius, -BAILOUT_OCTAVES);
+    point->at_bailout = !tracer->traits.centred && !tracer->traits.unbounded &&
+                        fabs(sqrt(norm) - radius) < ldexp(radius, -BAILOUT_OCTAVES);
     if (!point->at_bailout)
         return;
     const mpfr_t *z = tracer->state.numbers + LONG_Z;
@@ -248,7 +253,8 @@ static bool closes(Tracer *tracer, const Job *job, const FormulaPoint *point, At
     /* In the parameter plane, the start is mostly a critical point. */
     double reach =
         job->n == 0 && !tracer->dynamics.julia ? fmax(spread, tracer->radius - BIT_STEP) : spread;
-    bool ends = (point->critical != NO_CRITICAL_POINT && size <= reach) || spread > WIDE_SPREAD ||
+    double wide = WIDE_SPREAD + (tracer->traits.unbounded ? fmax(size_of_z(tracer), 0) : 0);
+    bool ends = (point->critical != NO_CRITICAL_POINT && size <= reach) || spread > wide ||
                 (job->n > 0 && spread > NOTHING && spread < tracer->floor) ||
                 ends_on_cycle(cycle, job->n, size);
     if (!ends && job->n >= reference_spec_max_steps(&tracer->reference->spec))
@@ -315,23 +321,29 @@ static bool add_siblings(Tracer *tracer, Job *job, Error *error)
     return !near || add_sibling(tracer, job, near, error);
 }
 
+static double plain_modulus(ComplexExp a)
+{
+    return sqrt(complex_norm(floatexp_plain(a)));
+}
+
 /* No pixel within it has escaped here, and none converges on this step. */
-static double safe_radius(Tracer *tracer, Complex z, double move)
+static double safe_radius(Tracer *tracer, Complex z, ComplexExp move)
 {
     double radius = tracer->reference->spec.escape_radius;
     double margin = radius - ldexp(radius, -BAILOUT_OCTAVES) - sqrt(complex_norm(z));
-    double safe = margin > 0 ? real_exp_log2(real_exp_from_plain(margin)) - 1 : BLA_BLOCKED;
+    double safe = tracer->traits.unbounded ? INFINITY
+                  : margin > 0             ? real_exp_log2(real_exp_from_plain(margin)) - 1
+                                           : BLA_BLOCKED;
     if (!tracer->traits.converges) {
         if (tracer->traits.keeps_move && margin < radius / 2)
             formula_points_block_last(&tracer->points); /* the smooth count needs the z before */
         return safe;
     }
-    if (move < 2 * tracer->tolerance) {
+    if (plain_modulus(move) < 2 * tracer->tolerance) {
         formula_points_block_last(&tracer->points); /* the smooth count needs that step's length */
         return BLA_BLOCKED;
     }
-    return fmin(safe, real_exp_log2(real_exp_from_plain(move)) -
-                          fmax(reference_step_stretch(&tracer->step), 0) - 3);
+    return fmin(safe, floatexp_log2(move) - fmax(reference_step_stretch(&tracer->step), 0) - 3);
 }
 
 /* At a critical point that is multiple by cancellation, as that of z^3 - 3z^2 + 3z is, the squares
@@ -369,8 +381,34 @@ static bool check_first_step(Tracer *tracer, const Job *job, const Factor *next,
                from->plain.re, from->plain.im);
 }
 
-static bool take_step(Tracer *tracer, Job *job, const FormulaPoint *point, Complex z, double move,
-                      Error *error)
+/* Across a pole in the view, the next z varies by a power of its order, and Z + delta cancels. Only
+ * at 0 can a pixel leave the reference for it at any depth. */
+static bool meets_high_pole(const Tracer *tracer, const Job *job)
+{
+    if (!tracer->traits.unbounded || job->phase == PHASE_OF_START)
+        return false;
+    double next = floatexp_log2(long_state_value(&tracer->next, LONG_Z));
+    double distance = next - reference_step_stretch(&tracer->step);
+    double max_order = tracer->reference->spec.bits == 32 ? 2.5 : 4.5;
+    return distance < 0 && distance < size_of(job->spread) + REACH_MARGIN &&
+           next > max_order * -distance &&
+           !(tracer->traits.pole_at_zero && size_of_z(tracer) < distance + 2 * REACH_MARGIN);
+}
+
+/* Its pixels go on directly, if that tells them apart. */
+static bool end_at_pole(Tracer *tracer, const Job *job, const FormulaPoint *point, Error *error)
+{
+    if (size_of(job->spread) > (tracer->reference->spec.bits == 32 ? -6 : -34))
+        return formula_points_end(&tracer->points, point, error);
+    Complex z = floatexp_plain(long_state_value(&tracer->state, LONG_Z));
+    return REFUSE(error,
+                  "the formula has a pole of a high order near %.3f%+.3fi, so it cannot go so deep "
+                  "here; zoom out, or shift z so that the pole is at 0",
+                  z.re, z.im);
+}
+
+static bool take_step(Tracer *tracer, Job *job, const FormulaPoint *point, Complex z,
+                      ComplexExp move, Error *error)
 {
     Segment segment;
     if (!add_siblings(tracer, job, error) ||
@@ -411,15 +449,17 @@ static bool end_here(Tracer *tracer, const Job *job, Error *error)
  * the pixels close to it have done the same. */
 static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
 {
-    double radius = tracer->reference->spec.escape_radius * (1 + 0x1p-10);
+    double radius =
+        tracer->traits.unbounded ? INFINITY : tracer->reference->spec.escape_radius * (1 + 0x1p-10);
     Attraction cycle = {
         .growth = {factor_of(floatexp_one()),
                    factor_of(floatexp_make(0.5, 0.75, tracer->traits.has_w ? 0 : FLOATEXP_ZERO))}};
-    for (double move = INFINITY; !progress_cancelled(tracer->progress); report(tracer, job)) {
+    for (ComplexExp move = floatexp_make(1, 0, BIT_STEP); !progress_cancelled(tracer->progress);
+         report(tracer, job)) {
         Complex z = floatexp_plain(long_state_value(&tracer->state, LONG_Z));
         bool is_first = job->from && job->n == 0;
         *escapes = !(complex_norm(z) <= radius * radius) && !is_first;
-        if (*escapes || move < tracer->tolerance / 2)
+        if (*escapes || plain_modulus(move) < tracer->tolerance / 2)
             return end_here(tracer, job, error);
         Factor next[2];
         run_step(tracer, job, next);
@@ -427,11 +467,12 @@ static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
         if (!job->near && closes(tracer, job, &point, &cycle))
             return formula_points_end(&tracer->points, &point, error);
         long_tape_next_state(tracer->step.run, &tracer->next);
+        if (meets_high_pole(tracer, job))
+            return end_at_pole(tracer, job, &point, error);
         if (is_first && !check_first_step(tracer, job, next, error))
             return false;
         if (tracer->traits.converges && job->phase != PHASE_OF_START)
-            move =
-                sqrt(complex_norm(floatexp_plain(long_state_apart(&tracer->next, &tracer->state))));
+            move = long_state_apart(&tracer->next, &tracer->state);
         if (!is_first && job->phase != PHASE_OF_START && size_of(job->spread) > NOTHING)
             track_growth(tracer, &cycle);
         if (!take_step(tracer, job, &point, z, move, error))
@@ -619,6 +660,5 @@ bool formula_orbits_compute(Reference *reference, Progress *progress, Error *err
               program_perturb(tracer->dynamics.program, error) && trace_all(tracer, error);
     dynamics_close(&tracer->dynamics);
     free(tracer);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "deep/formula_points.h"
 
 #include "base/util.h"
+#include "formula/infinity.h"
 
 #include <limits.h>
 #include <string.h>
@@ -128,7 +129,9 @@ static void lay_out_point(const FormulaPoints *points, const CriticalSet *set, i
     int start = links->rebase < 0 ? -1 : set->points[links->rebase].start;
     extreme |= links->rebase == AT_BAILOUT;
     links->rebase = links->rebase == AT_BAILOUT ? POINT_AT_BAILOUT : int_max(start, 0);
-    bool z_is_large = int_max(row[0].exponent, row[1].exponent) > LARGE_Z_EXPONENT;
+    int z_exponent = int_max(row[0].exponent, row[1].exponent);
+    bool z_is_large = z_exponent > LARGE_Z_EXPONENT;
+    extreme |= z_exponent >= points->max_plain_exponent;
     for (int pair = 0; pair < points->program->point_pairs; pair++, row += 2) {
         if (pair == critical_pair && start < 0)
             row[0] = real_exp_of(1, FAR_EXPONENT);
@@ -151,6 +154,8 @@ bool formula_points_lay_out(FormulaPoints *points, const CriticalSet *set, const
     Reference *reference = points->reference;
     ReferenceLayout *layout = &reference->layout;
     int bits = reference_takes_fp64(reference) ? 64 : 32;
+    points->max_plain_exponent =
+        reference->traits.unbounded ? plain_range(points->program, bits) : INT_MAX;
     layout->plane_length = formula_points_count(points);
     layout->uniforms = points->program->point_pairs * layout->plane_length;
     int uniform_pairs = divide_up(points->program->reference_uniforms.output_count, 2);

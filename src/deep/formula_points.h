@@ -20,6 +20,7 @@ typedef struct {
     int waiting;
     Segment steps[MAX_FORMULA_RUN + 1];
     double sizes[MAX_FORMULA_RUN + 1];
+    int max_plain_exponent; /* of a Z whose step plain floats can take; set as they are laid out */
 } FormulaPoints;
 
 typedef struct {

@@ -105,6 +105,8 @@ bool point_orbit_compute(PointOrbit *orbit, const Progress *progress)
     if (!path_begin(&path, &orbit->view, &orbit->point))
         return false;
     double tolerance = view_tolerance(&orbit->view, 64);
+    const Program *program = path.dynamics.program;
+    double radius = program && program->traits.unbounded ? INFINITY : orbit->escape_radius;
     Complex before = {INFINITY, 0};
     i64 marked_at = 0;
     for (i64 n = 0; n <= i64_max(orbit->limit, MIN_SEARCH) && !progress_cancelled(progress); n++) {
@@ -112,9 +114,10 @@ bool point_orbit_compute(PointOrbit *orbit, const Progress *progress)
         double norm = complex_norm(z);
         if (orbit->kept < POINT_ORBIT_POINTS && isfinite(norm))
             orbit->orbit[orbit->kept++] = (Offset){z.re, z.im};
-        orbit->converges = complex_norm(complex_subtract(z, before)) < tolerance * tolerance;
+        orbit->converges =
+            isfinite(norm) && complex_norm(complex_subtract(z, before)) < tolerance * tolerance;
         before = z;
-        if (!(norm <= orbit->escape_radius * orbit->escape_radius) || orbit->converges) {
+        if (!(norm <= radius * radius) || orbit->converges) {
             orbit->count = n <= orbit->limit ? n : -1;
             break;
         }

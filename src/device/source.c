@@ -58,7 +58,7 @@ static void add_line(Text *text, const Launch *launch, TapeForm form, int line)
     }
     text_add(text, ")) {\n");
     emit_tape(text, program_tape(launch->program, form, launch->with_derivatives, line),
-              form == FORM_FLOATEXP);
+              form >= FORM_FLOATEXP);
     text_add(text, "}\n");
 }
 
@@ -83,10 +83,10 @@ static void add_steps(Text *text, const Launch *launch)
              common);
     add_forms(text, launch, FORM_START, FORM_NATIVE);
     text_add(text,
-             "KERNEL_FN void tape_step_floatexp(%s, int phase, const RealExp *inputs, "
-             "RealExp *outputs)\n{\nTapeForm form = FORM_FLOATEXP;\n",
+             "KERNEL_FN void tape_step_floatexp(%s, TapeForm form, int phase, "
+             "const RealExp *inputs, RealExp *outputs)\n{\n",
              common);
-    add_forms(text, launch, FORM_FLOATEXP, FORM_FLOATEXP);
+    add_forms(text, launch, FORM_FLOATEXP, FORM_FAR);
 }
 
 void source_write(Text *text, const char *file, const Launch *launch)
@@ -96,9 +96,9 @@ void source_write(Text *text, const char *file, const Launch *launch)
     text_add(text, "#define STATISTICS %u\n", launch_statistics(launch));
     if (launch->family == FAMILY_FORMULA) {
         FormulaTraits traits = launch->program->traits;
-        text_add(text, "#define TRAITS {%d, %d, %d, %d, %d, %d, %d}\n", traits.phases, traits.has_w,
-                 traits.converges, traits.keeps_move, traits.escape_is_final, traits.centred,
-                 traits.mirrors);
+        text_add(text, "#define TRAITS {%d, %d, %d, %d, %d, %d, %d, %d, %d}\n", traits.phases,
+                 traits.has_w, traits.converges, traits.keeps_move, traits.escape_is_final,
+                 traits.centred, traits.mirrors, traits.unbounded, traits.pole_at_zero);
     }
     Written written = {0};
     add_file(text, &written, file, (int)strlen(file));

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/util.h"
+#include "formula/infinity.h"
 #include "formula/match_builtin.h"
 
 #include <math.h>
@@ -37,22 +38,6 @@ static Program *compile(const char *expression, Error *error)
     return program_compile(&(FormulaSource){expression, "0", .binds_all = true}, error);
 }
 
-/* Whether a round of the phases takes a point far out further still. */
-static bool infinity_attracts(const Program *program)
-{
-    const double far = 1e5;
-    double inputs[TAPE_INPUTS] = {[INPUT_Z] = 0.8 * far, 0.6 * far, [INPUT_C] = 0.3, 0.4};
-    for (int phase = 0; phase < program->traits.phases; phase++) {
-        const Tape *tape = &program->direct[0][line_of_phase(&program->parsed, phase)];
-        double *values = xmalloc((size_t)tape->length * sizeof *values);
-        tape_run(tape, inputs, NULL, values);
-        for (int number = 0; number < STATE_NUMBERS; number++)
-            inputs[INPUT_Z + number] = values[tape->outputs[OUTPUT_Z + number]];
-        free(values);
-    }
-    return !(hypot(inputs[INPUT_Z], inputs[INPUT_Z + 1]) <= 1.001 * far);
-}
-
 static bool has_fold(const Tape *tape)
 {
     bool folds = false;
@@ -72,8 +57,9 @@ static void describe(Formula *formula, const Program *program, const NamedFormul
         .converges = named->converges[0] || (kind == USES_DIVISION && !infinity_attracts(program)),
     };
     /* An orbit that converges may first go far out. */
-    formula->escape_radius =
-        formula->converges ? MAX_ESCAPE_RADIUS : (double)strtol(named->radius, NULL, 10);
+    formula->escape_radius = !formula->converges        ? (double)strtol(named->radius, NULL, 10)
+                             : infinity_repels(program) ? INFINITY
+                                                        : MAX_ESCAPE_RADIUS;
     char line[sizeof formula->text];
     snprintf(line, sizeof line, "%s", named->name[0] ? named->name : text);
     for (char *at = line; *at; at++)

@@ -9,7 +9,7 @@
 
 typedef struct {
     double degree;        /* at least 2; the smooth count follows it */
-    double escape_radius; /* its default; 0 for the usual one */
+    double escape_radius; /* its default; 0 for the usual one, and infinite for none */
     int power;            /* n if it is z^n + c, up to MAX_CANONICAL_POWER; else 0 */
     bool centred;         /* as in FormulaTraits */
     bool unicritical;     /* it is centred, and has no fold: a power of z or of conj(z), plus c */

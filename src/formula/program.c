@@ -34,18 +34,23 @@ static int extract_kernel_tapes(Builder *builder, int crossed, const int *state,
     return tapes[1][line].length;
 }
 
+static int extract_direct_tapes(ParsedFormula *parsed, ValueList *uniforms,
+                                Tape (*tapes)[MAX_LINES], int line)
+{
+    Pair z = parsed->graph.nodes[parsed->lines[line].z].direct;
+    Pair w = parsed->graph.nodes[parsed->lines[line].w].direct;
+    return extract_kernel_tapes(&parsed->graph.builder, VALUE_ZERO, (int[]){z.re, z.im, w.re, w.im},
+                                (Loads){.uniforms = uniforms}, tapes, line);
+}
+
 static bool compile_direct(Program *program, Error *error)
 {
     ParsedFormula *parsed = &program->parsed;
     Builder *builder = &parsed->graph.builder;
     ValueList uniforms = {0};
     int length = 0;
-    for (int line = 0; line < parsed->line_count && length <= MAX_DIRECT_OPERATIONS; line++) {
-        Pair z = parsed->graph.nodes[parsed->lines[line].z].direct;
-        Pair w = parsed->graph.nodes[parsed->lines[line].w].direct;
-        length += extract_kernel_tapes(builder, VALUE_ZERO, (int[]){z.re, z.im, w.re, w.im},
-                                       (Loads){.uniforms = &uniforms}, program->direct, line);
-    }
+    for (int line = 0; line < parsed->line_count && length <= MAX_DIRECT_OPERATIONS; line++)
+        length += extract_direct_tapes(parsed, &uniforms, program->direct, line);
     program->uniform_count = uniforms.count / 2 * 2 + 2;
     program->uniforms = xcalloc((size_t)program->uniform_count, sizeof *program->uniforms);
     for (int index = 0; index < uniforms.count; index++)
@@ -137,6 +142,7 @@ void program_destroy(Program *program)
         for (int derivatives = 0; derivatives < 2; derivatives++) {
             tape_destroy(&program->direct[derivatives][line]);
             tape_destroy(&program->perturbed[derivatives][line]);
+            tape_destroy(&program->far[derivatives][line]);
         }
         tape_destroy(&program->reference[line].exact);
         tape_destroy(&program->reference[line].linear);
@@ -190,6 +196,8 @@ static int perturb_one(Program *program, int line, ValueList *uniforms)
         values_append(&point, NO_VALUE);
     int length = extract_kernel_tapes(&graph->builder, perturbed.crossed, perturbed.delta,
                                       (Loads){uniforms, &point, NULL}, program->perturbed, line);
+    if (program_runs_line(program, FORM_FAR, true, line))
+        extract_direct_tapes(&program->parsed, uniforms, program->far, line);
     program->point_pairs = int_max(program->point_pairs, divide_up(point.count, 2));
     extract_reference(program, line, &perturbed, &point);
     free(point.values);
@@ -244,6 +252,7 @@ uint64_t program_hash(const Program *program, bool perturbed, bool with_derivati
     for (int line = 0; line < parsed->line_count; line++) {
         hash = tape_hash(&program->direct[with_derivatives][line], hash);
         hash = perturbed ? tape_hash(&program->perturbed[with_derivatives][line], hash) : hash;
+        hash = perturbed ? tape_hash(&program->far[with_derivatives][line], hash) : hash;
     }
     return hash;
 }

@@ -39,12 +39,14 @@ typedef struct {
     /* Once program_perturb has been called. */
     bool is_perturbed;
     Tape perturbed[2][MAX_LINES];
+    Tape far[2][MAX_LINES]; /* the direct tapes, with the perturbed ones' uniforms; if unbounded */
     ReferenceLine reference[MAX_LINES];
     Tape reference_uniforms; /* those of the perturbed tapes, for long arithmetic */
     int point_pairs;         /* room for any line's point */
 } Program;
 
-/* Returns NULL if the source is refused. The trait `converges` is left to the caller. */
+/* Returns NULL if the source is refused. The traits that depend on a view are left to the caller.
+ */
 Program *program_compile(const FormulaSource *source, Error *error);
 void program_destroy(Program *program);
 
@@ -62,7 +64,9 @@ uint64_t program_hash(const Program *program, bool perturbed, bool with_derivati
 static inline const Tape *program_tape(const Program *program, TapeForm form, bool with_derivatives,
                                        int line)
 {
-    return &(form >= FORM_NATIVE ? program->perturbed : program->direct)[with_derivatives][line];
+    return &(form == FORM_FAR      ? program->far
+             : form >= FORM_NATIVE ? program->perturbed
+                                   : program->direct)[with_derivatives][line];
 }
 
 /* Whether a kernel may take this line's step in this form. */
@@ -70,9 +74,12 @@ static inline bool program_runs_line(const Program *program, TapeForm form, bool
                                      int line)
 {
     if (line == LINE_OF_START)
-        return !program->traits.centred && form == (perturbed ? FORM_FLOATEXP : FORM_START);
+        return !program->traits.centred &&
+               (form == FORM_START ? !perturbed || program->traits.unbounded
+                                   : perturbed && form == FORM_FLOATEXP);
     return form == FORM_DIRECT      ? !perturbed || !program->traits.centred
            : form == FORM_UNCHECKED ? !perturbed && program->traits.escape_is_final
+           : form == FORM_FAR       ? perturbed && program->traits.unbounded
                                     : perturbed && form != FORM_START;
 }
 

@@ -272,6 +272,8 @@ static bool read_set(const Document *document, Error *error)
         if ((option->invalidates & CHANGE_SET) && !read_option(document, option, error))
             return false;
     }
+    Formula quadratic = formula_of_power(2);
+    scene_suit_formula(document->import->scene, &quadratic);
     view_go_home(&document->import->scene->view);
     return true;
 }

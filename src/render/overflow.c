@@ -125,8 +125,9 @@ static bool tape_overflows(const Tape *tape, const Scene *scene, int bits)
 bool formula_overflows(const Scene *scene, const Program *program, int bits)
 {
     bool overflows = false;
-    for (int line = 1;
-         program && !program->traits.escape_is_final && line < program->parsed.line_count; line++)
+    for (int line = 1; program && !program->traits.escape_is_final && !program->traits.unbounded &&
+                       line < program->parsed.line_count;
+         line++)
         overflows = overflows || tape_overflows(&program->direct[0][line], scene, bits);
     return overflows;
 }

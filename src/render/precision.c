@@ -1,6 +1,7 @@
 #include "render/precision.h"
 
 #include "deep/start.h"
+#include "formula/infinity.h"
 #include "render/overflow.h"
 #include "render/rounding.h"
 
@@ -63,11 +64,25 @@ static bool can_perturb(const Scene *scene, const Dynamics *dynamics)
      * that. */
     if (scene->view.julia && 2 * program->degree * view_depth(&scene->view) > -FLOATEXP_ZERO / 2.0)
         return false;
+    /* Beside a pole, z grows by the degree, and the next step's powers do so again. */
+    double degree = program->traits.unbounded ? inner_degree(program) : 0;
+    if (2 * degree * degree * view_depth(&scene->view) > -FLOATEXP_ZERO / 2.0)
+        return false;
     if (dynamics_jumps_at_start(dynamics))
         return false;
     Error ignored;
     return (program->parsed.line_count == 2 && program->direct[0][1].length < SHORT_FORMULA) ||
            program_perturb(program, &ignored);
+}
+
+/* Only the perturbed kernel follows an unbounded orbit past the range of plain floats. The direct
+ * one ends it there, which leaves a false disc round each pole. */
+static bool poles_would_show(const Scene *scene, const Program *program, int bits)
+{
+    const double margin = 8; /* octaves, since a preimage of the disc may be larger */
+    return program && program->traits.unbounded &&
+           plain_range(program, bits) / inner_degree(program) <
+               view_finest_depth(&scene->view) + ilogb(scene->height) + margin;
 }
 
 static Precision choose(const Scene *scene, const Dynamics *dynamics, const DeviceInfo *device)
@@ -85,7 +100,8 @@ static Precision choose(const Scene *scene, const Dynamics *dynamics, const Devi
     bool too_thin = scene->view.stretch != 1 && roundoff > bounds.resolves_pixels;
     bool wanted = roundoff > bounds.near_critical || too_thin ||
                   (roundoff > bounds.anywhere && view_is_narrow(&scene->view));
-    precision.perturbed = wanted && can_perturb(scene, dynamics);
+    precision.perturbed = (wanted || poles_would_show(scene, dynamics->program, precision.bits)) &&
+                          can_perturb(scene, dynamics);
     precision.too_deep = wanted && !precision.perturbed && roundoff > bounds.invisible;
     precision.may_widen = precision.perturbed && precision.bits == 32 &&
                           scene->precision == AUTOMATIC && device->has_fp64;

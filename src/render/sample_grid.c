@@ -1,6 +1,7 @@
 #include "render/sample_grid.h"
 
 #include "base/util.h"
+#include "formula/infinity.h"
 #include "kernels/math/functions.h"
 #include "render/style.h"
 
@@ -100,6 +101,12 @@ static double safe_norm(const Scene *scene, Offset c)
     return may_return ? -1 : radius * radius * (1 - 0x1p-10);
 }
 
+static double escape_norm(const Scene *scene, const Program *program, int bits)
+{
+    return program && program->traits.unbounded ? ldexp(1, 2 * plain_range(program, bits))
+                                                : scene->escape_radius * scene->escape_radius;
+}
+
 /* The quotient of the columns, as complex numbers. The determinant is 1. */
 static Offset up_over_right(Matrix m)
 {
@@ -141,7 +148,8 @@ SliceParams sample_grid_params(const SampleGrid *grid, const Scene *scene, Preci
         .down = pair_of(down, precision.bits),
         .c = pair_of(c, precision.bits),
         .half_c_im = number_of(c.y / 2, precision.bits),
-        .escape_norm = number_of(scene->escape_radius * scene->escape_radius, precision.bits),
+        .escape_norm =
+            number_of(escape_norm(scene, dynamics->program, precision.bits), precision.bits),
         .safe_norm = number_of(safe_norm(scene, c), precision.bits),
         .tolerance_norm = number_of(tolerance * tolerance, precision.bits),
         .first_u = grid->first_u,

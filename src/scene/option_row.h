@@ -85,6 +85,7 @@ struct Option {
     /* For a scene's options. */
     unsigned invalidates; /* the CHANGE_ flag of scene_diff.h */
     const char *excludes; /* the option that chooses a different set */
+    const char *replaces; /* one that sets the same, so that the later of the two holds */
     bool omit_default;    /* written only when changed, so older releases read the scene quietly */
     bool before_file;     /* the readers of scene files need it, so it is applied first too */
     bool varies_bench;    /* `bench` takes it, in place of each scene's own */

@@ -73,7 +73,7 @@ const Option SCENE_OPTIONS[] = {
      .argument = "N", .help = "The limit, up to {max} (default {default})"},
 
     /* Above 1e9, the square of the first z outside would overflow fp32. */
-    {"escape-radius", REAL(escape_radius, 1 / MAX_ESCAPE_RADIUS, MAX_ESCAPE_RADIUS), .scale = SCALE_LOG, .initial = "256", .slider = {1.1, 1e9},
+    {"escape-radius", ESCAPE_RADIUS(1 / MAX_ESCAPE_RADIUS, MAX_ESCAPE_RADIUS), .scale = SCALE_LOG, .initial = "256", .slider = {1.1, 1e9},
      .group = GROUP_FRACTAL, .invalidates = CHANGE_REFERENCE,
      .argument = "R", .help = "From {min} to {max} (default {default}, or the formula's own)"},
 
@@ -89,7 +89,7 @@ const Option SCENE_OPTIONS[] = {
              "(viewer {viewer default}, else {default})"},
 
     /* It comes before the palette, since it may bring one. */
-    {"look", LOOK(look), .presets = NAMED_LOOKS,
+    {"look", LOOK(look), .presets = NAMED_LOOKS, .replaces = "colouring",
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS, .varies_bench = true,
      .argument = "NAME|FILE", .help = "A stack of colouring layers; see `juliascope list`"},
 
@@ -98,7 +98,7 @@ const Option SCENE_OPTIONS[] = {
      .argument = "NAME|FILE", .help = "See `juliascope list`"},
 
     {"colouring", .spelling = "coloring", COLOURING(look),
-     .initial = "smooth",
+     .initial = "smooth", .replaces = "look",
      .group = GROUP_LOOK, .invalidates = CHANGE_COLOURS,
      .argument = "NAME", .help = "{choices}"},
 

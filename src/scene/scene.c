@@ -4,6 +4,7 @@
 #include "base/util.h"
 #include "scene/options.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 void scene_init(Scene *scene)
@@ -48,12 +49,18 @@ int scene_family(const Scene *scene)
     return scene->kernel ? FAMILY_USER : view_family(&scene->view);
 }
 
+void scene_set_escape_radius(Scene *scene, double radius)
+{
+    scene->view.unbounded = isinf(radius);
+    scene->escape_radius = fmin(radius, MAX_ESCAPE_RADIUS);
+}
+
 void scene_suit_formula(Scene *scene, const Formula *before)
 {
     const double usual_radius = 256;
     double radius = scene->view.formula.escape_radius;
     if (radius != before->escape_radius)
-        scene->escape_radius = radius > 0 ? radius : usual_radius;
+        scene_set_escape_radius(scene, radius > 0 ? radius : usual_radius);
 }
 
 void scene_resize(Scene *scene, int width, int height)

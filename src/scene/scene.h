@@ -39,6 +39,9 @@ void scene_set_kernel(Scene *scene, const char *text);
 /* Which kernels draw it: FAMILY_USER if it has the user's kernel, and else the formula's. */
 int scene_family(const Scene *scene);
 
+/* An infinite one makes the view unbounded. */
+void scene_set_escape_radius(Scene *scene, double radius);
+
 /* Gives a new formula its default escape radius, if that is not the last one's. */
 void scene_suit_formula(Scene *scene, const Formula *before);
 

@@ -102,6 +102,8 @@ void scene_between(Scene *between, const Scene *from, const Scene *to, double fr
     between->iterations = to->iterations;
     between->precision = to->precision;
     mix_options(SCENE_OPTIONS, between, from, to, fraction);
+    between->escape_radius = mix_on_scale(option_find(SCENE_OPTIONS, "escape-radius"),
+                                          from->escape_radius, to->escape_radius, fraction);
     look->interior_rgb = mix_rgb(from->look.interior_rgb, to->look.interior_rgb, fraction);
     for (int index = 0; index < int_min(look->layers.count, from->look.layers.count); index++) {
         if (strcmp(look->layers.items[index].source, from->look.layers.items[index].source) == 0)

@@ -65,6 +65,8 @@ uint64_t scene_checksum(const Scene *scene)
     hash_text(&hash, view->start);
     if (view->tolerance >= 0)
         hash_double(&hash, view->tolerance);
+    if (view->unbounded)
+        hash_text(&hash, "unbounded");
     return hash;
 }
 

@@ -167,6 +167,40 @@ const OptionType OPTION_STRETCH = {.parse = parse_stretch,
                                    .print_limit = option_print_real_limit,
                                    .keyword = "auto"};
 
+static bool parse_escape_radius(const Option *option, void *field, const char *text, Error *error)
+{
+    double radius = INFINITY;
+    Error cause;
+    if (!parse_is_word(text, option->type->keyword) &&
+        !parse_double(&radius, text, option->min, option->max, &cause))
+        return REFUSE(error, "%s, or %s", cause.message, option->type->keyword);
+    scene_set_escape_radius(field, radius);
+    return true;
+}
+
+static bool print_escape_radius(const Option *option, const void *field, Text *text)
+{
+    const Scene *scene = field;
+    if (!scene->view.unbounded)
+        return OPTION_REAL.print(option, &scene->escape_radius, text);
+    text_add(text, "%s", option->type->keyword);
+    return true;
+}
+
+static bool escape_radii_equal(const void *a, const void *b)
+{
+    const Scene *first = a;
+    const Scene *second = b;
+    return first->escape_radius == second->escape_radius &&
+           first->view.unbounded == second->view.unbounded;
+}
+
+const OptionType OPTION_ESCAPE_RADIUS = {.parse = parse_escape_radius,
+                                         .print = print_escape_radius,
+                                         .equal = escape_radii_equal,
+                                         .print_limit = option_print_real_limit,
+                                         .keyword = "none"};
+
 static bool parse_grade(const Option *option, void *field, const char *text, Error *error)
 {
     (void)option;

@@ -6,7 +6,7 @@
 #include "scene/scene.h"
 
 extern const OptionType OPTION_JULIA, OPTION_MANDELBROT, OPTION_FORMULA, OPTION_POINT, OPTION_ZOOM,
-    OPTION_STRETCH, OPTION_GRADE;
+    OPTION_STRETCH, OPTION_ESCAPE_RADIUS, OPTION_GRADE;
 
 #define JULIA(member) OPTION_FIELD(OPTION_JULIA, View, member)
 #define MANDELBROT(member) OPTION_FIELD(OPTION_MANDELBROT, View, member)
@@ -19,6 +19,9 @@ extern const OptionType OPTION_JULIA, OPTION_MANDELBROT, OPTION_FORMULA, OPTION_
 
 #define STRETCH(member, low, high) \
     OPTION_FIELD(OPTION_STRETCH, View, member), .min = (low), .max = (high)
+
+/* Its field is the whole scene, since "none" is a property of the view. */
+#define ESCAPE_RADIUS(low, high) .type = &OPTION_ESCAPE_RADIUS, .min = (low), .max = (high)
 
 /* Its field is the whole scene, which decides whether the grade still holds. */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): an initialiser cannot have them */

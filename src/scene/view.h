@@ -33,6 +33,7 @@ typedef struct {
     FormulaParameter parameters[MAX_PARAMETERS]; /* sorted by name; the rest are not initialised */
     char start[MAX_START_BYTES + 1]; /* z_0 in the parameter plane, as text; empty is automatic */
     double tolerance; /* a shorter step ends an orbit; 0 is off, and negative is automatic */
+    bool unbounded;   /* no orbit escapes, if infinity repels; else the scene's radius holds */
     bool julia;
     Point c; /* the Julia constant */
     Point center;

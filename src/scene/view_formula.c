@@ -63,6 +63,7 @@ void view_copy_formula(View *to, const View *from)
     }
     memmove(to->start, from->start, strlen(from->start) + 1);
     to->tolerance = from->tolerance;
+    to->unbounded = from->unbounded;
 }
 
 static bool same_names(const View *a, const View *b)
@@ -89,7 +90,8 @@ bool view_same_formula_but_values(const View *a, const View *b)
 
 bool view_same_formula(const View *a, const View *b)
 {
-    return view_same_formula_but_values(a, b) && view_same_parameters(a, b);
+    return view_same_formula_but_values(a, b) && view_same_parameters(a, b) &&
+           a->unbounded == b->unbounded;
 }
 
 bool view_is_quadratic(const View *view)

@@ -20,6 +20,26 @@ class Formulas(ProgramTest):
     def scene(self, *arguments):
         return json.loads(self.run_program("render", *arguments, "--save-scene=-").stdout)
 
+    def test_a_formula_that_infinity_repels_has_no_escape_radius(self):
+        (self.folder / "a.json").write_text('{"formula": "nova"}')
+        for options in ["--formula=newton"], ["--formula=z-(z^4-2)/(4z^3)"], ["a.json"]:
+            self.assertEqual(self.scene(*options)["escape-radius"], "none")
+        for options in ["--formula=newton", "--escape-radius=1e9"], ["--formula=c*(z+1/z)"]:
+            self.assertEqual(self.scene(*options)["escape-radius"], "1000000000")
+
+    def test_a_high_degree_keeps_the_cycles_of_a_wide_view(self):
+        """With no escape radius it is perturbed, and with one it is not."""
+        for plane in ["--mandelbrot", "--start=1", "--center=-0.27,0", "--zoom=100"], ["--julia=-0.27,0", "--center=1,0", "--zoom=10"]:
+            view = ("--formula=z-(z^8-1)/(8z^7)+c", *plane, "--iterations=300", SMALL,
+                    "--look=flat colour=#000; period + multiplier where=inside range=0,8 gradient=grey")
+            perturbed, direct = self.render(*view).bytes, self.render(*view, "--escape-radius=1e9").bytes
+            self.assertGreater(sum(level > 0 for level in direct), 30)
+            self.assertLess(sum(abs(a - b) > 1 for a, b in zip(perturbed, direct)), sum(level > 0 for level in direct) / 10)
+
+    def test_orbits_escape_again_where_a_parameter_makes_infinity_attract(self):
+        view = "--formula=nova", "--param=r=7", "--size=24x16"
+        self.assert_same_picture(self.render(*view), self.render(*view, "--escape-radius=1e9"))
+
     def test_the_classics_draw_with_no_other_option(self):
         for formula in ("z-(z^3-1)/(3z^2)", "z-(z^3-1)/(3z^2)+c", "c*z*(1-z)", "c*sin(z)", "z^-2+c", "sqr(z)+pixel"):
             for plane in ((), ("--mandelbrot",)):
@@ -54,8 +74,8 @@ class Formulas(ProgramTest):
         self.assertEqual((phoenix["julia"], phoenix["zoom"]), ("0.5667,0", "1.45"))
         self.assertEqual(self.scene("--formula=phoenix", "--julia=0.3")["julia"], "0.3,0")
         self.assertNotIn("julia", self.scene("--formula=nova"))
-        self.assertEqual([float(self.scene("--formula=nova", *more)["escape-radius"]) for more in ((), ("--escape-radius=9",))],
-                         [1e9, 9])
+        self.assertEqual([self.scene("--formula=magnet-1", *more)["escape-radius"] for more in ((), ("--escape-radius=9",))],
+                         ["1000000000", "9"])
         self.assertEqual(self.counts("--formula=phoenix"), self.counts("--formula=phoenix", "--param=p=-0.5"))
         self.assertNotEqual(self.counts("--formula=phoenix"), self.counts("--formula=phoenix", "--param=p=-0.4"))
 

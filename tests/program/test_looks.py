@@ -41,6 +41,11 @@ class Looks(ProgramTest):
         for name in names[:4]:
             self.assert_same_picture(self.render(*VIEW, "--look", name), self.render(*VIEW, "--colouring", name))
 
+    def test_the_later_of_look_and_colouring_holds(self):
+        """So a look can be added to the options that the viewer prints."""
+        for first, last in ("--colouring=relief", "--look=silk"), ("--look=silk", "--colouring=relief"):
+            self.assert_same_picture(self.render(*VIEW, first, last), self.render(*VIEW, last))
+
     def test_a_slip_is_refused_with_its_place(self):
         for look, cause in ("sillk", "silk"), ("smooth; stripes blend=over", "layer 2"), ("smooth opacty=1", "opacity"):
             self.assertIn(cause, self.run_program("render", "--look", look, "-o", "a.png", status=2).stderr)

@@ -274,7 +274,7 @@ static i64 orbit_run(TrueOrbit *orbit, i64 until)
         double complex z = mpc_get_dc(orbit->z, MPC_RNDNN);
         if (orbit->points)
             orbit->points[orbit->n] = z;
-        double radius = orbit->scene->escape_radius;
+        double radius = orbit->scene->view.unbounded ? INFINITY : orbit->scene->escape_radius;
         bool outside = !(cabs(z) <= radius);
         if (fabs(cabs(z) - radius) < 1e-9 * radius) {
             mpc_abs(mpc_realref(orbit->stack[0]), orbit->z, MPFR_RNDN);

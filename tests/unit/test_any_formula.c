@@ -14,6 +14,9 @@ enum {
     OCTAVES_PER_DIVE = 3,
 };
 
+/* A pole of Halley's method for z^3 = 1, and the preimage of that of Newton's. */
+#define MINUS_CUBE_ROOT_OF_HALF "-0.793700525984099737375852819636154130195746663949926504904143"
+
 /* As a user types it, and for the truth. */
 typedef struct {
     Text text, postfix;
@@ -253,9 +256,9 @@ static void test_named_formulas_deep(void **state)
 {
     (void)state;
     static const char *const cases[][4] = {
-        {"newton-5", "z z 5 ^ 1 - 5 z 4 ^ * / -", "0", "--julia=0 --escape-radius=1e9"},
-        {"halley", "z z 3 ^ 2 + * 2 z 3 ^ * 1 + /", "0", "--julia=0 --escape-radius=1e9"},
-        {"nova", "z z 3 ^ 1 - 3 z 2 ^ * / - c +", "1", "--mandelbrot --escape-radius=1e9"},
+        {"newton-5", "z z 5 ^ 1 - 5 z 4 ^ * / -", "0", "--julia=0 --escape-radius=none"},
+        {"halley", "z z 3 ^ 2 + * 2 z 3 ^ * 1 + /", "0", "--julia=0 --escape-radius=none"},
+        {"nova", "z z 3 ^ 1 - 3 z 2 ^ * / - c +", "1", "--mandelbrot --escape-radius=none"},
         {"spider", "z 2 ^ c + =z c 2 / z + =c", "0", "--mandelbrot"},
         {"phoenix", "z 2 ^ c + zprev 2 / -", "0", "--mandelbrot"},
         {"barnsley-1", "z z 1 + z 1 - negative? c *", "c", "--mandelbrot"},
@@ -326,6 +329,51 @@ static void test_the_escape_radius_is_a_sharp_edge(void **state)
     device_close(device);
 }
 
+/* Beside a pole an orbit goes far past the range of any float, and comes back to a root. */
+static void test_no_orbit_escapes_where_infinity_repels(void **state)
+{
+    (void)state;
+    static const char newton[] = "z z 3 ^ 1 - 3 z 2 ^ * / -";
+    static const char halley[] = "z z 3 ^ 2 + * 2 z 3 ^ * 1 + /";
+    static const struct {
+        const char *text, *postfix, *options;
+    } cases[] = {
+        {"newton", newton, "--julia=0 --zoom=1e6"},
+        {"newton", newton, "--julia=0 --zoom=1e200"},
+        {"newton", newton, "--julia=0 --zoom=1e40 --precision=f32"},
+        {"newton", newton, "--julia=0 --center=" MINUS_CUBE_ROOT_OF_HALF " --zoom=1e50"},
+        {"halley", halley, "--julia=0 --center=" MINUS_CUBE_ROOT_OF_HALF " --zoom=1e50"},
+        {"newton-12", "z z 12 ^ 1 - 12 z 11 ^ * / -", "--julia=0 --zoom=2e4"},
+        {"z-((z-1)^9-1)/(9*(z-1)^8)", "z z 1 - 9 ^ 1 - 9 z 1 - 8 ^ * / -",
+         "--julia=0 --center=1,0 --zoom=1e6"},
+        {"z-((z-1)^5-1)/(5*(z-1)^4)", "z z 1 - 5 ^ 1 - 5 z 1 - 4 ^ * / -",
+         "--julia=0 --center=1,0 --zoom=1e20"},
+        {"nova", "z z 3 ^ 1 - 3 z 2 ^ * / - c +",
+         "--mandelbrot --center=-1,0 --zoom=1e30 --rotate=10"},
+    };
+    Device *device = open_or_skip((DeviceChoice){.kind = DEVICE_CPU});
+    for (int index = 0; index < LENGTH(cases); index++) {
+        Maker maker = {.seed = 7};
+        say(&maker, cases[index].text, cases[index].postfix);
+        Scene scene = scene_for(&maker, "1", cases[index].options);
+        Formula quadratic = formula_of_power(2);
+        scene_suit_formula(&scene, &quadratic);
+        assert_true(scene.view.unbounded);
+        scene.iterations = 4000;
+        Image image = image_draw(device, &scene, (RenderOptions){0});
+        for (int pixel = 0; pixel < SIDE * SIDE; pixel++)
+            assert_true(image.samples[pixel].status != SAMPLE_ESCAPED ||
+                        image.samples[pixel].count > 30);
+        Agreement agreement = truth_compare(&scene, &image, 16, &maker.seed);
+        assert_true(agreement.escaped > 4 && agreement.probes > 12);
+        assert_int_equal(agreement.wrong, 0);
+        image_free(&image);
+        scene_destroy(&scene);
+        maker_free(&maker);
+    }
+    device_close(device);
+}
+
 static void test_what_cannot_go_deeper_is_refused(void **state)
 {
     (void)state;
@@ -335,6 +383,8 @@ static void test_what_cannot_go_deeper_is_refused(void **state)
         {"--formula=z^3-3z^2+3z+c --julia=0.1,0.7 --center=1,0 --zoom=1e30",
          "multiple critical point near 1"},
         {"--formula=z^2+c+if(im(c)<1,0,-2i) --mandelbrot --center=0,1 --zoom=1e30", "jumps with c"},
+        {"--formula=z-((z-1)^9-1)/(9*(z-1)^8) --escape-radius=none --center=1,0 --zoom=1e30",
+         "pole of a high order near 1"},
         {"--formula=z^2+c+q --julia=0", "give it a value with --param q="},
         {"--formula=exp(z)+c --mandelbrot --start=critical", "no critical point"},
         {"--formula=z^3+c --mandelbrot --start=z", "z has no value yet"},
@@ -419,6 +469,7 @@ int main(void)
         cmocka_unit_test(test_named_formulas_deep),
         cmocka_unit_test(test_a_jump_through_a_deep_view),
         cmocka_unit_test(test_the_escape_radius_is_a_sharp_edge),
+        cmocka_unit_test(test_no_orbit_escapes_where_infinity_repels),
         cmocka_unit_test(test_what_cannot_go_deeper_is_refused),
         cmocka_unit_test(test_every_named_formula_draws_a_picture),
         cmocka_unit_test(test_elementary_functions_against_long_double),

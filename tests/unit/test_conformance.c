@@ -36,7 +36,8 @@ static const char *const SCENES[] = {
     "--stretch=2.5 --stretch-angle=20 --rotate=10",
     "--formula=burning-ship --mandelbrot --center=-1.9,0 --zoom=1e20 --stretch=0.2 --size=33x17",
     "--formula=newton --julia=0 --escape-radius=1e9 --size=64x48",
-    ("--formula=nova --mandelbrot --escape-radius=1e9 --zoom=1e24 --size=33x17 "
+    "--formula=newton-9 --julia=0 --escape-radius=none --zoom=1e60 --size=34x18",
+    ("--formula=nova --mandelbrot --escape-radius=none --zoom=1e24 --size=33x17 "
      "--center=-0.35729136938086454591293753417505,0.28770615497879409224861350291803"),
     ("--formula=phoenix --julia=0.5667 "
      "--center=-0.22852392574469631100449224305792,0.61430538945495273559027322378225 --zoom=1e24 "
@@ -86,6 +87,8 @@ static const char *const LAYERED_SCENES[] = {
      "--center=-0.743643887037159097494555043493638602,0.131825904205312564305640354874825781"),
     "--formula=upright-ship --mandelbrot --center=-1.9,1e-60 --zoom=1e60 --size=33x17",
     "--formula=newton --julia=0 --escape-radius=1e9 --size=64x48",
+    ("--formula=z-(z^8-1)/(8z^7)+c --mandelbrot --start=1 --center=-0.27,0 --zoom=100 "
+     "--escape-radius=none --iterations=300 --size=48x32"),
 };
 
 enum {

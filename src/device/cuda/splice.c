@@ -150,7 +150,7 @@ static void add_step(Splicer *splicer, TapeForm form)
     const Launch *launch = splicer->launch;
     const ParsedFormula *parsed = &launch->program->parsed;
     bool perturbed = launch->kernel == KERNEL_PERTURBED;
-    splicer->floatexp = form == FORM_FLOATEXP;
+    splicer->floatexp = form >= FORM_FLOATEXP;
     text_add(splicer->ptx, "{ .reg .pred chosen;\n");
     for (int phase = PHASE_OF_START; phase < parsed->phases; phase++) {
         int line = line_of_phase(parsed, phase);
@@ -183,6 +183,8 @@ static void add_registers(Splicer *splicer)
         {"escape_is_final", traits.escape_is_final},
         {"centred", traits.centred},
         {"mirrors", traits.mirrors},
+        {"unbounded", traits.unbounded},
+        {"pole_at_zero", traits.pole_at_zero},
         {"statistics", (int)launch_statistics(splicer->launch)},
     };
     text_add(splicer->ptx,

@@ -176,6 +176,7 @@ static void choose_ending(Translation *translation, Terms *terms, Recurrence *re
     } else if (test.operand >= 0 && !test.below && is_step(terms, test.operand, recurrence->z) &&
                test.bound >= min_tolerance && test.bound <= 1) {
         translation->tolerance = test.bound;
+        translation->escape_radius = INFINITY;
     } else {
         translation->has_own_test = true;
         translation->last_z_scale = source->keeps_last_z ? 1e18 : 1;

@@ -180,7 +180,7 @@ static bool apply_translation(Import *import, const Translation *translation, Er
     view->julia = translation->julia;
     if (import->mirrored)
         mpz_neg(view->c.im.digits, view->c.im.digits);
-    scene->escape_radius = translation->escape_radius;
+    scene_set_escape_radius(scene, translation->escape_radius);
     if (translation->tolerance > 0 || view->formula.converges)
         view->tolerance = translation->tolerance;
     /* Nothing tells how much rounding such a test bears. */

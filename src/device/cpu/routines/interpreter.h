@@ -36,12 +36,12 @@ typedef struct {
 /* To begin, set the first member and zero the rest. */
 typedef struct {
     const Launch *launch;
-    LoadedTape tapes[FORM_FLOATEXP + 1][MAX_LINES];
+    LoadedTape tapes[FORM_FAR + 1][MAX_LINES];
 } Interpreter;
 
 static void interpreter_close(Interpreter *interpreter)
 {
-    for (int form = 0; form <= FORM_FLOATEXP; form++) {
+    for (int form = 0; form <= FORM_FAR; form++) {
         for (int line = 0; line < interpreter->launch->program->parsed.line_count; line++)
             free(interpreter->tapes[form][line].allocation);
     }
@@ -68,11 +68,11 @@ static void fill_slot(real *slot, const Operation *operation, const TapeMemory *
 {
     real value = operation->kind == OP_UNIFORM ? tape_load(OP_UNIFORM, memory, operation->index)
                                                : real_all((scalar)operation->value);
-    if (form == FORM_FLOATEXP)
+    if (form >= FORM_FLOATEXP)
         *(RealExp *)slot = operation->kind == OP_UNIFORM
                                ? tape_load_floatexp(OP_UNIFORM, memory, operation->index)
                                : real_exp_from_plain(value);
-    for (int vector = 0; form != FORM_FLOATEXP && vector < width; vector++)
+    for (int vector = 0; form < FORM_FLOATEXP && vector < width; vector++)
         slot[vector] = value;
 }
 
@@ -97,7 +97,7 @@ static void load_tape(LoadedTape *loaded, const Launch *launch, const TapeMemory
         else if (operation->kind != OP_INPUT)
             *loaded->end++ = (Instruction){
                 operation->kind, operation->slot, {first, all[from[1]].slot, all[from[2]].slot}};
-        if (form == FORM_FLOATEXP && operation->normalises)
+        if (form >= FORM_FLOATEXP && operation->normalises)
             *loaded->end++ = (Instruction){OP_NORMALISE, operation->slot, {operation->slot}};
     }
     for (int output = 0; output < USED_OUTPUTS; output++)
@@ -194,11 +194,11 @@ KERNEL_FN void tape_step(const SliceBuffers *buffers, const TapeMemory *memory, 
     }
 }
 
-KERNEL_FN void tape_step_floatexp(const SliceBuffers *buffers, const TapeMemory *memory, int phase,
-                                  const RealExp *inputs, RealExp *outputs)
+KERNEL_FN void tape_step_floatexp(const SliceBuffers *buffers, const TapeMemory *memory,
+                                  TapeForm form, int phase, const RealExp *inputs, RealExp *outputs)
 {
     const LoadedTape *tape =
-        interpreter_tape(buffers, memory, FORM_FLOATEXP, phase, sizeof(RealExp) / sizeof(real));
+        interpreter_tape(buffers, memory, form, phase, sizeof(RealExp) / sizeof(real));
 #define FLOATEXP_TAPE(number, hash) [number] = precompiled_floatexp_##number,
     static void (*const precompiled[])(const TapeMemory *, const RealExp *,
                                        RealExp *) = {FOR_EACH_NATIVE_TAPE(FLOATEXP_TAPE)};

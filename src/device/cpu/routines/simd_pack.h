@@ -8,7 +8,7 @@
 
 #if FAMILY == FAMILY_FORMULA
 #include "device/cpu/routines/interpreter.h"
-#include "kernels/iterate/formula_trip.h"
+#include "kernels/iterate/formula_slow_run.h"
 #else
 #include "device/cpu/routines/simd_at.h"
 #include "kernels/iterate/quadratic_trip.h"
