@@ -219,6 +219,13 @@ class Fractint(ForeignTest):
         self.assertEqual(len(offsets), 1)
         self.assertGreater(offsets.total(), 500)
 
+    def test_the_exponential_has_the_bailout_of_the_files_version(self):
+        """From -20 the orbit goes to 0 and stays near, unless the bound on the real part is 8."""
+        for version, escapes in (2002, False), (2004, True):
+            (self.folder / "a.par").write_text(f"a {{ reset={version} type=lambdafn function=exp params=0.2/0 center-mag=-20/0/10 }}")
+            self.run_program("render", "a.par", "--size=1x1", "--counts=c.npy")
+            self.assertEqual(read_counts(self.folder / "c.npy")[0][0] >= 0, escapes)
+
     def test_no_other_formula_stands_in_for_that_of_an_unreadable_file(self):
         (self.folder / "a.par").write_text("a { type=formula formulafile=own.frm formulaname=f }")
         (self.folder / "own.frm").write_text("f { z=0: z=z*z+pixel, |z|<4 }", encoding="utf-16")
@@ -349,6 +356,7 @@ class EveryFormat(ForeignTest):
         for name, text, words in (
                 ("a.kfr", KFR + "Slopes: 1\nThreadsPerCore: 2\n", ""),
                 ("a.par", "a { passes=1 float=y sound=off decomp=256 logmap=y corners=-2/2/-1/1 }", ""),
+                ("a.par", "a { passes=o symmetry=xaxis }", "passes=o, symmetry"),
                 ("a.par", "a { inside=bof61 colors=@gone.map }", "the map gone.map (not beside the file), inside=bof61"),
                 ("a.xpf", XPF + "(incoloring 10)(outcoloring 3)(filter 'edge #t)", "filter, incoloring")):
             self.scene_of_text(text, name)

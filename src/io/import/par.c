@@ -21,7 +21,7 @@ _Static_assert(LENGTH(KEY_NAMES) == KEY_COUNT + 1, "a name for each key");
 /* These change the picture in a way that is not followed. Any other key chooses how Fractint works,
  * sounds or saves. */
 static const char *const EFFECTS[] = {"ranges", "distest",     "finattract", "fillcolor",
-                                      "3d",     "viewwindows", NULL};
+                                      "3d",     "viewwindows", "symmetry",   NULL};
 
 bool par_blame(const ParSettings *settings, ParKey key, Error *error)
 {
@@ -56,6 +56,8 @@ static void keep_setting(Import *import, ParSettings *settings, const char *key,
     if (!parse_choice(&index, key, KEY_NAMES, &other)) {
         if (parse_choice(&index, key, EFFECTS, &other) && !strchr("nN", *value))
             import_ignore(import, EFFECTS[index]);
+        if (parse_is_word(key, "passes") && parse_is_word(value, "o")) /* it plots the orbits */
+            import_ignore(import, "passes=o");
         return;
     }
     if (!*value && index != KEY_RESET)
@@ -122,6 +124,17 @@ static bool read_view(Import *import, ParSettings *settings, Error *error)
            par_blame(settings, key, error);
 }
 
+/* Iterated Dynamics counts its versions from 1 again. */
+static bool read_version(ParSettings *settings, Error *error)
+{
+    const int newest = 2004;
+    double version = settings->values[KEY_RESET] ? 0 : newest;
+    if (par_read_numbers(settings, KEY_RESET, &version, 1, error) < 0)
+        return false;
+    settings->version = version >= 1 && version < 1000 ? newest : (int)clamp(version, 0, newest);
+    return true;
+}
+
 static bool read_bailout(ParSettings *settings, Error *error)
 {
     const char *end = NULL;
@@ -151,7 +164,8 @@ static bool apply_settings(Import *import, ParSettings *settings, const ParEntri
               par_find_formula(import, settings, entries, &script, error) &&
               (import_set(import, "iterations", limit ? limit : "150", error) ||
                par_blame(settings, KEY_MAXITER, error)) &&
-              read_view(import, settings, error) && read_bailout(settings, error) &&
+              read_view(import, settings, error) && read_version(settings, error) &&
+              read_bailout(settings, error) &&
               par_set_formula(import, settings, script.chars, &translation, error) &&
               par_set_look(import, settings, &translation, error);
     text_free(&script);

@@ -120,6 +120,7 @@ static bool write_prologue(Import *import, ParSettings *settings, Text *prologue
     if (!*settings->type.fields[TYPE_FORMULA])
         return true;
     import_define(prologue, "bailout", settings->bailout, 0);
+    import_define(prologue, "version", settings->version, 0);
     import_define(prologue, "spacing", height / usual_rows, 0);
     import_define(prologue, "first", first[0], first[1]);
     text_add(prologue, "%s", has_first ? "" : "first=pixel");

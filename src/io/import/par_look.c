@@ -10,7 +10,6 @@
 #include <string.h>
 
 enum {
-    NEWEST_VERSION = 2004,
     DIGITS = 8,
 };
 
@@ -18,7 +17,6 @@ typedef struct {
     Import *import;
     const ParSettings *settings;
     const Translation *translation;
-    int version;
     int logmap; /* 1 is logarithmic, and more is that from this count on; below -1, by a root */
     double limit;
 } Colouring;
@@ -76,7 +74,7 @@ static void add_rule(Text *source, const Colouring *colouring, const char *rule,
         else if (*rule == 'A')
             text_add(source, "%s", colouring->import->mirrored ? "(1-angle)" : "angle");
         else if (*rule == 'H')
-            text_add(source, "%d", colouring->version > 2002 ? PAR_COLOURS : 180);
+            text_add(source, "%d", colouring->settings->version > 2002 ? PAR_COLOURS : 180);
         else if (*rule == 'L')
             text_add(source, "%.0f", colouring->limit);
         else
@@ -93,7 +91,7 @@ static void add_logmap(Text *layer, const Colouring *colouring, const char *inde
     double slope = (PAR_COLOURS - (lowest > 0 ? 2 : 1)) / (logmap < -1 ? sqrt(span) : log(span));
     Text above = {0};
     text_add(&above, "max(%s-%.0f,%d)", index, fmax(lowest, 0), logmap >= -1);
-    bool starts_at_two = logmap < -1 || (lowest > 0 && colouring->version < 2002);
+    bool starts_at_two = logmap < -1 || (lowest > 0 && colouring->settings->version < 2002);
     if (logmap != -1)
         text_add(layer, "min(%s%s,", above.chars, starts_at_two ? "+1" : "");
     text_add(layer, "floor(");
@@ -122,7 +120,7 @@ static void add_layer(Text *layers, const Colouring *colouring, const char *rule
 /* Where a method's number is below 1 or above the limit, this covers it. */
 static void add_out_of_range(Text *layers, const Colouring *colouring, const char *rule)
 {
-    Stop stop = colouring->import->scene->look.palette.stops[colouring->version > 1960];
+    Stop stop = colouring->import->scene->look.palette.stops[colouring->settings->version > 1960];
     Text index = {0};
     add_rule(&index, colouring, rule, colouring->translation->last_z_scale);
     text_add(layers, "step(%s)*step(%.0f-(%s)) range=0,1 gradient=", index.chars,
@@ -221,18 +219,14 @@ static bool read_logmap(Colouring *colouring, Error *error)
 bool par_set_look(Import *import, const ParSettings *settings, const Translation *translation,
                   Error *error)
 {
-    double version = settings->values[KEY_RESET] ? 0 : NEWEST_VERSION, sectors = 0;
+    double sectors = 0;
     bool has_colours = false;
     Colouring colouring = {import, settings, translation,
                            .limit = (double)import->scene->iterations};
     if (!par_read_palette(import, settings, &has_colours, error) ||
         !read_logmap(&colouring, error) ||
-        par_read_numbers(settings, KEY_RESET, &version, 1, error) < 0 ||
         par_read_numbers(settings, KEY_DECOMP, &sectors, 1, error) < 0)
         return false;
-    /* Iterated Dynamics counts its versions from 1 again. */
-    colouring.version =
-        version >= 1 && version < 1000 ? NEWEST_VERSION : (int)clamp(version, 0, NEWEST_VERSION);
     Text rule = {0}, layers = {0};
     int flat = 0;
     bool is_flat = settings->values[KEY_OUTSIDE] && is_colour(&flat, settings->values[KEY_OUTSIDE]);

@@ -53,6 +53,7 @@ typedef struct {
     Row type; /* all its fields are empty for a formula from a file */
     double params[PAR_PARAMS];
     double bailout, potential[3];
+    int version;  /* of Fractint, such as 1960 */
     int biomorph; /* negative for none */
 } ParSettings;
 
