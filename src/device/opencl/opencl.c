@@ -7,6 +7,7 @@
 #include "device/source.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,6 +16,7 @@ typedef struct {
     ClTarget target;
     bool is_gpu;
     ClHandle queue;
+    bool shares_queue; /* and its context, with the other Devices of this one */
     KernelCache kernel_cache;
     ClHandle first, last; /* the events of the launches that have not been waited for */
     double first_start;
@@ -117,10 +119,11 @@ static void opencl_close(Device *device)
     if (cl->queue) {
         loader->clFinish(cl->queue);
         forget_events(cl);
-        loader->clReleaseCommandQueue(cl->queue);
     }
+    if (cl->queue && !cl->shares_queue)
+        loader->clReleaseCommandQueue(cl->queue);
     kernel_cache_close(&cl->kernel_cache);
-    if (cl->target.context)
+    if (cl->target.context && !cl->shares_queue)
         loader->clReleaseContext(cl->target.context);
     free(cl);
 }
@@ -337,6 +340,36 @@ void opencl_name(int index, char *name, size_t size)
     snprintf(name, size, "%s", string_trim(whole));
 }
 
+static int open_queue(Cl *cl)
+{
+    ClTarget *target = &cl->target;
+    int status = 0;
+    target->context = target->cl->clCreateContext(NULL, 1, &target->device, NULL, NULL, &status);
+    if (!status)
+        cl->queue = target->cl->clCreateCommandQueue(target->context, target->device,
+                                                     CL_QUEUE_PROFILING_ENABLE, &status);
+    return status;
+}
+
+/* PoCL 5 and 6 abort if one kernel runs on two queues at once, as it would for the window and an
+ * export. A launch takes all of a CPU anyway, so each has one queue, until the process ends. */
+static int share_queue(Cl *cl, int index)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static ClHandle contexts[MAX_OPENCL_DEVICES], queues[MAX_OPENCL_DEVICES];
+    pthread_mutex_lock(&lock);
+    cl->target.context = contexts[index];
+    cl->queue = queues[index];
+    int status = cl->queue ? 0 : open_queue(cl);
+    cl->shares_queue = status == 0;
+    if (cl->shares_queue) {
+        contexts[index] = cl->target.context;
+        queues[index] = cl->queue;
+    }
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
 static Device *open_device(int index, bool is_in_worker, Error *error)
 {
     const OpenCl *opencl = loader_get(error);
@@ -359,11 +392,7 @@ static Device *open_device(int index, bool is_in_worker, Error *error)
     cl->is_in_worker = is_in_worker;
     cl->is_gpu = index < opencl->gpus;
     *target = (ClTarget){&opencl->cl, opencl->devices[index], NULL};
-    int status = 0;
-    target->context = target->cl->clCreateContext(NULL, 1, &target->device, NULL, NULL, &status);
-    if (!status)
-        cl->queue = target->cl->clCreateCommandQueue(target->context, target->device,
-                                                     CL_QUEUE_PROFILING_ENABLE, &status);
+    int status = cl->is_gpu ? open_queue(cl) : share_queue(cl, index);
     if (loader_check(status, "open the device", error) && describe(cl, index, error) &&
         (is_in_worker || opencl_prepare(&cl->device, &(Launch){.kernel = KERNEL_PAINT}, INFINITY,
                                         error) == WORK_DONE))
