@@ -49,6 +49,7 @@ KERNEL_FN SliceParams with_spliced_traits(SliceParams slice)
     GET_INT("trait_phases", slice.traits.phases);
     GET_INT("trait_has_w", slice.traits.has_w);
     GET_INT("trait_converges", slice.traits.converges);
+    GET_INT("trait_tests_attraction", slice.traits.tests_attraction);
     GET_INT("trait_keeps_move", slice.traits.keeps_move);
     GET_INT("trait_escape_is_final", slice.traits.escape_is_final);
     GET_INT("trait_centred", slice.traits.centred);
@@ -69,6 +70,7 @@ KERNEL_FN void splice_here(const TapeMemory *memory, TapeForm form, int phase)
     MARK(FORM_START);
     MARK(FORM_DIRECT);
     MARK(FORM_UNCHECKED);
+    MARK(FORM_PROBE);
     MARK(FORM_NATIVE);
     MARK(FORM_FLOATEXP);
     MARK(FORM_FAR);

@@ -72,6 +72,7 @@ typedef enum {
     FORM_START, /* directly, from c to the first z */
     FORM_DIRECT,
     FORM_UNCHECKED, /* the same, in blocks with no test, if escape is final */
+    FORM_PROBE,     /* the same, from beside the orbit, to see whether it attracts */
     FORM_NATIVE,    /* perturbed, in plain floats */
     FORM_FLOATEXP,  /* perturbed, the start too */
     FORM_FAR,       /* directly and in floatexp, for an unbounded orbit that plain floats lose */
@@ -87,7 +88,8 @@ enum {
 typedef struct {
     int phases;
     int has_w;
-    int converges; /* an orbit also ends when z moves by less than the tolerance */
+    int converges;        /* an orbit also ends when z moves by less than the tolerance */
+    int tests_attraction; /* but not beside a fixed point that repels */
     /* The smooth count comes from the last two steps: it converges, or z grows at no fixed power,
      * as in a linear formula or a hybrid of different degrees. */
     int keeps_move;
@@ -104,7 +106,7 @@ typedef struct {
 
 KERNEL_FN FormulaTraits quadratic_traits(void)
 {
-    FormulaTraits traits = {1, false, false, false, true, true, false, false, false};
+    FormulaTraits traits = {1, false, false, false, false, true, true, false, false, false};
     return traits;
 }
 

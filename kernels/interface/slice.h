@@ -72,7 +72,8 @@ typedef struct {
     FormulaTraits traits;
     ReferenceLayout reference;
     StatisticsSpec statistics;
-    SampleFormat format; /* Rusticl refuses a kernel argument that ends with padding */
+    int padding; /* Rusticl refuses a kernel argument that ends with any */
+    SampleFormat format;
 } SliceParams;
 
 /* OpenCL passes these one by one, in this order. Where the type is void, it depends on the build.

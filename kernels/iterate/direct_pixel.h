@@ -64,6 +64,7 @@ KERNEL_FN void direct_step(DirectPixel *pixel, const SliceParams *slice)
 #if FAMILY == FAMILY_FORMULA
     formula_step(&pixel->orbit, &pixel->parameter, slice, pixel->buffers, FORM_DIRECT,
                  pixel->phase);
+    orbit_test_attraction(&pixel->orbit, pixel->parameter.c, slice, pixel->buffers, true);
     pixel->phase = next_phase(pixel->phase, slice->traits);
 #else
     orbit_step(&pixel->orbit, &pixel->parameter);

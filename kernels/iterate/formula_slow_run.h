@@ -206,4 +206,16 @@ KERNEL_FN integer perturbed_slow_run(PerturbedPixel *pixel, const SliceParams *s
     return work;
 }
 
+/* At the end of a trip, before a BLA can take the pixel elsewhere. */
+KERNEL_FN void perturbed_test_attraction(PerturbedPixel *pixel, const SliceParams *slice,
+                                         const SliceBuffers *buffers, Mask lanes)
+{
+    PerturbedState *state = &pixel->state;
+    lanes &= move_ends_suddenly(&state->move, slice);
+    if (mask_any(lanes))
+        move_test_attraction(&state->move,
+                             floatexp_plain(perturbed_locate(state, slice, buffers).z),
+                             perturbed_c(pixel, slice), slice, buffers, lanes);
+}
+
 #endif

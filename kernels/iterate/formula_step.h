@@ -93,6 +93,45 @@ KERNEL_FN void formula_step(Orbit *orbit, const Parameter *parameter, const Slic
         orbit_advance(orbit, outputs, slice->traits);
 }
 
+/* An orbit that lands beside a repelling fixed point takes short steps too, which would leave a
+ * false disc round it and its preimages. So after a sudden arrival at z, the step is tried from
+ * beside the point before, and where that spreads, the move is forgotten. */
+KERNEL_FN void move_test_attraction(Move *move, Complex z, Complex c, const SliceParams *slice,
+                                    const SliceBuffers *buffers, Mask lanes)
+{
+    const scalar beside = REAL_BITS == 32 ? 0x1p-14F : 0x1p-24F;
+    const scalar spreads = 1 + (REAL_BITS == 32 ? 0x1p-5F : 0x1p-20F);
+    real offset = real_max(real_abs(z.re) + real_abs(z.im), real_all(1)) * beside;
+    real inputs[USED_INPUTS], outputs[USED_OUTPUTS];
+    UNROLL
+    for (int input = 0; input < USED_INPUTS; input++)
+        inputs[input] = real_all(0);
+    put_complex(inputs + INPUT_Z, complex_subtract(z, move->by));
+    inputs[INPUT_Z] += offset;
+    put_complex(inputs + INPUT_C, c);
+    TapeMemory memory = tape_memory(slice, buffers, FORM_PROBE, integer_all(0));
+    tape_step(buffers, &memory, FORM_PROBE, 0, inputs, outputs);
+    real apart = complex_norm(complex_subtract(get_complex(outputs + OUTPUT_Z), z));
+    Move forgotten = move_at_start();
+    move_keep(move, &forgotten, lanes & real_below(offset * offset * spreads, apart));
+}
+
+/* The lanes that need that test. One that closes in step by step has shown that it is attracted. */
+KERNEL_FN Mask move_ends_suddenly(const Move *move, const SliceParams *slice)
+{
+    return mask_all(slice->traits.tests_attraction) & move_converges(move, slice) &
+           real_below(real_all(0x1p-16F), move->norm_before);
+}
+
+/* After a direct step. */
+KERNEL_FN void orbit_test_attraction(Orbit *orbit, Complex c, const SliceParams *slice,
+                                     const SliceBuffers *buffers, Mask lanes)
+{
+    lanes &= move_ends_suddenly(&orbit->move, slice);
+    if (mask_any(lanes))
+        move_test_attraction(&orbit->move, orbit->z, c, slice, buffers, lanes);
+}
+
 /* Whether pixels take the step of PHASE_OF_START. */
 KERNEL_FN bool formula_has_start(const SliceParams *slice)
 {

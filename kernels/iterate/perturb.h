@@ -200,6 +200,9 @@ KERNEL_FN void perturbed_pixel(const SliceParams *slice, const SliceBuffers *buf
         int taken = fits ? perturbed_native_run(&pixel, slice, buffers, &point) : 0;
         if (FAMILY == FAMILY_QUADRATIC ? !fits : taken == 0)
             taken = perturbed_slow_run(&pixel, slice, buffers, point, true);
+#if FAMILY == FAMILY_FORMULA
+        perturbed_test_attraction(&pixel, slice, buffers, true);
+#endif
         steps += taken;
     }
     *stored = state_in_use(*state, &fresh, traits_of(slice));

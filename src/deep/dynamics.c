@@ -26,6 +26,21 @@ static Binding binding_of(const char *name, const Point *value)
     return (Binding){name, decimal_to_double(&value->re), decimal_to_double(&value->im)};
 }
 
+/* A tolerance that the user gives holds to the letter. */
+static void add_view_traits(Program *program, const View *view)
+{
+    FormulaTraits *traits = &program->traits;
+    const double c[] = {decimal_to_double(&view->c.re), decimal_to_double(&view->c.im)};
+    traits->converges = view_converges(view);
+    traits->tests_attraction = traits->converges && view->tolerance < 0 && traits->phases == 1 &&
+                               !traits->has_w && !traits->centred;
+    traits->keeps_move |= traits->converges;
+    traits->escape_is_final &= !traits->converges;
+    traits->unbounded =
+        view->unbounded && traits->converges && infinity_repels(program, view->julia ? c : NULL);
+    traits->pole_at_zero = traits->unbounded && has_pole_at_zero(program);
+}
+
 bool dynamics_compile(Dynamics *dynamics, const char *start, bool c_is_parameter, Error *error)
 {
     const View *view = dynamics->view;
@@ -53,12 +68,7 @@ bool dynamics_compile(Dynamics *dynamics, const char *start, bool c_is_parameter
     Program *program = dynamics->program = program_compile(&source, error);
     if (!program)
         return LOCATE(error, "--formula");
-    program->traits.converges = view_converges(view);
-    program->traits.keeps_move |= program->traits.converges;
-    program->traits.escape_is_final &= !program->traits.converges;
-    program->traits.unbounded =
-        view->unbounded && program->traits.converges && infinity_repels(program);
-    program->traits.pole_at_zero = program->traits.unbounded && has_pole_at_zero(program);
+    add_view_traits(program, view);
     return true;
 }
 

@@ -7,9 +7,11 @@
 #include "base/memory.h"
 #include "base/util.h"
 #include "deep/formula_points.h"
+#include "deep/map.h"
 #include "deep/reference_step.h"
 #include "deep/start.h"
 #include "deep/trace.h"
+#include "formula/infinity.h"
 
 #include <stdlib.h>
 
@@ -19,10 +21,13 @@ enum {
     NEAR_CRITICAL = REBASE_NORM_EXPONENT / 2 + 1,
     WIDE_SPREAD = 12, /* all but a millionth of the view has then left the reference */
     PIXEL_BITS = 12,
+    MAX_POLE_ERROR = -16,
     MAX_SIBLINGS = 256,
     SHORT_BITS = 256,
     NOTHING = FLOATEXP_ZERO / 2, /* below the size of any number but 0 */
 };
+
+static const double STRETCH_DOUBT = 0.1; /* in octaves: a step's stretch is known to within this */
 
 /* Off the centre, which is often special: a pole's preimage, or on a cut. */
 static const Offset SHIFT = {0.0371, 0.0283};
@@ -52,6 +57,7 @@ typedef struct {
     long bits, c_bits;
     RealExp *uniforms;
     double min_spread;
+    bool lingers; /* the last step was too short to tell from convergence */
     CriticalSet critical;
     FormulaPoints points;
     Job siblings[MAX_SIBLINGS];
@@ -150,11 +156,18 @@ static void run_step(Tracer *tracer, const Job *job, Factor *next)
     double size = size_of_z(tracer);
     double spread = size_of(job->spread);
     long bits = bits_for(tracer, spread > NOTHING ? spread : tracer->radius, size);
-    for (bool nudged = false;;) {
+    for (bool nudged = false, widened = false;;) {
         extend_c(tracer, bits);
         if (!run_short_step(tracer, job, bits))
             reference_step_run(&tracer->step, &tracer->state, job->phase, bits, job->flips);
         next_spread(tracer, job, next);
+        /* Beside a multiple pole, the terms of a denominator may cancel to its power. */
+        if (tracer->traits.unbounded && !widened &&
+            (!tracer->step.finite || reference_step_stretch(&tracer->step) > BIT_STEP / 2.0)) {
+            bits *= (long)inner_degree(tracer->dynamics.program);
+            widened = true;
+            continue;
+        }
         if (!tracer->step.finite && !nudged && job->phase != PHASE_OF_START) {
             int place = (int)(4 * bits);
             long_state_add(&tracer->state, LONG_Z, floatexp_make(1, 0.625, -place),
@@ -339,11 +352,34 @@ static double safe_radius(Tracer *tracer, Complex z, ComplexExp move)
             formula_points_block_last(&tracer->points); /* the smooth count needs the z before */
         return safe;
     }
-    if (plain_modulus(move) < 2 * tracer->tolerance) {
+    bool lingered = tracer->lingers;
+    tracer->lingers = plain_modulus(move) < 2 * tracer->tolerance;
+    if (tracer->lingers && lingered && tracer->traits.tests_attraction && !tracer->traits.mirrors &&
+        reference_step_stretch(&tracer->step) > STRETCH_DOUBT)
+        return safe;
+    if (tracer->lingers) {
         formula_points_block_last(&tracer->points); /* the smooth count needs that step's length */
         return BLA_BLOCKED;
     }
     return fmin(safe, floatexp_log2(move) - fmax(reference_step_stretch(&tracer->step), 0) - 3);
+}
+
+/* f(Z + delta) - f(Z), by long arithmetic. */
+static ComplexExp exact_difference(Tracer *tracer, const Job *job, ComplexExp delta, long bits)
+{
+    LongOrbit *orbit = &tracer->critical.orbit;
+    LongState results[2];
+    for (int side = 0; side < 2; side++) {
+        long_state_init(&results[side]);
+        long_state_copy(&orbit->state, &tracer->state);
+        long_state_add(&orbit->state, LONG_Z, side ? delta : floatexp_zero(), bits);
+        orbit->flips = job->flips;
+        long_tape_next_state(long_orbit_evaluate(orbit, job->phase, bits), &results[side]);
+    }
+    ComplexExp exact = long_state_apart(&results[1], &results[0]);
+    long_state_destroy(&results[0]);
+    long_state_destroy(&results[1]);
+    return exact;
 }
 
 /* At a critical point that is multiple by cancellation, as that of z^3 - 3z^2 + 3z is, the squares
@@ -358,18 +394,7 @@ static bool check_first_step(Tracer *tracer, const Job *job, const Factor *next,
     ComplexExp delta = floatexp_make(1.5, 0.625, (int)from->spread);
     ComplexExp perturbed = reference_step_perturb(&tracer->step, tracer->uniforms, delta);
     long bits = bits_for(tracer, from->degree * from->spread, BIT_STEP) + BIT_STEP;
-    LongOrbit *orbit = &tracer->critical.orbit;
-    LongState results[2];
-    for (int side = 0; side < 2; side++) {
-        long_state_init(&results[side]);
-        long_state_copy(&orbit->state, &tracer->state);
-        long_state_add(&orbit->state, LONG_Z, side ? delta : floatexp_zero(), bits);
-        orbit->flips = job->flips;
-        long_tape_next_state(long_orbit_evaluate(orbit, job->phase, bits), &results[side]);
-    }
-    ComplexExp exact = long_state_apart(&results[1], &results[0]);
-    long_state_destroy(&results[0]);
-    long_state_destroy(&results[1]);
+    ComplexExp exact = exact_difference(tracer, job, delta, bits);
     double scale = fmax(floatexp_log2(exact), tracer->dynamics.julia ? NOTHING : size_of(next));
     double lost = floatexp_log2(floatexp_subtract(perturbed, exact)) - scale +
                   (tracer->reference->spec.bits == 32 ? 29 : 0);
@@ -381,29 +406,50 @@ static bool check_first_step(Tracer *tracer, const Job *job, const Factor *next,
                from->plain.re, from->plain.im);
 }
 
-/* Across a pole in the view, the next z varies by a power of its order, and Z + delta cancels. Only
- * at 0 can a pixel leave the reference for it at any depth. */
-static bool meets_high_pole(const Tracer *tracer, const Job *job)
+/* log2 of the error of a step's result, as a kernel of this precision has it, over that result. */
+static double relative_error(const Tracer *tracer, ComplexExp result, ComplexExp exact,
+                             ComplexExp next)
+{
+    return floatexp_log2(floatexp_subtract(result, exact)) - floatexp_log2(next) +
+           (tracer->reference->spec.bits == 32 ? 29 : 0);
+}
+
+/* Across a pole in the view, the next z varies by a power of its order, and Z + delta cancels. So
+ * do the terms of a denominator that is multiplied out. Only at 0 can a pixel leave the reference
+ * for a pole at any depth. */
+static bool pole_defeats_perturbation(Tracer *tracer, const Job *job)
 {
     if (!tracer->traits.unbounded || job->phase == PHASE_OF_START)
         return false;
-    double next = floatexp_log2(long_state_value(&tracer->next, LONG_Z));
-    double distance = next - reference_step_stretch(&tracer->step);
+    ComplexExp next = long_state_value(&tracer->next, LONG_Z);
+    double distance = floatexp_log2(next) - reference_step_stretch(&tracer->step);
+    if (distance > NEAR_CRITICAL || distance > size_of(job->spread) + REACH_MARGIN ||
+        (tracer->traits.pole_at_zero && size_of_z(tracer) < distance + 2 * REACH_MARGIN))
+        return false;
     double max_order = tracer->reference->spec.bits == 32 ? 2.5 : 4.5;
-    return distance < 0 && distance < size_of(job->spread) + REACH_MARGIN &&
-           next > max_order * -distance &&
-           !(tracer->traits.pole_at_zero && size_of_z(tracer) < distance + 2 * REACH_MARGIN);
+    if (floatexp_log2(next) > max_order * -distance)
+        return true;
+    ComplexExp delta = floatexp_make(1.5, 0.625, (int)distance);
+    ComplexExp exact = exact_difference(tracer, job, delta, tracer->bits + BIT_STEP);
+    ComplexExp perturbed = reference_step_perturb(&tracer->step, tracer->uniforms, delta);
+    return !(relative_error(tracer, perturbed, exact, next) < MAX_POLE_ERROR);
 }
 
 /* Its pixels go on directly, if that tells them apart. */
-static bool end_at_pole(Tracer *tracer, const Job *job, const FormulaPoint *point, Error *error)
+static bool end_at_pole(Tracer *tracer, const FormulaPoint *point, Error *error)
 {
-    if (size_of(job->spread) > (tracer->reference->spec.bits == 32 ? -6 : -34))
-        return formula_points_end(&tracer->points, point, error);
     Complex z = floatexp_plain(long_state_value(&tracer->state, LONG_Z));
+    Dual c = {.value = floatexp_plain(long_state_value(&tracer->state, LONG_C))};
+    Map map;
+    map_open(&map, tracer->dynamics.program);
+    ComplexExp direct = floatexp_from_plain(map_step(&map, (MapState){.value = z}, c).value);
+    map_close(&map);
+    ComplexExp next = long_state_value(&tracer->next, LONG_Z);
+    if (relative_error(tracer, direct, next, next) < MAX_POLE_ERROR)
+        return formula_points_end(&tracer->points, point, error);
     return REFUSE(error,
-                  "the formula has a pole of a high order near %.3f%+.3fi, so it cannot go so deep "
-                  "here; zoom out, or shift z so that the pole is at 0",
+                  "the formula has a multiple pole near %.3f%+.3fi, so it cannot go so deep here; "
+                  "zoom out, or shift z so that the pole is at 0",
                   z.re, z.im);
 }
 
@@ -445,6 +491,14 @@ static bool end_here(Tracer *tracer, const Job *job, Error *error)
     return formula_points_end(&tracer->points, &last, error);
 }
 
+/* After a step that has moved z so far. */
+static bool has_converged(const Tracer *tracer, ComplexExp move)
+{
+    return plain_modulus(move) < tracer->tolerance / 2 &&
+           !(tracer->traits.tests_attraction &&
+             reference_step_stretch(&tracer->step) > -STRETCH_DOUBT);
+}
+
 /* From the tracer's state. An escape or a convergence ends the orbit only if it is so clear that
  * the pixels close to it have done the same. */
 static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
@@ -454,12 +508,13 @@ static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
     Attraction cycle = {
         .growth = {factor_of(floatexp_one()),
                    factor_of(floatexp_make(0.5, 0.75, tracer->traits.has_w ? 0 : FLOATEXP_ZERO))}};
+    tracer->lingers = false;
     for (ComplexExp move = floatexp_make(1, 0, BIT_STEP); !progress_cancelled(tracer->progress);
          report(tracer, job)) {
         Complex z = floatexp_plain(long_state_value(&tracer->state, LONG_Z));
         bool is_first = job->from && job->n == 0;
         *escapes = !(complex_norm(z) <= radius * radius) && !is_first;
-        if (*escapes || plain_modulus(move) < tracer->tolerance / 2)
+        if (*escapes || has_converged(tracer, move))
             return end_here(tracer, job, error);
         Factor next[2];
         run_step(tracer, job, next);
@@ -467,8 +522,8 @@ static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
         if (!job->near && closes(tracer, job, &point, &cycle))
             return formula_points_end(&tracer->points, &point, error);
         long_tape_next_state(tracer->step.run, &tracer->next);
-        if (meets_high_pole(tracer, job))
-            return end_at_pole(tracer, job, &point, error);
+        if (pole_defeats_perturbation(tracer, job))
+            return end_at_pole(tracer, &point, error);
         if (is_first && !check_first_step(tracer, job, next, error))
             return false;
         if (tracer->traits.converges && job->phase != PHASE_OF_START)

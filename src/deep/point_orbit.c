@@ -3,6 +3,7 @@
 #include "base/util.h"
 #include "deep/fixed_point.h"
 #include "deep/long_orbit.h"
+#include "deep/map.h"
 #include "deep/start.h"
 
 #include <math.h>
@@ -96,6 +97,20 @@ static i64 least_period(Path *path, i64 multiple)
     return multiple;
 }
 
+/* Whether a short step that ends here is no convergence, as the kernels judge it. */
+static bool path_is_repelled(const Path *path, Complex z)
+{
+    const Program *program = path->dynamics.program;
+    if (!program || !program->traits.tests_attraction)
+        return false;
+    Dual c = {.value = floatexp_plain(long_state_value(&path->general.state, LONG_C))};
+    Map map;
+    map_open(&map, program);
+    Complex slope = map_step(&map, (MapState){z, .derivatives = {{1, 0}}}, c).derivatives[0];
+    map_close(&map);
+    return complex_norm(slope) > 1;
+}
+
 bool point_orbit_compute(PointOrbit *orbit, const Progress *progress)
 {
     Path path;
@@ -114,8 +129,9 @@ bool point_orbit_compute(PointOrbit *orbit, const Progress *progress)
         double norm = complex_norm(z);
         if (orbit->kept < POINT_ORBIT_POINTS && isfinite(norm))
             orbit->orbit[orbit->kept++] = (Offset){z.re, z.im};
-        orbit->converges =
-            isfinite(norm) && complex_norm(complex_subtract(z, before)) < tolerance * tolerance;
+        orbit->converges = isfinite(norm) &&
+                           complex_norm(complex_subtract(z, before)) < tolerance * tolerance &&
+                           !path_is_repelled(&path, z);
         before = z;
         if (!(norm <= radius * radius) || orbit->converges) {
             orbit->count = n <= orbit->limit ? n : -1;

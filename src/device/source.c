@@ -96,9 +96,10 @@ void source_write(Text *text, const char *file, const Launch *launch)
     text_add(text, "#define STATISTICS %u\n", launch_statistics(launch));
     if (launch->family == FAMILY_FORMULA) {
         FormulaTraits traits = launch->program->traits;
-        text_add(text, "#define TRAITS {%d, %d, %d, %d, %d, %d, %d, %d, %d}\n", traits.phases,
-                 traits.has_w, traits.converges, traits.keeps_move, traits.escape_is_final,
-                 traits.centred, traits.mirrors, traits.unbounded, traits.pole_at_zero);
+        text_add(text, "#define TRAITS {%d, %d, %d, %d, %d, %d, %d, %d, %d, %d}\n", traits.phases,
+                 traits.has_w, traits.converges, traits.tests_attraction, traits.keeps_move,
+                 traits.escape_is_final, traits.centred, traits.mirrors, traits.unbounded,
+                 traits.pole_at_zero);
     }
     Written written = {0};
     add_file(text, &written, file, (int)strlen(file));

@@ -57,9 +57,9 @@ static void describe(Formula *formula, const Program *program, const NamedFormul
         .converges = named->converges[0] || (kind == USES_DIVISION && !infinity_attracts(program)),
     };
     /* An orbit that converges may first go far out. */
-    formula->escape_radius = !formula->converges        ? (double)strtol(named->radius, NULL, 10)
-                             : infinity_repels(program) ? INFINITY
-                                                        : MAX_ESCAPE_RADIUS;
+    formula->escape_radius = !formula->converges ? (double)strtol(named->radius, NULL, 10)
+                             : is_linear_at_infinity(program) ? INFINITY
+                                                              : MAX_ESCAPE_RADIUS;
     char line[sizeof formula->text];
     snprintf(line, sizeof line, "%s", named->name[0] ? named->name : text);
     for (char *at = line; *at; at++)

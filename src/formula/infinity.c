@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double SOME_C[][2] = {{0.3, 0.4}, {-0.7, 1.1}};
+static const double SOME_C[][2] = {{0.3, 0.4}, {0.01, -0.02}};
 
 /* Replaces z by that after a round of the phases, in fp64. */
 static void run_round(const Program *program, double *z, const double *c)
@@ -34,22 +34,29 @@ static double growth_at(const Program *program, double modulus, const double *c)
 
 bool infinity_attracts(const Program *program)
 {
-    return !(growth_at(program, 1e5, SOME_C[0]) <= 1.001);
+    return !(growth_at(program, 1e5, SOME_C[0]) <= 1.001 ||
+             growth_at(program, 1e5, SOME_C[1]) < 0.999);
 }
 
-bool infinity_repels(const Program *program)
+bool is_linear_at_infinity(const Program *program)
 {
     const ParsedFormula *parsed = &program->parsed;
-    const int min_range = 20, max_octaves = 50;
+    const int min_range = 20;
     const Node *step = &parsed->graph.nodes[parsed->lines[1].z];
-    if (parsed->phases > 1 || parsed->has_w || step->degree != 1 ||
-        (step->uses & (USES_DIVISION | USES_FUNCTION | USES_CONJUGATE)) != USES_DIVISION ||
-        plain_range(program, 64) < min_range)
+    return parsed->phases == 1 && !parsed->has_w && step->degree == 1 &&
+           (step->uses & (USES_DIVISION | USES_FUNCTION | USES_CONJUGATE)) == USES_DIVISION &&
+           plain_range(program, 64) >= min_range;
+}
+
+bool infinity_repels(const Program *program, const double *c)
+{
+    const int max_octaves = 50;
+    if (!is_linear_at_infinity(program))
         return false;
     double far = ldexp(1, int_min(plain_range(program, 64), max_octaves));
-    double growth = growth_at(program, far, SOME_C[0]);
+    double growth = growth_at(program, far, c ? c : SOME_C[0]);
     return growth > 0.001 && growth < 0.999 &&
-           fabs(growth_at(program, far / 2, SOME_C[1]) - growth) < 1e-4;
+           fabs(growth_at(program, far / 2, c ? c : SOME_C[1]) - growth) < 1e-4;
 }
 
 /* Near 0 a node is z to the power `orders`, as far out it is z to its degree. */

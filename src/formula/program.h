@@ -79,6 +79,7 @@ static inline bool program_runs_line(const Program *program, TapeForm form, bool
                                    : perturbed && form == FORM_FLOATEXP);
     return form == FORM_DIRECT      ? !perturbed || !program->traits.centred
            : form == FORM_UNCHECKED ? !perturbed && program->traits.escape_is_final
+           : form == FORM_PROBE     ? program->traits.tests_attraction
            : form == FORM_FAR       ? perturbed && program->traits.unbounded
                                     : perturbed && form != FORM_START;
 }

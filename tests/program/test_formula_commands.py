@@ -24,7 +24,7 @@ class Formulas(ProgramTest):
         (self.folder / "a.json").write_text('{"formula": "nova"}')
         for options in ["--formula=newton"], ["--formula=z-(z^4-2)/(4z^3)"], ["a.json"]:
             self.assertEqual(self.scene(*options)["escape-radius"], "none")
-        for options in ["--formula=newton", "--escape-radius=1e9"], ["--formula=c*(z+1/z)"]:
+        for options in ["--formula=newton", "--escape-radius=1e9"], ["--formula=z^-2+c"]:
             self.assertEqual(self.scene(*options)["escape-radius"], "1000000000")
 
     def test_a_high_degree_keeps_the_cycles_of_a_wide_view(self):
@@ -35,6 +35,15 @@ class Formulas(ProgramTest):
             perturbed, direct = self.render(*view).bytes, self.render(*view, "--escape-radius=1e9").bytes
             self.assertGreater(sum(level > 0 for level in direct), 30)
             self.assertLess(sum(abs(a - b) > 1 for a, b in zip(perturbed, direct)), sum(level > 0 for level in direct) / 10)
+
+    def test_a_given_tolerance_ends_an_orbit_even_where_it_is_repelled(self):
+        view = "--formula=halley", "--zoom=1e8"
+        self.assertEqual(set(self.counts(*view, "--tolerance=1e-6")), {1})
+        self.assertGreater(min(self.counts(*view)), 20)
+
+    def test_orbits_converge_if_infinity_repels_for_a_small_c(self):
+        counts = self.counts("--formula=z-(z^3-1)/(3*z^2)+c*z", "--julia=0.1,0.1", "--center=0,0", "--zoom=1")
+        self.assertLess(counts.count(-1), len(counts) / 10)
 
     def test_orbits_escape_again_where_a_parameter_makes_infinity_attract(self):
         view = "--formula=nova", "--param=r=7", "--size=24x16"

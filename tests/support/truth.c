@@ -50,7 +50,7 @@ static void read_point(mpc_t to, const Point *point)
 }
 
 /* By one multiplication after another. mpc_mul would round each part exactly, which is slow. */
-static void raise_to(mpc_t z, long power, mpc_t spare[2])
+static void raise_to(mpc_ptr z, long power, mpc_t *spare)
 {
     mpfr_ptr x = mpc_realref(z), y = mpc_imagref(z);
     mpfr_ptr a = mpc_realref(spare[0]), b = mpc_imagref(spare[0]);
@@ -266,6 +266,25 @@ static void orbit_end(TrueOrbit *orbit)
         mpc_clear(orbit->stack[index]);
 }
 
+/* Whether the next step is longer than the last, as it is beside a repelling fixed point. */
+static bool is_leaving(TrueOrbit *orbit)
+{
+    mpc_t z, before;
+    mpc_init2(z, mpc_get_prec(orbit->z));
+    mpc_init2(before, mpc_get_prec(orbit->z));
+    mpc_set(z, orbit->z, MPC_RNDNN);
+    mpc_set(before, orbit->before, MPC_RNDNN);
+    step_formula(orbit);
+    mpc_sub(orbit->stack[0], orbit->z, z, MPC_RNDNN);
+    mpc_sub(orbit->stack[1], z, before, MPC_RNDNN);
+    bool leaving = mpc_cmp_abs(orbit->stack[0], orbit->stack[1]) > 0;
+    mpc_swap(orbit->z, z);
+    mpc_swap(orbit->before, before);
+    mpc_clear(z);
+    mpc_clear(before);
+    return leaving;
+}
+
 /* Returns the count, or -1 if it gets to step `until` without escaping. */
 static i64 orbit_run(TrueOrbit *orbit, i64 until)
 {
@@ -280,7 +299,8 @@ static i64 orbit_run(TrueOrbit *orbit, i64 until)
             mpc_abs(mpc_realref(orbit->stack[0]), orbit->z, MPFR_RNDN);
             outside = mpfr_cmp_d(mpc_realref(orbit->stack[0]), radius) > 0;
         }
-        if (outside || cabs(z - last) < tolerance)
+        if (outside || (cabs(z - last) < tolerance &&
+                        (orbit->scene->view.tolerance > 0 || !is_leaving(orbit))))
             return orbit->n;
         if (orbit->n == until)
             return -1;

@@ -329,8 +329,9 @@ static void test_the_escape_radius_is_a_sharp_edge(void **state)
     device_close(device);
 }
 
-/* Beside a pole an orbit goes far past the range of any float, and comes back to a root. */
-static void test_no_orbit_escapes_where_infinity_repels(void **state)
+/* Beside a pole an orbit goes far past the range of any float, and comes back to a root. Beside a
+ * repelling fixed point its steps are shorter than any tolerance, and it leaves again. */
+static void test_no_false_disc_at_a_pole_or_a_repelling_point(void **state)
 {
     (void)state;
     static const char newton[] = "z z 3 ^ 1 - 3 z 2 ^ * / -";
@@ -343,6 +344,13 @@ static void test_no_orbit_escapes_where_infinity_repels(void **state)
         {"newton", newton, "--julia=0 --zoom=1e40 --precision=f32"},
         {"newton", newton, "--julia=0 --center=" MINUS_CUBE_ROOT_OF_HALF " --zoom=1e50"},
         {"halley", halley, "--julia=0 --center=" MINUS_CUBE_ROOT_OF_HALF " --zoom=1e50"},
+        {"halley", halley, "--julia=0 --zoom=1e12"},
+        {"halley", halley, "--julia=0 --zoom=1e100"},
+        {"halley", halley, "--julia=0 --zoom=1e12 --precision=f32"},
+        {"halley", halley, "--julia=0 --center=-1.25992104989487316476721060727822835 --zoom=1e30"},
+        {"nova", "z z 3 ^ 1 - 3 z 2 ^ * / - c +",
+         "--mandelbrot --center=-0.6453564831538562,0.437657896979421 --zoom=1e9"},
+        {"z-c*(z^3-1)/(3*z^2)", "z c z 3 ^ 1 - * 3 z 2 ^ * / -", "--julia=0.7,0.4 --zoom=1e30"},
         {"newton-12", "z z 12 ^ 1 - 12 z 11 ^ * / -", "--julia=0 --zoom=2e4"},
         {"z-((z-1)^9-1)/(9*(z-1)^8)", "z z 1 - 9 ^ 1 - 9 z 1 - 8 ^ * / -",
          "--julia=0 --center=1,0 --zoom=1e6"},
@@ -384,7 +392,12 @@ static void test_what_cannot_go_deeper_is_refused(void **state)
          "multiple critical point near 1"},
         {"--formula=z^2+c+if(im(c)<1,0,-2i) --mandelbrot --center=0,1 --zoom=1e30", "jumps with c"},
         {"--formula=z-((z-1)^9-1)/(9*(z-1)^8) --escape-radius=none --center=1,0 --zoom=1e30",
-         "pole of a high order near 1"},
+         "multiple pole near 1"},
+        {"--formula=z-(z^3-3z^2+3z-2)/(3z^2-6z+3) --escape-radius=none --center=1,0 --zoom=1e20",
+         "multiple pole near 1"},
+        {"--formula=z-(z^4-4z^3+6z^2-4z)/(4z^3-12z^2+12z-4) --escape-radius=none --center=1,0 "
+         "--zoom=1e30",
+         "multiple pole near 1"},
         {"--formula=z^2+c+q --julia=0", "give it a value with --param q="},
         {"--formula=exp(z)+c --mandelbrot --start=critical", "no critical point"},
         {"--formula=z^3+c --mandelbrot --start=z", "z has no value yet"},
@@ -469,7 +482,7 @@ int main(void)
         cmocka_unit_test(test_named_formulas_deep),
         cmocka_unit_test(test_a_jump_through_a_deep_view),
         cmocka_unit_test(test_the_escape_radius_is_a_sharp_edge),
-        cmocka_unit_test(test_no_orbit_escapes_where_infinity_repels),
+        cmocka_unit_test(test_no_false_disc_at_a_pole_or_a_repelling_point),
         cmocka_unit_test(test_what_cannot_go_deeper_is_refused),
         cmocka_unit_test(test_every_named_formula_draws_a_picture),
         cmocka_unit_test(test_elementary_functions_against_long_double),

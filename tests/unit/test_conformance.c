@@ -37,6 +37,8 @@ static const char *const SCENES[] = {
     "--formula=burning-ship --mandelbrot --center=-1.9,0 --zoom=1e20 --stretch=0.2 --size=33x17",
     "--formula=newton --julia=0 --escape-radius=1e9 --size=64x48",
     "--formula=newton-9 --julia=0 --escape-radius=none --zoom=1e60 --size=34x18",
+    "--formula=halley --julia=0 --escape-radius=none --zoom=1e5 --size=34x18",
+    "--formula=halley --julia=0 --escape-radius=none --zoom=1e50 --size=34x18",
     ("--formula=nova --mandelbrot --escape-radius=none --zoom=1e24 --size=33x17 "
      "--center=-0.35729136938086454591293753417505,0.28770615497879409224861350291803"),
     ("--formula=phoenix --julia=0.5667 "

@@ -179,6 +179,7 @@ static void add_registers(Splicer *splicer)
         {"phases", traits.phases},
         {"has_w", traits.has_w},
         {"converges", traits.converges},
+        {"tests_attraction", traits.tests_attraction},
         {"keeps_move", traits.keeps_move},
         {"escape_is_final", traits.escape_is_final},
         {"centred", traits.centred},

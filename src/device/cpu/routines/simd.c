@@ -255,6 +255,13 @@ KERNEL_FN void unrolled_groups(Orbit *ahead, const Group *groups, int steps, Com
 
 #if FAMILY == FAMILY_FORMULA
 
+/* Not inlined, so that other formulas' orbits stay in registers. */
+static __attribute__((noinline)) void test_attraction(const Run *run, Orbit *orbit,
+                                                      const Complex *c, Mask lanes)
+{
+    orbit_test_attraction(orbit, *c, &run->slice, &run->buffers, lanes);
+}
+
 static void interpreted_groups(Run *run, int first, int steps, real *taken)
 {
     Group *groups = &run->doubtful.groups[first];
@@ -281,6 +288,8 @@ static void interpreted_groups(Run *run, int first, int steps, real *taken)
             orbit_copy(&next, &groups[k].orbit);
             orbit_advance(&next, outputs, traits);
             orbit_keep(&groups[k].orbit, &next, mask_not(ended), traits);
+            if (traits.tests_attraction)
+                test_attraction(run, &groups[k].orbit, &groups[k].parameter.c, mask_not(ended));
             taken[k] = real_choose(ended, taken[k], taken[k] + real_all(1));
             done &= mask_bits(ended) | ~used_lanes(run->doubtful.count, first + k);
         }

@@ -348,6 +348,9 @@ static void pack_advance(const PackSet *restrict set, Pack *restrict pack)
             pack->work += perturbed_slow_run(&pack->pixel, &set->slice, &set->buffers, pack->point,
                                              pack->undecided);
         pack->undecided = mask_all(false);
+#if FAMILY == FAMILY_FORMULA
+        perturbed_test_attraction(&pack->pixel, &set->slice, &set->buffers, pack_used(pack));
+#endif
 
         Mask pending = pack_used(pack) & integer_at_most(set->slice.steps, pack->work);
         if (mask_any(pending))
