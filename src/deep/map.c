@@ -99,9 +99,9 @@ static Complex rounding_of_c(Complex c)
 
 /* Stochastic arithmetic: the step is taken again with every operation's result a little off. So
  * cancellation, and large terms that the formula hides, count as they do in the kernels. */
-static Complex formula_rounding(const Map *map, const MapState *z, Complex c, uint64_t *seed)
+static Complex trial_rounding(const Map *map, const MapState *z, Complex c, double roundoff,
+                              uint64_t *seed)
 {
-    const double roundoff = 0x1p-32;
     const Tape *tape = tape_of(map, z->phase, false);
     for (int index = 0; index < tape->length; index++) {
         bool uniform = tape->operations[index].kind == OP_UNIFORM;
@@ -111,6 +111,16 @@ static Complex formula_rounding(const Map *map, const MapState *z, Complex c, ui
     Complex exact = run(map, z, &(Dual){.value = c}, false, NULL).value;
     Complex rounded = run(map, z, &rounded_c, false, map->factors).value;
     return complex_scale(complex_scale_add(exact, -1, rounded), 1 / roundoff);
+}
+
+/* A trial whose error is no longer small has understated it, as beside a pole whose terms cancel.
+ */
+static Complex formula_rounding(const Map *map, const MapState *z, Complex c, uint64_t *seed)
+{
+    const double coarse = 0x1p-32, fine = 0x1p-50;
+    Complex error = trial_rounding(map, z, c, coarse, seed);
+    return complex_norm(complex_scale(error, coarse)) > 1 ? trial_rounding(map, z, c, fine, seed)
+                                                          : error;
 }
 
 /* A power of z plus c has no hidden terms, and so needs no trial. */

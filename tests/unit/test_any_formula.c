@@ -351,6 +351,8 @@ static void test_no_false_disc_at_a_pole_or_a_repelling_point(void **state)
         {"nova", "z z 3 ^ 1 - 3 z 2 ^ * / - c +",
          "--mandelbrot --center=-0.6453564831538562,0.437657896979421 --zoom=1e9"},
         {"z-c*(z^3-1)/(3*z^2)", "z c z 3 ^ 1 - * 3 z 2 ^ * / -", "--julia=0.7,0.4 --zoom=1e30"},
+        {"z-(z^3-3z^2+3z-2)/(3z^2-6z+3)", "z z 1 - 3 ^ 1 - 3 z 1 - 2 ^ * / -",
+         "--julia=0 --center=1,0 --zoom=1e8"},
         {"newton-12", "z z 12 ^ 1 - 12 z 11 ^ * / -", "--julia=0 --zoom=2e4"},
         {"z-((z-1)^9-1)/(9*(z-1)^8)", "z z 1 - 9 ^ 1 - 9 z 1 - 8 ^ * / -",
          "--julia=0 --center=1,0 --zoom=1e6"},
@@ -397,6 +399,9 @@ static void test_what_cannot_go_deeper_is_refused(void **state)
          "multiple pole near 1"},
         {"--formula=z-(z^4-4z^3+6z^2-4z)/(4z^3-12z^2+12z-4) --escape-radius=none --center=1,0 "
          "--zoom=1e30",
+         "multiple pole near 1"},
+        {"--formula=z-(z^4-4z^3+6z^2-4z)/(4z^3-12z^2+12z-4) --escape-radius=none --center=1,0 "
+         "--zoom=1e6",
          "multiple pole near 1"},
         {"--formula=z^2+c+q --julia=0", "give it a value with --param q="},
         {"--formula=exp(z)+c --mandelbrot --start=critical", "no critical point"},
