@@ -6,63 +6,20 @@
 
 #include "base/memory.h"
 #include "base/util.h"
-#include "deep/formula_points.h"
-#include "deep/map.h"
-#include "deep/reference_step.h"
-#include "deep/start.h"
-#include "deep/trace.h"
+#include "deep/formula_checks.h"
 #include "formula/infinity.h"
 
 #include <stdlib.h>
 
 enum {
-    BIT_STEP = 64,
-    REACH_MARGIN = 3, /* for the views nearby that a reference serves */
-    NEAR_CRITICAL = REBASE_NORM_EXPONENT / 2 + 1,
     WIDE_SPREAD = 12, /* all but a millionth of the view has then left the reference */
-    PIXEL_BITS = 12,
-    MAX_POLE_ERROR = -16,
-    MAX_SIBLINGS = 256,
     SHORT_BITS = 256,
-    NOTHING = FLOATEXP_ZERO / 2, /* below the size of any number but 0 */
 };
 
 static const double STRETCH_DOUBT = 0.1; /* in octaves: a step's stretch is known to within this */
 
 /* Off the centre, which is often special: a pole's preimage, or on a cut. */
 static const Offset SHIFT = {0.0371, 0.0283};
-
-typedef struct {
-    LongState state;
-    int phase;
-    i64 n;
-    Factor spread[2]; /* of z and of w, across the view's radius */
-    uint64_t flips;   /* the branches whose other side it takes */
-    uint64_t decided; /* those that depend on c alone, and that already have a sibling */
-    uint64_t
-        near; /* for a sibling: the branches whose sides are tried in turn at its first point */
-    int sibling_of;
-    const CriticalPoint *from; /* whose orbit it is, or NULL */
-} Job;
-
-typedef struct {
-    Reference *reference;
-    Progress *progress;
-    Dynamics dynamics;
-    FormulaTraits traits;
-    double radius, floor, tolerance;
-    uint64_t lasting; /* the branches that depend on c alone */
-    ReferenceStep step;
-    LongState state, next; /* the first has c */
-    long bits, c_bits;
-    RealExp *uniforms;
-    double min_spread;
-    bool lingers; /* the last step was too short to tell from convergence */
-    CriticalSet critical;
-    FormulaPoints points;
-    Job siblings[MAX_SIBLINGS];
-    int sibling_count, siblings_done;
-} Tracer;
 
 /* Whether an orbit has settled on a cycle. See ends_on_cycle in trace.c. */
 typedef struct {
@@ -71,16 +28,6 @@ typedef struct {
     double nearest_lately[2];
     i64 attracted_at;
 } Attraction;
-
-static double size_of(const Factor *pair)
-{
-    return real_max(factor_stretch(true, pair[0]), factor_stretch(true, pair[1]));
-}
-
-static double size_of_z(const Tracer *tracer)
-{
-    return floatexp_log2(long_state_value(&tracer->state, LONG_Z));
-}
 
 /* to = A from + added */
 static void propagate(const Tracer *tracer, const Factor *from, const Factor *added, Factor *to)
@@ -129,13 +76,6 @@ static void extend_c(Tracer *tracer, long bits)
     long_state_trim(&tracer->state);
     for (int line = 0; line < MAX_LINES; line++)
         tracer->step.runs[line].fixed_bits = 0;
-}
-
-static long bits_for(const Tracer *tracer, double spread, double size)
-{
-    double below = -clamp(spread > NOTHING ? spread : 0, tracer->floor, 0);
-    double above = fmax(clamp(size, 0, BIT_STEP), fmin(size - fmax(spread, 0), -tracer->floor));
-    return ((long)(below + above) + TRACE_GUARD_BITS + BIT_STEP - 1) / BIT_STEP * BIT_STEP;
 }
 
 /* An orbit of short numbers, such as 0, -2, 2, 2, would else take all the view's bits at each step.
@@ -296,30 +236,6 @@ static bool add_sibling(Tracer *tracer, const Job *job, uint64_t near, Error *er
     return true;
 }
 
-/* A pixel that has left the reference has only the rounded c. That tells its side of a line in the
- * plane of c only if the line is an axis, or is not too near. */
-static bool check_lasting_branches(const Tracer *tracer, Error *error)
-{
-    bool f32 = tracer->reference->spec.bits == 32;
-    double rounding = f32 ? -20 : -48;
-    if (tracer->dynamics.julia || tracer->radius > rounding + PIXEL_BITS)
-        return true;
-    uint64_t near =
-        tracer->lasting & reference_step_branches_near(&tracer->step, NOTHING, rounding);
-    for (int part = 0; part < 2 && tracer->radius > (f32 ? -100 : -900); part++) {
-        const double tolerance = 0.15;
-        double axis =
-            real_exp_log2(real_exp_of_long(tracer->state.numbers[LONG_C + part])) - CREASE_MARGIN;
-        near &= ~reference_step_branches_near(&tracer->step, NOTHING, axis + tolerance) |
-                reference_step_branches_near(&tracer->step, NOTHING, axis - tolerance);
-    }
-    return !near ||
-           REFUSE(
-               error,
-               "the formula jumps with c along a line that is too near to draw this view so deep; "
-               "zoom out, or move off that line");
-}
-
 /* Once pixels are far enough apart, those that take another branch can do without a reference. */
 static bool add_siblings(Tracer *tracer, Job *job, Error *error)
 {
@@ -362,95 +278,6 @@ static double safe_radius(Tracer *tracer, Complex z, ComplexExp move)
         return BLA_BLOCKED;
     }
     return fmin(safe, floatexp_log2(move) - fmax(reference_step_stretch(&tracer->step), 0) - 3);
-}
-
-/* f(Z + delta) - f(Z), by long arithmetic. */
-static ComplexExp exact_difference(Tracer *tracer, const Job *job, ComplexExp delta, long bits)
-{
-    LongOrbit *orbit = &tracer->critical.orbit;
-    LongState results[2];
-    for (int side = 0; side < 2; side++) {
-        long_state_init(&results[side]);
-        long_state_copy(&orbit->state, &tracer->state);
-        long_state_add(&orbit->state, LONG_Z, side ? delta : floatexp_zero(), bits);
-        orbit->flips = job->flips;
-        long_tape_next_state(long_orbit_evaluate(orbit, job->phase, bits), &results[side]);
-    }
-    ComplexExp exact = long_state_apart(&results[1], &results[0]);
-    long_state_destroy(&results[0]);
-    long_state_destroy(&results[1]);
-    return exact;
-}
-
-/* At a critical point that is multiple by cancellation, as that of z^3 - 3z^2 + 3z is, the squares
- * of a small difference cancel in floating point, and take the cube with them. */
-static bool check_first_step(Tracer *tracer, const Job *job, const Factor *next, Error *error)
-{
-    const CriticalPoint *from = job->from;
-    ComplexExp moved = long_state_apart(&tracer->next, &tracer->state);
-    if (tracer->traits.centred || from->degree < 2.5 || from->spread > 0 ||
-        moved.exponent < -BIT_STEP)
-        return true;
-    ComplexExp delta = floatexp_make(1.5, 0.625, (int)from->spread);
-    ComplexExp perturbed = reference_step_perturb(&tracer->step, tracer->uniforms, delta);
-    long bits = bits_for(tracer, from->degree * from->spread, BIT_STEP) + BIT_STEP;
-    ComplexExp exact = exact_difference(tracer, job, delta, bits);
-    double scale = fmax(floatexp_log2(exact), tracer->dynamics.julia ? NOTHING : size_of(next));
-    double lost = floatexp_log2(floatexp_subtract(perturbed, exact)) - scale +
-                  (tracer->reference->spec.bits == 32 ? 29 : 0);
-    return lost < -12 ||
-           REFUSE(
-               error,
-               "the formula's terms cancel at its multiple critical point near %.3g%+.3gi, so it "
-               "cannot go so deep here; zoom out, or write it as a power of z less that point",
-               from->plain.re, from->plain.im);
-}
-
-/* log2 of the error of a step's result, as a kernel of this precision has it, over that result. */
-static double relative_error(const Tracer *tracer, ComplexExp result, ComplexExp exact,
-                             ComplexExp next)
-{
-    return floatexp_log2(floatexp_subtract(result, exact)) - floatexp_log2(next) +
-           (tracer->reference->spec.bits == 32 ? 29 : 0);
-}
-
-/* Across a pole in the view, the next z varies by a power of its order, and Z + delta cancels. So
- * do the terms of a denominator that is multiplied out. Only at 0 can a pixel leave the reference
- * for a pole at any depth. */
-static bool pole_defeats_perturbation(Tracer *tracer, const Job *job)
-{
-    if (!tracer->traits.unbounded || job->phase == PHASE_OF_START)
-        return false;
-    ComplexExp next = long_state_value(&tracer->next, LONG_Z);
-    double distance = floatexp_log2(next) - reference_step_stretch(&tracer->step);
-    if (distance > NEAR_CRITICAL || distance > size_of(job->spread) + REACH_MARGIN ||
-        (tracer->traits.pole_at_zero && size_of_z(tracer) < distance + 2 * REACH_MARGIN))
-        return false;
-    double max_order = tracer->reference->spec.bits == 32 ? 2.5 : 4.5;
-    if (floatexp_log2(next) > max_order * -distance)
-        return true;
-    ComplexExp delta = floatexp_make(1.5, 0.625, (int)distance);
-    ComplexExp exact = exact_difference(tracer, job, delta, tracer->bits + BIT_STEP);
-    ComplexExp perturbed = reference_step_perturb(&tracer->step, tracer->uniforms, delta);
-    return !(relative_error(tracer, perturbed, exact, next) < MAX_POLE_ERROR);
-}
-
-/* Its pixels go on directly, if that tells them apart. */
-static bool end_at_pole(Tracer *tracer, const FormulaPoint *point, Error *error)
-{
-    Complex z = floatexp_plain(long_state_value(&tracer->state, LONG_Z));
-    Dual c = {.value = floatexp_plain(long_state_value(&tracer->state, LONG_C))};
-    Map map;
-    map_open(&map, tracer->dynamics.program);
-    ComplexExp direct = floatexp_from_plain(map_step(&map, (MapState){.value = z}, c).value);
-    map_close(&map);
-    ComplexExp next = long_state_value(&tracer->next, LONG_Z);
-    if (relative_error(tracer, direct, next, next) < MAX_POLE_ERROR)
-        return formula_points_end(&tracer->points, point, error);
-    return REFUSE(error,
-                  "the formula has a multiple pole near %.3f%+.3fi, so it cannot go so deep here; "
-                  "zoom out, or shift z so that the pole is at 0",
-                  z.re, z.im);
 }
 
 static bool take_step(Tracer *tracer, Job *job, const FormulaPoint *point, Complex z,
@@ -523,7 +350,8 @@ static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
             return formula_points_end(&tracer->points, &point, error);
         long_tape_next_state(tracer->step.run, &tracer->next);
         if (pole_defeats_perturbation(tracer, job))
-            return end_at_pole(tracer, &point, error);
+            return check_direct_at_pole(tracer, error) &&
+                   formula_points_end(&tracer->points, &point, error);
         if (is_first && !check_first_step(tracer, job, next, error))
             return false;
         if (tracer->traits.converges && job->phase != PHASE_OF_START)
