@@ -36,14 +36,15 @@ KERNEL_FN float float_mix(float a, float b, float fraction)
     return a + (b - a) * fraction;
 }
 
-/* For x >= 0; absolute error under 4e-7. Zero gives about -127, and infinity 128. */
+/* For x >= 0; absolute error under 4e-7. Zero gives about -127, and infinity 128. The bits are
+ * taken as unsigned, since a NaN may have either sign. */
 KERNEL_FN float portable_log2(float x)
 {
-    const int root_half = 0x3f3504f3;
+    const unsigned root_half = 0x3f3504f3;
     FloatBits number;
     number.value = x;
-    int exponent = (number.bits - root_half) >> 23;
-    number.bits -= exponent * (1 << 23);
+    int exponent = (int)((unsigned)number.bits - root_half) >> 23;
+    number.bits = (int)((unsigned)number.bits - ((unsigned)exponent << 23));
     float t = number.value - 1; /* from sqrt(1/2) - 1 to sqrt(2) - 1 */
     float series = -0.143023825F;
     series = series * t + 0.23571554F;

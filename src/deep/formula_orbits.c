@@ -318,6 +318,19 @@ static bool end_here(Tracer *tracer, const Job *job, Error *error)
     return formula_points_end(&tracer->points, &last, error);
 }
 
+static void note_spread(Tracer *tracer, double spread)
+{
+    if (spread > NOTHING)
+        tracer->min_spread = fmin(tracer->min_spread, spread);
+}
+
+static bool has_escaped(const Tracer *tracer, Complex z)
+{
+    double radius =
+        tracer->traits.unbounded ? INFINITY : tracer->reference->spec.escape_radius * (1 + 0x1p-10);
+    return !(complex_norm(z) <= radius * radius);
+}
+
 /* After a step that has moved z so far. */
 static bool has_converged(const Tracer *tracer, ComplexExp move)
 {
@@ -330,8 +343,6 @@ static bool has_converged(const Tracer *tracer, ComplexExp move)
  * the pixels close to it have done the same. */
 static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
 {
-    double radius =
-        tracer->traits.unbounded ? INFINITY : tracer->reference->spec.escape_radius * (1 + 0x1p-10);
     Attraction cycle = {
         .growth = {factor_of(floatexp_one()),
                    factor_of(floatexp_make(0.5, 0.75, tracer->traits.has_w ? 0 : FLOATEXP_ZERO))}};
@@ -340,7 +351,7 @@ static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
          report(tracer, job)) {
         Complex z = floatexp_plain(long_state_value(&tracer->state, LONG_Z));
         bool is_first = job->from && job->n == 0;
-        *escapes = !(complex_norm(z) <= radius * radius) && !is_first;
+        *escapes = has_escaped(tracer, z) && !is_first;
         if (*escapes || has_converged(tracer, move))
             return end_here(tracer, job, error);
         Factor next[2];
@@ -362,8 +373,7 @@ static bool trace(Tracer *tracer, Job *job, bool *escapes, Error *error)
             return false;
         job->spread[0] = next[0];
         job->spread[1] = next[1];
-        if (size_of(next) > NOTHING)
-            tracer->min_spread = fmin(tracer->min_spread, size_of(next));
+        note_spread(tracer, size_of(next));
     }
     return FAIL(error, "interrupted");
 }
